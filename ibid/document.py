@@ -1,0 +1,231 @@
+"""The canonical document: plain data, no I/O."""
+
+import hashlib
+import json
+from collections.abc import Iterable
+from typing import Literal
+
+from pydantic import BaseModel, ConfigDict, Field
+
+SCHEMA_VERSION = 1
+
+Box = tuple[float, float, float, float]
+"""x0, y0, x1, y1. In a document: fractions of the page as displayed, from its top left corner."""
+
+BlockType = Literal["heading", "text", "list", "table", "image", "formula", "code", "furniture"]
+Origin = Literal["native", "ocr", "corrected"]
+TextLayer = Literal["healthy", "broken", "mixed", "none"]
+
+
+class Data(BaseModel):
+    """Strict, immutable JSON."""
+
+    model_config = ConfigDict(
+        frozen=True, extra="forbid", allow_inf_nan=False, validate_by_name=True, serialize_by_alias=True
+    )
+
+
+class Place(Data):
+    page: int
+    bbox: Box
+
+
+class Locator(Data):
+    """Where something stands in a format without pages. Lines and rows count from 1, and the last is included."""
+
+    lines: tuple[int, int] | None = None
+    slide: int | None = None
+    sheet: str | None = None
+    cells: str | None = None
+
+
+class Parser(Data):
+    name: str
+    version: str
+    tier: str | None = None
+    engine: str | None = None
+    note: str | None = None
+
+
+class Page(Data):
+    page: int
+    width: float
+    height: float
+    text_layer: TextLayer
+    blank: bool = False
+    parser: Parser | None = Field(None, description="Where it is not the document's")
+
+
+class Block(Data):
+    id: str
+    type: BlockType
+    page: int | None = None
+    bbox: Box | None = None
+    locator: Locator | None = None
+    text: str
+    raw: str
+    search: str
+    origin: Origin = "native"
+    confidence: float | None = None
+    section: str | None = None
+    lines: list[tuple[int, Box]] | None = Field(None, description="Each printed line: its end in `text`, and its box")
+    continues: bool | None = Field(None, description="It finishes the sentence that the previous page cut")
+    table: str | None = None
+    image: str | None = Field(None, description="SHA-256 of the picture's file")
+    caption: str | None = None
+
+
+class Section(Data):
+    id: str
+    title: str
+    number: str | None = None
+    level: int
+    parent: str | None = None
+    block: str
+    page: int | None = None
+
+
+class Cell(Data):
+    text: str = ""
+    raw: str | None = Field(None, description="As extracted, where that differs from `text`")
+    page: int | None = None
+    bbox: Box | None = None
+    rest: Place | None = Field(None, description="The part of the cell that a page break moved on")
+    locator: Locator | None = None
+    rowspan: int | None = None
+    colspan: int | None = None
+    value: int | float | None = Field(None, description="The printed number, signed and not scaled")
+    unit: str | None = None
+    scale: int | None = Field(None, description="What to multiply `value` by: 1000 for 千元 or 'in thousands'")
+    currency: str | None = None
+    group: str | None = None
+    origin: Origin | None = Field(None, description="Absent for native text")
+    confidence: float | None = None
+
+
+class Fragment(Data):
+    """The part of a table that stands on one page: rows[start:stop]."""
+
+    block: str
+    page: int | None = None
+    bbox: Box | None = None
+    start: int
+    stop: int
+
+
+class Table(Data):
+    id: str
+    caption: str | None = None
+    unit: str | None = None
+    scale: int | None = None
+    currency: str | None = None
+    label: str | None = None
+    scope: Literal["consolidated", "parent"] | None = None
+    pages: list[int]
+    header_rows: int
+    columns: list[str]
+    rows: list[list[Cell]]
+    fragments: list[Fragment]
+    footnotes: list[str] = []
+    text_before: str | None = None
+
+    def text(self, fragment: Fragment) -> str:
+        """The text of the block that a fragment is."""
+        return "\n".join(" | ".join(cell.text for cell in row) for row in self.rows[fragment.start : fragment.stop])
+
+
+class Review(Data):
+    """Who decided something, when and why."""
+
+    by: str
+    at: str
+    reason: str
+
+
+class Finding(Data):
+    id: str
+    gate: str
+    severity: Literal["hold", "warn"]
+    page: int | None = None
+    bbox: Box | None = None
+    block: str | None = None
+    message: str
+    accepted: Review | None = None
+
+
+class Correction(Data):
+    """New text for a block, or for the cell at `row` and `column` (from 1) of a table."""
+
+    target: str
+    row: int | None = None
+    column: int | None = None
+    page: int | None = None
+    bbox: Box | None = None
+    old: str
+    new: str
+    review: Review
+
+
+class Document(Data):
+    schema_version: Literal[1] = Field(1, alias="schema")
+    sha256: str
+    format: str
+    parser: Parser | None = None
+    stages: str
+    pages: list[Page]
+    blocks: list[Block]
+    sections: list[Section]
+    tables: list[Table]
+    findings: list[Finding] = []
+    corrections: list[Correction] = []
+
+    @property
+    def holds(self) -> list[Finding]:
+        """The findings that keep this document out of a release."""
+        return [finding for finding in self.findings if finding.severity == "hold" and not finding.accepted]
+
+    def section_paths(self) -> dict[str | None, list[Section]]:
+        """Each section's id, with its ancestors and then itself."""
+        paths: dict[str | None, list[Section]] = {None: []}
+        for section in self.sections:
+            paths[section.id] = [*paths[section.parent], section]
+        return paths
+
+
+def digest(*parts: object) -> str:
+    """The identity of some JSON values."""
+    encoded = json.dumps(parts, sort_keys=True, separators=(",", ":"), default=_as_json)
+    return hashlib.sha256(encoded.encode()).hexdigest()
+
+
+def _as_json(model: BaseModel) -> object:
+    # Without absent fields, a model that gains an optional one keeps its identity.
+    return model.model_dump(mode="json", exclude_none=True)
+
+
+def finding(
+    gate: str,
+    severity: Literal["hold", "warn"],
+    message: str,
+    page: int | None = None,
+    bbox: Box | None = None,
+    block: str | None = None,
+) -> Finding:
+    """A finding whose id is the same in every parse that finds the same thing."""
+    name = "f" + digest(gate, page, bbox, message)[:8]
+    return Finding(id=name, gate=gate, severity=severity, page=page, bbox=bbox, block=block, message=message)
+
+
+def union(boxes: Iterable[Box]) -> Box:
+    x0, y0, x1, y1 = zip(*boxes, strict=True)
+    return min(x0), min(y0), max(x1), max(y1)
+
+
+def area(box: Box) -> float:
+    return max(box[2] - box[0], 0) * max(box[3] - box[1], 0)
+
+
+def overlap(a: Box, b: Box) -> float:
+    """The share of `a` that lies in `b`."""
+    shared = area((max(a[0], b[0]), max(a[1], b[1]), min(a[2], b[2]), min(a[3], b[3])))
+    return shared / area(a) if shared else 0.0

@@ -1,0 +1,29 @@
+"""What can go wrong. Every message names the thing, the cause and the next step."""
+
+
+class IbidError(Exception):
+    """The base of every error that ibid raises on purpose."""
+
+
+class UsageError(IbidError):
+    """The request itself is wrong: an unknown option value, an empty query, an ambiguous name."""
+
+
+class NotFoundError(IbidError):
+    """No such base, release, document, page, section or table."""
+
+
+class BadFileError(IbidError):
+    """A file that cannot be read. The others in its batch go on."""
+
+
+class WorkerError(BadFileError):
+    """A worker process crashed, hung or ran out of memory."""
+
+
+class ModelError(IbidError):
+    """A model or parser cannot be loaded or does not answer."""
+
+
+class StoreError(IbidError):
+    """PostgreSQL or the blob store cannot be used, or holds damaged data."""

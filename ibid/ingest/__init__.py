@@ -1,0 +1,1 @@
+"""From a file to its canonical document. No database."""

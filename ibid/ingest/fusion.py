@@ -1,0 +1,153 @@
+"""One page's blocks. The parser says what stands where and in which order; the page's own words fill it in."""
+
+import re
+from collections import Counter
+from collections.abc import Callable
+from dataclasses import replace
+from itertools import pairwise
+
+import numpy as np
+
+from ibid.document import Box, Page, TextLayer, area, finding, overlap, union
+from ibid.ingest.drafts import Draft, DraftPage, Evidence, Region, RegionKind, lines_of
+from ibid.ingest.gates import numbers_in
+from ibid.ingest.layout import insert_in_order, paragraphs, top_down
+from ibid.ingest.tables.find import find_tables
+from ibid.ingest.tables.grid import Grid
+from ibid.pdf.geometry import Word, box_of, group_lines, line_text
+from ibid.pdf.page import NativePage
+from ibid.text import weight
+
+MIN_PICTURE = 80 * 72 / 150  # points that are 80 pixels in a saved picture; anything smaller is an ornament
+MAX_LABEL_WEIGHT = 16  # a longer paragraph on a picture is text that happens to have a background
+_MARKER = re.compile(r"(?i)[^\w\s]|[(（]?(?:\d{1,2}(?:\.\d+)*|[a-z]|[ivx]+|[一二三四五六七八九十]+)[.、)）]?|(?:item|note) \d+[a-c]?\.?|[⁰-⁾¹²³]+")
+_MATHS = re.compile("[=∑∏∫√≤≥≈∈⊕×÷]")
+_CODE = re.compile(r"::=|[{};]\s*$|^\s*(?:def|class|import|return|typedef|#include)\b|</\w+>|==", re.MULTILINE)
+
+
+def fuse(page: NativePage, layer: TextLayer, regions: list[Region], save_picture: Callable[[Box], str]) -> DraftPage:
+    frame = page.frame
+    placed = [(region, frame.from_display(region.bbox)) for region in regions]
+    scanned = layer != "mixed" and any(word.confidence for word in page.words)
+    if not regions and not scanned:
+        placed = [(Region(kind="image", bbox=frame.to_display(box)), box) for box in _outermost(page.pictures)]
+    pictures = [box for region, box in placed if region.kind == "image"]
+    grids = find_tables(page, [(box, r.markup) for r, box in placed if r.kind == "table" and r.markup], pictures)
+    in_tables = {word for grid in grids for word in grid.words}
+    groups, loose = _distribute([word for word in page.words if word not in in_tables], [box for _, box in placed])
+
+    def draft(kind: RegionKind, words: list[Word], box: Box | None = None) -> Draft:
+        return Draft(kind, lines_of(words), page.number, frame, box)
+
+    drafts: list[Draft] = []
+    slanted = page.slanted
+    for (region, box), words in zip(placed, groups, strict=True):
+        if region.kind == "image":
+            prose = _prose_among(words) if _is_figure(box, grids) else set(words)
+            loose += [word for word in words if word in prose]
+            if _is_figure(box, grids) and len(prose) <= 0.8 * len(words):
+                labels = [word for word in slanted if word.is_in(box) and word.size < 12]
+                slanted = [word for word in slanted if word not in labels]
+                drafts.append(draft("image", [word for word in words if word not in prose] + labels, box))
+                drafts[-1].image = save_picture(frame.to_display(box))
+        elif region.kind == "table" or (words and _misread(region, words)):
+            loose += words
+        elif words:
+            drafts += [draft(region.kind, part) for part in _split_at_gaps(words)]
+            if region.kind == "formula" and region.markup:
+                drafts[-1].text = region.markup
+
+    recovered = [draft("text", words) for words in paragraphs(loose)]
+    tables = [Draft("table", [], page.number, frame, grid.box, grid=replace(grid, words=[])) for grid in grids]
+    # A parser lists headers and footnotes apart from the flow, wherever they stand.
+    aside = [d for d in drafts if d.kind in ("furniture", "footnote")]
+    ordered = [d for d in drafts if d not in aside] or recovered.copy()
+    for item in sorted([*(d for d in recovered if d not in ordered), *tables, *aside], key=lambda d: d.box[1]):
+        insert_in_order(ordered, item, lambda d: d.box)
+    ordered = _join_markers(top_down(ordered, lambda d: d.box)) + [draft("furniture", [word]) for word in slanted]
+
+    shape = Page(page=page.number, width=round(frame.display_width, 1), height=round(frame.display_height, 1), text_layer=layer, blank=page.blank)
+    result = DraftPage(shape, ordered, _evidence(page, layer, grids))
+    for region, box in placed:
+        if region.kind == "table" and len(numbers_in(" ".join(w.text for w in loose if w.is_in(box)))) >= 8:
+            message = "What looks like a table could not be put into rows and columns. Its words are kept as text."
+            result.findings.append(finding("table-structure", "warn", message, page.number, region.bbox))
+    return result
+
+
+def _evidence(page: NativePage, layer: TextLayer, grids: list[Grid]) -> Evidence:
+    in_tables = [word for word in page.words if any(word.is_in(grid.box) for grid in grids)]
+    return Evidence(
+        text=" ".join(word.text for word in page.words),
+        unread=layer == "broken" or (page.backdrop is not None and not page.blank),
+        table_numbers=Counter(numbers_in(" ".join(word.text for word in in_tables))),
+    )
+
+
+def _outermost(pictures: list[Box]) -> list[Box]:
+    largest = sorted(pictures, key=area, reverse=True)[:50]
+    return [box for index, box in enumerate(largest) if not any(overlap(box, other) > 0.8 for other in largest[:index])]
+
+
+def _distribute(words: list[Word], boxes: list[Box]) -> tuple[list[list[Word]], list[Word]]:
+    """Each word goes to the smallest box that holds its centre. The second list has those that none holds."""
+    groups: list[list[Word]] = [[] for _ in range(len(boxes) + 1)]
+    if words and boxes:
+        x, y = np.array([(word.x, word.y) for word in words]).T[:, :, None]
+        x0, y0, x1, y1 = np.array(boxes).T
+        cost = np.where((x >= x0 - 3) & (x <= x1 + 3) & (y >= y0 - 1.5) & (y <= y1 + 1.5), (x1 - x0) * (y1 - y0), np.inf)
+        for word, index in zip(words, np.where(np.isfinite(cost).any(axis=1), cost.argmin(axis=1), -1).tolist(), strict=True):
+            groups[index].append(word)
+        return groups[:-1], groups[-1]
+    return groups[:-1], list(words)
+
+
+def _is_figure(box: Box, grids: list[Grid]) -> bool:
+    return min(box[2] - box[0], box[3] - box[1]) >= MIN_PICTURE and sum(overlap(box, grid.box) for grid in grids) < 0.5
+
+
+def _prose_among(words: list[Word]) -> set[Word]:
+    def is_prose(paragraph: list[Word]) -> bool:
+        text = " ".join(word.text for word in paragraph)
+        gaps = [b.x0 - a.x1 > 1.2 * a.size for line in group_lines(paragraph) for a, b in pairwise(line)]
+        wordy = sum(map(str.isalpha, text)) > 0.5 * len(text) and sum(gaps) <= 1
+        return wordy and weight(text) * max(paragraph[0].size / 9, 1) ** 2 > MAX_LABEL_WEIGHT
+
+    prose = {word for paragraph in paragraphs(words) if is_prose(paragraph) for word in paragraph}
+    mostly = sum(len(word.text) for word in prose) > 0.6 * sum(len(word.text) for word in words)
+    return set(words) if mostly else prose
+
+
+def _misread(region: Region, words: list[Word]) -> bool:
+    """The flash tier takes rows of figures for formulas, and indented prose for code."""
+    if region.kind not in ("formula", "code") or region.markup:
+        return False
+    text = "\n".join(line_text(line) for line in group_lines(words))
+    return not _MATHS.search(text) if region.kind == "formula" else len(_CODE.findall(text)) < max(1, 0.25 * text.count("\n"))
+
+
+def _split_at_gaps(words: list[Word]) -> list[list[Word]]:
+    """Part a region where a table has been taken out of its middle."""
+    lines = group_lines(words)
+    parts = [list(lines[0])]
+    for above, below in pairwise(lines):
+        if box_of(below)[1] - box_of(above)[3] > 2.2 * max(above[0].size, below[0].size):
+            parts.append([])
+        parts[-1] += below
+    return parts
+
+
+def _join_markers(drafts: list[Draft]) -> list[Draft]:
+    """A bullet or a number that hangs in the margin belongs to the line beside it."""
+    joined: list[Draft] = []
+    for draft in drafts:
+        last = joined[-1] if joined else None
+        if last and len(last.lines) == 1 and draft.lines and "image" not in (last.kind, draft.kind):
+            mark, line = last.lines[0], draft.lines[0]
+            level = mark.box[1] < (line.box[1] + line.box[3]) / 2 < mark.box[3]
+            if level and -1 < line.box[0] - mark.box[2] < 7 * line.size and _MARKER.fullmatch(mark.text):
+                line.raw, line.text = f"{mark.raw} {line.raw}", f"{mark.text} {line.text}"
+                line.box = union([mark.box, line.box])
+                joined.pop()
+        joined.append(draft)
+    return joined

@@ -1,0 +1,59 @@
+"""Docling, from the extra of that name."""
+
+from dataclasses import dataclass
+from functools import cache
+from importlib.metadata import PackageNotFoundError, version
+from pathlib import Path
+from typing import Any, Self
+
+from ibid.document import Parser
+from ibid.errors import ModelError
+from ibid.ingest.drafts import Region, RegionKind
+from ibid.ingest.parsers.mineru import excerpt_file
+
+_KINDS: dict[str, RegionKind] = {
+    "title": "title", "section_header": "title", "caption": "caption", "footnote": "footnote",
+    "page_header": "furniture", "page_footer": "furniture", "list_item": "list", "document_index": "list",
+    "table": "table", "picture": "image", "chart": "image", "formula": "formula", "code": "code",
+}  # fmt: skip
+
+
+@dataclass(frozen=True)
+class Docling:
+    identity: Parser
+    sees_scans = True
+
+    @classmethod
+    def installed(cls) -> Self:
+        try:
+            return cls(Parser(name="docling", version=version("docling-slim")))
+        except PackageNotFoundError:
+            raise ModelError("Docling is not installed. Install ibid with its `docling` extra.") from None
+
+    def regions(self, pdf: Path, pages: list[int]) -> list[list[Region]]:
+        with excerpt_file(pdf, pages) as path:
+            return regions_of(_converter().convert(path).document, len(pages))
+
+
+def regions_of(document: Any, count: int) -> list[list[Region]]:
+    from docling_core.types.doc import ContentLayer
+
+    pages: list[list[Region]] = [[] for _ in range(count)]
+    for item, _ in document.iterate_items(included_content_layers={ContentLayer.BODY, ContentLayer.FURNITURE}):
+        kind = _KINDS.get(item.label.value, "text")
+        markup = item.export_to_html(document, add_caption=False) if kind == "table" else None
+        for place in item.prov:
+            size = document.pages[place.page_no].size
+            box = place.bbox.to_top_left_origin(size.height).normalized(size)
+            pages[place.page_no - 1].append(Region(kind=kind, bbox=(box.l, box.t, box.r, box.b), markup=markup or None))
+    return pages
+
+
+@cache
+def _converter() -> Any:
+    from docling.datamodel.base_models import InputFormat
+    from docling.datamodel.pipeline_options import PdfPipelineOptions
+    from docling.document_converter import DocumentConverter, PdfFormatOption
+
+    options = PdfPipelineOptions(do_ocr=False)  # the words are ours
+    return DocumentConverter(format_options={InputFormat.PDF: PdfFormatOption(pipeline_options=options)})

@@ -1,0 +1,105 @@
+"""Running the stages of one file on the workers."""
+
+import math
+from collections.abc import Callable
+from concurrent.futures import Future, as_completed
+from dataclasses import dataclass
+from typing import Any
+
+from ibid.document import Document, Parser, digest
+from ibid.errors import BadFileError
+from ibid.ingest.assemble import stages
+from ibid.ingest.drafts import DraftPage
+from ibid.ingest.formats import PAGED
+from ibid.ingest.formats.read import read_flowing, reader_of
+from ibid.ingest.pages import NeedsOcr, Source, count_pages, finish, read_window, read_with_ocr
+from ibid.ingest.parsers import LayoutParser, Plan
+from ibid.ingest.parsers.saved import SavedOutput
+from ibid.ingest.workers import Workers
+
+WINDOW = 24  # pages; enough for MinerU to see what repeats, and few enough to spread over the cores
+MODEL_ALLOWANCE = 6  # times the time and memory, for a parser that runs models
+SECOND_LOOK_GATES = ("table-structure", "table-numbers", "doubtful-ocr")
+
+Progress = Callable[[str, int, int], None]
+"""Called with a stage's name, how many more items are done, and how many more have become known."""
+
+
+@dataclass(frozen=True)
+class Job:
+    source: Source
+    plan: Plan | None  # for formats with pages
+    pages: tuple[int, ...] | None = None
+
+    @property
+    def key(self) -> str:
+        """Everything that the result depends on."""
+        parsers = self.plan.identity if self.plan else reader_of(self.source.format)
+        return digest(self.source.sha256, self.source.format, parsers, self.pages, stages(paged=bool(self.plan)))
+
+
+def run(job: Job, workers: Workers, progress: Progress, max_pages: int) -> Document:
+    source = job.source
+    if source.format not in PAGED or not job.plan:
+        return workers.submit(read_flowing, source).result()
+    count = workers.submit(count_pages, source).result()
+    numbers = [number for number in job.pages if number <= count] if job.pages else list(range(1, count + 1))
+    if not numbers:
+        raise BadFileError(f"it has {count} pages, and none of them is in the range that was asked for.")
+    if len(numbers) > max_pages:
+        raise BadFileError(f"it has {len(numbers):,} pages, and the limit is {max_pages:,}. Split it, or raise IBID_MAX_PAGES.")
+
+    notes = list(job.plan.passed_over)
+    for parser in job.plan.chain:
+        if isinstance(parser, SavedOutput) and max(parser.pages, default=0) > count:
+            raise BadFileError(f"the MinerU output beside it has more than its {count} pages. Remove that, or use `--parser mineru`.")
+        try:
+            pages = _read_pages(source, parser, numbers, workers, progress)
+            break
+        except BadFileError as error:
+            if parser is job.plan.chain[-1]:
+                raise
+            notes.append(f"{parser.identity.name}: {error}")
+
+    def finished(identity: Parser) -> Document:
+        noted = identity.model_copy(update={"note": "; ".join(notes) or None})
+        in_order = [pages[number] for number in numbers]
+        return workers.submit(finish, source, in_order, noted, allowance=max(len(numbers) / 2000, 1)).result()
+
+    document = finished(parser.identity)
+    better = job.plan.second_look
+    doubted = sorted({f.page for f in document.findings if f.page and (f.severity == "hold" or f.gate in SECOND_LOOK_GATES)})
+    if better and doubted and parser.identity.name == "mineru":
+        for number, page in _read_pages(source, better, doubted, workers, progress).items():
+            page.page = page.page.model_copy(update={"parser": better.identity})
+            pages[number] = page
+        return finished(parser.identity.model_copy(update={"tier": f"flash+{better.identity.tier}"}))
+    return document
+
+
+def _read_pages(source: Source, parser: LayoutParser, numbers: list[int], workers: Workers, progress: Progress) -> dict[int, DraftPage]:
+    progress("Parsing pages", 0, len(numbers))
+    count = math.ceil(len(numbers) / WINDOW)
+    windows = [numbers[len(numbers) * i // count : len(numbers) * (i + 1) // count] for i in range(count)]
+    allowance = MODEL_ALLOWANCE if parser.sees_scans else 1
+    tasks: list[Future[Any]] = [workers.submit(read_window, source, parser, window, allowance=allowance) for window in windows]
+    pages: dict[int, DraftPage] = {}
+
+    def keep(page: DraftPage) -> None:
+        pages[page.page.page] = page
+        progress("Parsing pages", 1, 0)
+
+    try:
+        for task in as_completed(tasks[:count]):
+            for page in task.result():
+                if isinstance(page, NeedsOcr):
+                    tasks.append(workers.submit(read_with_ocr, source, page))
+                else:
+                    keep(page)
+        for task in as_completed(tasks[count:]):
+            keep(task.result())
+    finally:
+        for task in tasks:
+            task.cancel()
+        progress("Parsing pages", 0, len(pages) - len(numbers))
+    return pages

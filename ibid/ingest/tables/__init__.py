@@ -1,0 +1,1 @@
+"""Tables: found on each page from its words and rules, then joined over pages and given their meaning."""

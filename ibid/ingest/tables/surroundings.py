@@ -1,0 +1,106 @@
+"""What is printed around a table: its caption, its unit, the text that leads to it and its footnotes."""
+
+import re
+from dataclasses import dataclass
+
+from ibid.ingest.drafts import Draft
+from ibid.ingest.tables.patterns import CAPTION, FIGURE_CAPTION, NOTE, PERIOD
+from ibid.ingest.tables.units import Unit, currency_in, is_unit_line, unit_in
+from ibid.text import weight
+from ibid.text.labels import built_in_labels
+
+MAX_TITLE_LINES = 6
+MAX_TITLE_WEIGHT = 40
+MAX_DISTANCE = 60  # points between a table and a line about it
+LEAD_LENGTH = 300
+_FORM_LINE = re.compile(r"[√□☑☐✓]\s*不?适用|编制单位|币种")
+
+
+@dataclass(frozen=True, slots=True)
+class Surroundings:
+    caption: str | None
+    titles: list[str]  # every title line above it, the nearest first
+    unit: Unit | None
+    text_before: str | None
+    footnotes: list[str]
+
+
+def surroundings(drafts: list[Draft], first: int, last: int) -> Surroundings:
+    """`drafts[first]` and `drafts[last]` are the table's first and last fragment."""
+    table = drafts[first]
+    titles: list[tuple[str, Draft]] = []
+    lead, below = None, table
+    for draft in reversed(drafts[max(first - 4 * MAX_TITLE_LINES, 0) : first]):
+        if draft.kind == "furniture" or _is_beside(draft, table):
+            continue
+        if draft.kind in ("table", "image") or len(titles) >= MAX_TITLE_LINES or _is_far(draft, below):
+            break
+        lines = draft.text.split("\n")
+        while lines and _is_title_line(lines[-1]):
+            titles.append((lines.pop(), draft))
+        if lines:
+            lead = "\n".join(lines)[-LEAD_LENGTH:]
+        if lines or (draft.title and draft.title.number):
+            break
+        below = draft
+
+    texts = [text for text, _ in titles]
+    named = [(text, draft) for text, draft in titles if not (is_unit_line(text) or _FORM_LINE.match(text) or _is_date(text))]
+    caption = next(
+        (
+            text
+            for candidates in (
+                (text for text, _ in named if CAPTION.match(text) or FIGURE_CAPTION.match(text)),
+                (text for text, _ in named if built_in_labels().of_title(text)),
+                (text for text, draft in named if draft.kind in ("title", "caption")),
+                (text for text, _ in named),
+            )
+            for text in candidates
+        ),
+        None,
+    )
+    sentence = re.split(r"(?<=[。.])\s*(?=[A-Z\u4e00-\u9fff])", lead)[-1] if lead else ""
+    running = [d.text for d in drafts[max(first - 60, 0) : first] if d.kind == "furniture" and d.page == table.page]
+    return Surroundings(caption, texts, _unit([*texts, sentence], running), lead, _footnotes(drafts, last))
+
+
+def _unit(near: list[str], running: list[str]) -> Unit | None:
+    stated = [*filter(is_unit_line, near), *near, *(line for text in running for line in text.split("\n") if is_unit_line(line))]
+    unit = next(filter(None, map(unit_in, stated)), None)
+    currency = next((currency_in(text) for text in near if text.startswith("币种")), None)
+    return Unit(unit.text, unit.scale, currency) if unit and currency else unit
+
+
+def _is_title_line(text: str) -> bool:
+    return is_unit_line(text) or (weight(text) <= MAX_TITLE_WEIGHT and not text.endswith(("。", "；", ";", ":", "：")) and not re.search("[a-z)]\\.$", text.removesuffix("Inc.")))
+
+
+def _is_date(text: str) -> bool:
+    rest = re.sub(r"(?i)\b(?:for|the|at|and|end(?:ed|ing)|three|six|nine|unaudited)\b|[年月日度止至]", "", PERIOD.sub("", text))
+    return not any(map(str.isalpha, rest))
+
+
+def _is_beside(draft: Draft, table: Draft) -> bool:
+    if table.frame is None or draft.page != table.page:
+        return False
+    apart = draft.box[2] < table.box[0] or draft.box[0] > table.box[2]
+    narrow = table.box[2] - table.box[0] < 0.6 * table.frame.width
+    return draft.box[1] > table.box[1] + 5 or (apart and narrow)
+
+
+def _is_far(above: Draft, below: Draft) -> bool:
+    if above.frame is None:
+        return False
+    return below.box[1] - above.box[3] > MAX_DISTANCE if above.page == below.page else below.box[1] > 0.2 * above.frame.height
+
+
+def _footnotes(drafts: list[Draft], last: int) -> list[str]:
+    notes, above = [], drafts[last]
+    for draft in drafts[last + 1 : last + 20]:
+        if draft.page != above.page or draft.kind not in ("text", "list", "footnote") or draft.title or _is_far(above, draft):
+            break
+        if not (NOTE.match(draft.text) or draft.kind == "footnote"):
+            break
+        notes.append(draft.text)
+        above = draft
+    return notes

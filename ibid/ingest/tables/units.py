@@ -1,0 +1,59 @@
+"""Units, scales and currencies, as they are printed above a table, in its header or in a row's label."""
+
+import re
+from dataclasses import dataclass
+
+from ibid.text import fold
+
+_SCALES = {
+    "万亿": 10**12, "十亿": 10**9, "千万": 10**7, "百万": 10**6, "亿": 10**8, "万": 10**4, "千": 10**3,
+    "trillion": 10**12, "billion": 10**9, "bn": 10**9, "million": 10**6, "mn": 10**6, "mm": 10**6, "m": 10**6,
+    "thousand": 10**3, "000": 10**3,
+}  # fmt: skip
+_SCALE = re.compile(r"万亿|十亿|千万|百万|亿|万|千(?![瓦克米卡焦])|(?:tr|b|m)illion|thousand|(?<![\d,.])000\b|\b[bm]n\b|(?:(?<=[$£€])|(?<=rmb)|(?<=usd)) ?(?:mm?|[bm]n)\b")
+_CURRENCIES = [
+    ("HKD", r"港[元币]|hk\$|\bhkd"), ("TWD", r"新?台币|nt\$|\btwd"), ("AUD", r"澳元|\ba\$|\baud\b"), ("CAD", r"加元|\bc\$|\bcad\b"),
+    ("SGD", r"新加坡元|\bs\$|\bsgd"), ("USD", r"美[元金]|\$|\busd|dollars?"), ("EUR", r"欧元|€|\beur(?:os?)?\b"),
+    ("GBP", r"英镑|£|\bgbp|sterling"), ("JPY", r"日元|\bjpy|\byen\b"), ("CNY", r"人民币|元|¥|\brmb|\bcny|\byuan"),
+]  # fmt: skip
+_CURRENCY = re.compile("|".join(f"(?P<{code}>{pattern})" for code, pattern in _CURRENCIES))
+_CHINESE_UNIT = r"(?:人民币)?(?:[十百千万亿]{0,2}(?:人民币元?|[美港欧日]?元|港币|股|吨|片|台|人|户|平方米|千?瓦时?)|百万|[倍天次%])(?:人民币)?(?:/\w{1,3})?"
+_DECLARED = re.compile(r"(?<![制报属设托])单位\s*(?:[:：]|均?为)\s*(?P<unit>[^\s,，;；)）。]{1,12}?)(?=币种|[\s,，;；)）。]|$)")
+_BRACKETED = re.compile(rf"[(（,，]\s*(?P<unit>{_CHINESE_UNIT}|[xX]|bps|[^()（）]{{0,6}}(?:[$£€]|RMB|USD|HKD|EUR)\s?(?:[bm]n?|MM|'?000s?)?)\s*[)）,，]")
+_ENGLISH = re.compile(
+    r"(?i)(?:\b(?:dollars|amounts|shares|usd|rmb|eur|euros)\s+|(?:US|HK)?[$€£]\s*)?\bin (?:thousands|[mb]illions)(?: of (?:\w+\.?\w?\.? )?(?:dollars|euros|yuan|shares|rmb))?"
+    r"|(?:(?:US|HK)?[$€£]|\bRMB|\bUSD)\s*(?:[mb]illions?|thousands?|['’]000s?)|(?<=\()(?:[mb]illions|thousands)(?=[,) ])|^(?:[mb]illions|thousands)\b(?: of dollars)?"
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Unit:
+    text: str | None = None
+    scale: int | None = None
+    currency: str | None = None
+
+
+def currency_in(text: str) -> str | None:
+    found = [match.lastgroup for match in _CURRENCY.finditer(fold(text))]
+    # In 单位：千元 币种：美元, the 元 of the unit says nothing about the currency.
+    return next((code for code in found if code != "CNY"), found[0] if found else None)
+
+
+def unit_in(text: str) -> Unit | None:
+    """The unit that a line, a column's name or a row's label states."""
+    match = _DECLARED.search(text) or _BRACKETED.search(text) or _ENGLISH.search(text)
+    if not match:
+        return None
+    printed = match.groupdict().get("unit") or match[0]
+    scale = _SCALE.search(fold(printed))
+    stated = re.search(r"币种\s*[:：]\s*\w+", text)
+    currency = currency_in(printed + (stated[0] if stated else ""))
+    return Unit(printed, _SCALES[scale[0].strip()] if scale else 1, currency)
+
+
+def is_unit_line(text: str) -> bool:
+    """Whether a line says little more than the unit."""
+    stripped = text.strip("()（） ")
+    bracketed = stripped != text.strip() and text.lstrip()[:1] in "(（"
+    match = _DECLARED.search(text) or _ENGLISH.search(text)
+    return bool(match and len(text) < 120 and (bracketed or match.start() < 8))

@@ -1,0 +1,1 @@
+"""Embedders, rerankers and OCR, and the profiles that name them."""

@@ -1,0 +1,140 @@
+"""The rules and pictures that a page draws."""
+
+import ctypes
+from dataclasses import dataclass, field
+from itertools import pairwise, repeat
+
+import pypdfium2 as pdfium
+import pypdfium2.raw as raw
+
+from ibid.document import Box
+from ibid.pdf.glyphs import address, bare
+
+MAX_RULE_WIDTH = 3.2  # points; wider is shading
+MAX_RULE_LIGHTNESS = 225  # of 255; lighter slivers are the seams of shading
+MAX_GRID_SEGMENTS = 4000  # a longer path is a map or a curve
+
+_page_object = bare(raw.FPDFPage_GetObject)
+_form_object = ctypes.CFUNCTYPE(ctypes.c_void_p, ctypes.c_void_p, ctypes.c_ulong)(
+    ctypes.cast(raw.FPDFFormObj_GetObject, ctypes.c_void_p).value or 0
+)
+_form_size = bare(raw.FPDFFormObj_CountObjects, ctypes.c_int)
+_kind = bare(raw.FPDFPageObj_GetType, ctypes.c_int)
+_bounds = bare(raw.FPDFPageObj_GetBounds, ctypes.c_int)
+_matrix = bare(raw.FPDFPageObj_GetMatrix, ctypes.c_int)
+_draw_mode = bare(raw.FPDFPath_GetDrawMode, ctypes.c_int)
+_fill_colour = bare(raw.FPDFPageObj_GetFillColor, ctypes.c_int)
+_stroke_colour = bare(raw.FPDFPageObj_GetStrokeColor, ctypes.c_int)
+_segment_count = bare(raw.FPDFPath_CountSegments, ctypes.c_int)
+_segment = bare(raw.FPDFPath_GetPathSegment)
+_segment_kind = bare(raw.FPDFPathSegment_GetType, ctypes.c_int)
+_segment_point = bare(raw.FPDFPathSegment_GetPoint, ctypes.c_int)
+_clip = bare(raw.FPDFPageObj_GetClipPath)
+_clip_count = bare(raw.FPDFClipPath_CountPaths, ctypes.c_int)
+_clip_length = bare(raw.FPDFClipPath_CountPathSegments, ctypes.c_int)
+_clip_segment = bare(raw.FPDFClipPath_GetPathSegment)
+
+# PDFium writes its answers here. Callers hold the lock of open_pdf.
+_floats, _integers = (ctypes.c_float * 6)(), (ctypes.c_uint * 4)()
+_FLOATS = [ctypes.addressof(_floats) + 4 * n for n in range(4)]
+_INTEGERS = [ctypes.addressof(_integers) + 4 * n for n in range(4)]
+
+
+@dataclass
+class Drawings:
+    """Boxes are in points on the displayed page."""
+
+    to_display: pdfium.PdfMatrix
+    lines: list[Box] = field(default_factory=list)
+    pictures: list[Box] = field(default_factory=list)
+    texts: list[int] = field(default_factory=list)  # the addresses of the text objects
+    outlines: int = 0  # filled shapes, such as letters that were converted to curves
+    _nested: dict[int, pdfium.PdfMatrix] = field(default_factory=dict)
+    _clips: dict[int, Box] = field(default_factory=dict)
+
+    def clips(self, text_object: int) -> list[Box]:
+        """The boxes outside which this text is not drawn."""
+        clip, boxes = _clip(text_object), []
+        for path in range(_clip_count(clip) if clip else 0):
+            key = _clip_segment(clip, path, 0)  # objects under one clip share its points
+            if key and key not in self._clips:
+                points = [_point(_clip_segment(clip, path, n)) for n in range(_clip_length(clip, path))]
+                self._clips[key] = _extent(points, self._nested.get(text_object, self.to_display))
+            if key:
+                boxes.append(self._clips[key])
+        return boxes
+
+    def _read(self, objects: list[int], matrix: pdfium.PdfMatrix) -> None:
+        for item, kind in zip(objects, map(_kind, objects), strict=True):
+            if kind == raw.FPDF_PAGEOBJ_TEXT:
+                self.texts.append(item)
+            elif kind == raw.FPDF_PAGEOBJ_PATH:
+                self._read_path(item, matrix)
+            elif kind == raw.FPDF_PAGEOBJ_IMAGE:
+                box = _box(item, matrix)
+                (self.lines if _is_thin(box) else self.pictures).append(box)
+            elif kind == raw.FPDF_PAGEOBJ_FORM:
+                inner = _own_matrix(item).multiply(matrix)
+                children = list(map(_form_object, repeat(item), range(_form_size(item))))
+                self._nested.update(dict.fromkeys(children, inner))
+                self._read(children, inner)
+
+    def _read_path(self, path: int, matrix: pdfium.PdfMatrix) -> None:
+        _draw_mode(path, *_INTEGERS[:2])
+        stroked = _integers[1]
+        (_stroke_colour if stroked else _fill_colour)(path, *_INTEGERS)
+        red, green, blue, alpha = _integers
+        if alpha < 40 or 0.3 * red + 0.59 * green + 0.11 * blue > MAX_RULE_LIGHTNESS:
+            return
+        count = _segment_count(path)
+        if count <= 5 and not stroked:
+            if _is_thin(box := _box(path, matrix)):
+                self.lines.append(box)
+            return
+        if count > MAX_GRID_SEGMENTS or (not stroked and _is_curved(path, count)):
+            self.outlines += 1 + count // 20
+            return
+        matrix = _own_matrix(path).multiply(matrix)
+        outlines: list[list[tuple[float, float]]] = []
+        for segment in map(_segment, repeat(path), range(count)):
+            if _segment_kind(segment) != raw.FPDF_SEGMENT_LINETO or not outlines:
+                outlines.append([])
+            outlines[-1].append(_point(segment))
+        pieces = [list(edge) for outline in outlines for edge in pairwise(outline)] if stroked else outlines
+        self.lines += [box for piece in pieces if len(piece) > 1 and _is_thin(box := _extent(piece, matrix))]
+
+
+def read_drawings(page: pdfium.PdfPage, to_display: pdfium.PdfMatrix) -> Drawings:
+    drawings = Drawings(to_display)
+    objects = map(_page_object, repeat(address(page)), range(raw.FPDFPage_CountObjects(page)))
+    drawings._read(list(objects), to_display)
+    return drawings
+
+
+def _is_thin(box: Box) -> bool:
+    width, height = box[2] - box[0], box[3] - box[1]
+    return min(width, height) <= MAX_RULE_WIDTH and max(width, height) > 2 * min(width, height)
+
+
+def _is_curved(path: int, count: int) -> bool:
+    return raw.FPDF_SEGMENT_BEZIERTO in map(_segment_kind, map(_segment, repeat(path), range(count)))
+
+
+def _point(segment: int) -> tuple[float, float]:
+    _segment_point(segment, *_FLOATS[:2])
+    return _floats[0], _floats[1]
+
+
+def _own_matrix(item: int) -> pdfium.PdfMatrix:
+    _matrix(item, _FLOATS[0])
+    return pdfium.PdfMatrix(*_floats)
+
+
+def _box(item: int, matrix: pdfium.PdfMatrix) -> Box:
+    _bounds(item, *_FLOATS)
+    return matrix.on_rect(*_floats[:4])
+
+
+def _extent(points: list[tuple[float, float]], matrix: pdfium.PdfMatrix) -> Box:
+    xs, ys = zip(*points, strict=True)
+    return matrix.on_rect(min(xs), min(ys), max(xs), max(ys))

@@ -1,0 +1,84 @@
+"""Which words of the text layer can be seen. Others are unpainted, clipped, covered or white on white."""
+
+import ctypes
+from collections import deque
+from itertools import repeat
+
+import numpy as np
+import pypdfium2 as pdfium
+import pypdfium2.raw as raw
+from numpy.typing import NDArray
+
+from ibid.document import Box, area, overlap
+from ibid.pdf.drawings import Drawings
+from ibid.pdf.geometry import Frame, Word
+from ibid.pdf.glyphs import address, bare
+from ibid.pdf.pictures import render
+
+Grey = NDArray[np.uint8]
+
+DPI = 72
+MIN_CONTRAST = 10  # grey levels
+MIN_SIZE = 1.6  # points; templates hide their field names at 1
+MIN_UNCLIPPED = 0.35  # of a word's height
+MIN_PICTURES = 0.02  # of the page; less is a logo
+MIN_OUTLINES = 25
+_BOLD_NAMES = (b"bold", b"black", b"heavy", b"demi", b"simhei", b"fzht", "黑体".encode("gbk"))  # Chinese headings are set in Hei
+
+_text_object = bare(raw.FPDFText_GetTextObject)
+_render_mode = bare(raw.FPDFTextObj_GetTextRenderMode, ctypes.c_int)
+_font = bare(raw.FPDFTextObj_GetFont)
+_set_active = bare(raw.FPDFPageObj_SetIsActive, ctypes.c_int)
+
+
+class Sight:
+    def __init__(self, page: pdfium.PdfPage, text: pdfium.PdfTextPage, drawings: Drawings) -> None:
+        self._text, self._drawings = address(text), drawings
+        self._bold_fonts: dict[int, bool] = {}
+        self._ink: Grey = np.array(render(page, dpi=DPI, grey=True))
+        self.blank = int(np.ptp(self._ink)) < MIN_CONTRAST
+        self.backdrop: Grey | None = None
+        pictured = sum(map(area, drawings.pictures)) > MIN_PICTURES * page.get_width() * page.get_height()
+        if pictured or drawings.outlines >= MIN_OUTLINES:
+            # Ink under a word may be a scan's, so what counts is the ink that the text itself adds.
+            deque(map(_set_active, drawings.texts, repeat(0)), maxlen=0)
+            self.backdrop = np.array(render(page, dpi=DPI, grey=True)) if drawings.texts else self._ink
+            deque(map(_set_active, drawings.texts, repeat(1)), maxlen=0)
+            self._ink = np.maximum(self._ink, self.backdrop) - np.minimum(self._ink, self.backdrop)
+
+    def sort(self, words: list[tuple[Word, int]], frame: Frame) -> tuple[list[Word], list[Word]]:
+        """The visible words and the hidden ones. Each comes with its index in the text layer, and learns if it is bold."""
+        ink = np.rot90(self._ink, frame.turns)
+        scale = ink.shape[1] / frame.width
+        seen: list[Word] = []
+        unseen: list[Word] = []
+        clips: dict[Box, Box] = {}
+        for word, index in words:
+            item = _text_object(self._text, index)
+            mode = _render_mode(item)
+            pixels = ink[
+                max(int(word.top * scale), 0) : max(int(word.bottom * scale) + 2, 0),
+                max(int(word.x0 * scale), 0) : max(int(word.x1 * scale) + 1, 0),
+            ].tobytes()
+            visible = (
+                mode != raw.FPDF_TEXTRENDERMODE_INVISIBLE
+                and word.size >= MIN_SIZE
+                and len(pixels) > 0
+                and max(pixels) - min(pixels) >= (MIN_CONTRAST if len(word.text) > 1 else 1)
+            )
+            for clip in self._drawings.clips(item) if visible else ():
+                if clip not in clips:
+                    clips[clip] = frame.from_points(clip)
+                x0, top, x1, bottom = clips[clip]
+                visible &= word.x0 < x1 and word.x1 > x0
+                visible &= overlap((0, word.top, 1, word.bottom), (0, top, 1, bottom)) > MIN_UNCLIPPED
+            word.bold = mode == raw.FPDF_TEXTRENDERMODE_FILL_STROKE or self._is_bold(_font(item))
+            (seen if visible else unseen).append(word)
+        return seen, unseen
+
+    def _is_bold(self, font: int) -> bool:
+        if font not in self._bold_fonts:
+            name = ctypes.create_string_buffer(256)
+            raw.FPDFFont_GetBaseFontName(ctypes.cast(font, raw.FPDF_FONT), name, len(name))
+            self._bold_fonts[font] = any(mark in name.value.lower() for mark in _BOLD_NAMES)
+        return self._bold_fonts[font]

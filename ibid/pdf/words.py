@@ -1,0 +1,132 @@
+"""From characters to words: spaces by geometry, raised and lowered text, overprinting."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ibid.pdf.geometry import WORD_GAP, Frame, Rule, Word
+from ibid.pdf.glyphs import Floats, Glyphs
+from ibid.text import as_script
+
+ASCENT, DESCENT = 0.85, 0.2  # of the size; fonts' own figures are too often wrong
+MAX_SCRIPT_SIZE = 0.87  # of the neighbour's
+MAX_SCRIPT_LENGTH = 12
+
+Flags = NDArray[np.bool_]
+_NARROW = np.array([chr(code) not in "@%&+MWQOGCD" for code in range(128)])
+_FULL_WIDTH_LATIN = [code for code in range(0xFF01, 0xFF5F) if chr(code).isalnum() or chr(code) in "．＿／"]
+_MARKS = np.array([chr(code) in ".,:;()[]@" for code in range(128)])
+
+
+def build_words(glyphs: Glyphs, frame: Frame, verticals: list[Rule]) -> list[tuple[Word, int]]:
+    """The words that read upright in `frame`, each with the text layer's index of its first character."""
+    if not len(glyphs):
+        return []
+    glyphs = glyphs[_first_prints(glyphs)]
+    ink, loose, origin = (_upright(points, frame) for points in (glyphs.ink, glyphs.loose, glyphs.origin))
+    baseline, code = origin[:, 1], glyphs.code
+    size = _sizes(glyphs.size, np.ptp(loose[:, :, 1], axis=1))
+    wide = (code >= 0x2E80) & ~np.isin(code, _FULL_WIDTH_LATIN) & ((code < 0xFB00) | (code > 0xFB06))
+    x0, x1 = _cells(np.sort(ink[:, :, 0]), origin[:, 0], loose[:, :, 0].max(axis=1), size, wide, _MARKS[code.clip(max=127)])
+
+    em = np.maximum(size[1:], size[:-1])
+    middle = (x0 + x1) / 2
+    breaks = (
+        glyphs.spaced[1:]
+        | (x0[1:] - x1[:-1] > WORD_GAP * em)
+        | (x0[1:] < x0[:-1] - 0.3 * em)
+        | (np.abs(np.diff(baseline)) > 0.2 * em)
+        | (np.abs(np.diff(size)) > 0.1 * em)
+        | (wide[1:] != wide[:-1])
+    )
+    for rule in verticals:
+        level = (baseline[1:] > rule.start) & (baseline[1:] < rule.end)
+        breaks |= level & (middle[:-1] < rule.at) & (middle[1:] >= rule.at)
+
+    starts = np.concatenate(([0], np.flatnonzero(breaks) + 1))
+    text = code.astype("<u4").tobytes().decode("utf-32-le")
+    sizes, base = size[starts], np.maximum.reduceat(baseline, starts)
+    words = list(
+        map(
+            Word,
+            [text[start:stop] for start, stop in zip(starts.tolist(), [*starts[1:].tolist(), len(text)], strict=True)],
+            np.minimum.reduceat(x0, starts).tolist(),
+            (base - ASCENT * sizes).tolist(),
+            np.maximum.reduceat(x1, starts).tolist(),
+            (base + DESCENT * sizes).tolist(),
+            sizes.tolist(),
+        )
+    )
+    square = (np.ptp(ink, axis=1).min(axis=1) > 0.78 * size) & (code < 0x250) & (code != 0xD7) & _NARROW[code.clip(max=127)]
+    garbled = np.logical_or.reduceat(square, starts).tolist()
+    for word, spaced, wrong in zip(words, glyphs.spaced[starts].tolist(), garbled, strict=True):
+        word.spaced, word.garbled = spaced, wrong
+    _mark_scripts(words)
+    return list(zip(words, glyphs.index[starts].tolist(), strict=True))
+
+
+def _upright(points: Floats, frame: Frame) -> Floats:
+    x, y = points[..., 0], points[..., 1]
+    width, height = frame.display_width, frame.display_height
+    return np.stack([(x, y), (y, width - x), (width - x, height - y), (height - y, x)][frame.turns], axis=-1)
+
+
+def _sizes(stated: Floats, line_height: Floats) -> Floats:
+    """Type 3 fonts and some others have their own unit, so a stated size is checked against the room it takes."""
+    size = stated.round(2)
+    for value in np.unique(size):
+        same = stated.round(2) == value
+        height = np.percentile(line_height[same], 60, method="nearest")
+        if height >= 3 and not 0.6 * value < height < 3 * value:
+            size[same] = height / 1.1
+    return np.maximum(size, 0.1)
+
+
+def _cells(ink: Floats, pen: Floats, end: Floats, size: Floats, wide: Flags, marks: Flags) -> tuple[Floats, Floats]:
+    """Where each character's room starts and ends."""
+    end = np.maximum(end, pen)
+    advance = np.append(np.diff(pen), np.inf)
+    padded = ~wide & (end - pen > 0.9 * size) & (ink[:, 1] - ink[:, 0] < 0.8 * size)
+    if np.count_nonzero(padded & (advance > 0) & (advance < 0.75 * size)) < max(0.3 * np.count_nonzero(padded), 2):
+        return pen, end
+    # Chinese typesetting systems centre each Latin letter in a full em and overlap the ems, without any spaces.
+    centre = ink.mean(axis=1)
+    half = np.maximum((ink[:, 1] - ink[:, 0]) / 2 + np.where(marks, 0.28, 0.03) * size, 0.2 * size)
+    return np.where(padded, centre - half, pen), np.where(padded, centre + half, end)
+
+
+def _first_prints(glyphs: Glyphs) -> Flags:
+    """False for a character printed again over itself, as poor man's bold and shadows do."""
+    keep = np.ones(len(glyphs), bool)
+    order = np.lexsort((glyphs.origin[:, 0], np.round(glyphs.origin[:, 1] / 4), glyphs.code))
+    # Twins lie next to each other in one of two offset bandings of the page.
+    for sort in (order, np.lexsort((glyphs.origin[:, 0], np.floor(glyphs.origin[:, 1] / 4), glyphs.code))):
+        a, b = sort[:-1], sort[1:]
+        near = np.abs(glyphs.origin[a] - glyphs.origin[b]).max(axis=1) < 0.1 * glyphs.size[a]
+        # The two letters of an ff ligature share one place.
+        ligature = (glyphs.code[a] == ord("f")) & (np.abs(glyphs.index[a] - glyphs.index[b]) == 1)
+        keep[np.maximum(a, b)[near & (glyphs.code[a] == glyphs.code[b]) & ~ligature]] = False
+    return keep
+
+
+def _mark_scripts(words: list[Word]) -> None:
+    """Rewrite small text that is raised or lowered against the word it touches."""
+    host: Word | None = None
+    for index, word in enumerate(words):
+        if host is None or not _set_as_script(word, host, word.x0 - words[index - 1].x1):
+            following = words[index + 1] if index + 1 < len(words) else None
+            # A footnote starts with its mark.
+            leads = following and following.bottom > word.bottom and _set_as_script(word, following, following.x0 - word.x1)
+            host = None if leads else word
+
+
+def _set_as_script(word: Word, host: Word, gap: float) -> bool:
+    if word.size > MAX_SCRIPT_SIZE * host.size or len(word.text) > MAX_SCRIPT_LENGTH:
+        return False
+    rise = (host.bottom - DESCENT * host.size - word.bottom + DESCENT * word.size) / host.size
+    # Some fonts stand above their baseline, so a tiny index after a letter need not be any lower.
+    index = word.size < 0.62 * host.size and host.text[-1].isascii() and host.text[-1].isalpha()
+    if not (-0.5 * host.size < gap < 0.6 * host.size and (0.15 < rise < 0.7 or -0.45 < rise < (0.05 if index else -0.07))):
+        return False
+    word.text, word.script = as_script(word.text, raised=rise > 0.15), True
+    word.top, word.bottom, word.size = host.top, host.bottom, host.size
+    return True

@@ -1,0 +1,112 @@
+"""A base's settings: its ibid.toml, overridden by IBID_* variables."""
+
+import os
+import tomllib
+from pathlib import Path
+from typing import Any
+
+import psutil
+from charset_normalizer import from_bytes
+from platformdirs import user_cache_path
+from pydantic import BaseModel, ConfigDict, Field, SecretStr, ValidationError
+from pydantic_settings import BaseSettings, PydanticBaseSettingsSource, SettingsConfigDict
+
+from ibid.errors import BadFileError, IbidError
+
+WORKER_FOOTPRINT = 700 << 20  # bytes that a parsing worker usually takes
+
+
+class ModelSetting(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+    model: str
+    revision: str | None = None
+    url: str | None = None
+    dialect: str | None = None
+    max_tokens: int | None = Field(None, ge=16)
+    query_prefix: str | None = None
+    document_prefix: str | None = None
+    int8: bool | None = None
+
+
+class ProfileSetting(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+    embedder: ModelSetting | str
+    reranker: ModelSetting | str | None = None
+
+
+class Settings(BaseSettings):
+    model_config = SettingsConfigDict(
+        env_prefix="IBID_", env_ignore_empty=True, extra="forbid", frozen=True, hide_input_in_errors=True
+    )
+
+    database_url: SecretStr | None = None
+    host: str = "127.0.0.1"
+    port: int = Field(8765, ge=1, le=65535)
+    public_url: str | None = Field(None, pattern=r"^https?://")
+
+    profile: str = "compact"
+    profiles: dict[str, ProfileSetting] = {}
+    model_folder: Path = user_cache_path("ibid") / "models"
+    embedder_key: SecretStr | None = None
+    reranker_key: SecretStr | None = None
+    endpoint_timeout: float = Field(60, gt=0)
+    questions: Path | None = None
+
+    mineru_url: str | None = Field(None, pattern=r"^https?://")
+    mineru_key: SecretStr | None = None
+    workers: int | None = Field(None, ge=1)
+    worker_timeout: float = Field(600, gt=0)
+    worker_memory_mb: int = Field(3000, ge=1)
+    max_file_mb: int = Field(1000, ge=1)
+    max_text_mb: int = Field(100, ge=1)
+    max_pages: int = Field(10_000, ge=1)
+
+    @classmethod
+    def settings_customise_sources(
+        cls,
+        settings_cls: type[BaseSettings],
+        init_settings: PydanticBaseSettingsSource,
+        env_settings: PydanticBaseSettingsSource,
+        *_: Any,
+        **__: Any,
+    ) -> tuple[PydanticBaseSettingsSource, ...]:
+        return env_settings, init_settings
+
+    @property
+    def cores(self) -> int:
+        usable = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+        return self.workers or max(min(usable, psutil.virtual_memory().total // 2 // WORKER_FOOTPRINT), 1)
+
+    @property
+    def base_url(self) -> str:
+        host = "127.0.0.1" if self.host in ("0.0.0.0", "::") else f"[{self.host}]" if ":" in self.host else self.host
+        return (self.public_url or f"http://{host}:{self.port}").rstrip("/")
+
+
+def decode(content: bytes) -> str:
+    """The text of a file as people save it, in Chinese or a Western language, with plain line ends."""
+    guess = from_bytes(content, cp_isolation=["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "gb18030", "big5", "cp1252"]).best()
+    if guess is None:
+        raise BadFileError("it is not text in UTF-8, UTF-16, GBK, Big5 or Windows-1252. Save it as UTF-8.")
+    return str(guess).removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+
+
+def read_toml(path: Path) -> dict[str, Any]:
+    try:
+        return tomllib.loads(decode(path.read_bytes())) if path.exists() else {}
+    except (tomllib.TOMLDecodeError, BadFileError) as error:
+        raise IbidError(f"{path} cannot be read: {error}") from error
+
+
+def complaints(error: ValidationError) -> str:
+    return "; ".join(f"{'.'.join(map(str, item['loc']))}: {item['msg']}".lstrip(": ") for item in error.errors())
+
+
+def load_settings(base: Path | None) -> Settings:
+    try:
+        return Settings(**(read_toml(base / "ibid.toml") if base else {}))
+    except ValidationError as error:
+        where = f"{base / 'ibid.toml'} or " if base else ""
+        raise IbidError(f"A setting in {where}an IBID_ variable is wrong: {complaints(error)}.") from None

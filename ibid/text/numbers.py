@@ -1,0 +1,88 @@
+"""Numbers as reports print them."""
+
+import re
+import unicodedata
+from dataclasses import dataclass
+from decimal import Decimal
+
+DIGITS = r"(?:\d{1,3}(?:,\d{3})+|\d+)(?:\.\d+)?|\.\d+"
+CURRENCY_SIGN = r"(?:US|HK|NT|[ACS])?\$|[¥€£]"
+_AMOUNT = re.compile(
+    rf"(?P<lead>[(+\-−–\s]*)(?P<sign>{CURRENCY_SIGN})?(?P<inner>[(+\-−–\s]*)(?P<digits>{DIGITS})"
+    r"(?P<close>\s*\))?\s*(?P<unit>%|‰|x|X|倍|bps?|pp|ppt|pcts?|pts?|个百分点)?(?P<outer>\s*\))?"
+)
+_LOOSE = re.compile(r"(?<![\d.,])\d{1,3}(?: ?, ?\d{3})+(?: ?\. ?\d+)?(?!\d)")
+_LOOSE_POINT = re.compile(r"\d+ ?\. ?\d+")
+
+
+@dataclass(frozen=True, slots=True)
+class Amount:
+    value: Decimal
+    sign: str | None
+    unit: str | None
+
+    @property
+    def number(self) -> int | float:
+        return int(self.value) if self.value.as_tuple().exponent == 0 else float(self.value)
+
+    @property
+    def step(self) -> Decimal:
+        """One unit in the last printed place."""
+        return Decimal(1).scaleb(int(self.value.as_tuple().exponent))
+
+
+def amount(text: str) -> Amount | None:
+    """The number that a whole text is: `$ (1,577)` is −1577."""
+    match = _AMOUNT.fullmatch(text if text.isascii() else _narrow(text))
+    if not match or len(match["digits"]) > 40:
+        return None
+    before = match["lead"] + match["inner"]
+    closed = bool(match["close"]) + bool(match["outer"])
+    signs = sum(before.count(sign) for sign in "+-−–")
+    if before.count("(") != closed or closed > 1 or signs > 1:
+        return None
+    value = Decimal(match["digits"].replace(",", ""))
+    negative = "+" not in before and (closed or signs)
+    return Amount(value.copy_negate() if negative and value else value, match["sign"], match["unit"])
+
+
+def repair_in_prose(text: str) -> str:
+    """Close the gaps in `170, 899, 152,276. 34`, where the text cannot also be a list or two sentences."""
+
+    def repair(match: re.Match[str]) -> str:
+        number, after = match[0], text[match.end() : match.end() + 2].lstrip()
+        loose_comma = re.search(r", | ,", number)
+        certain = (
+            re.search(r", 0\d\d", number)
+            or (loose_comma and re.search(r"\. | \.|, \d{3},\d{3}.*\.", number))
+            or after.startswith(("元", "万", "亿", "千", "股"))  # Chinese lists its items with 、
+        )
+        return number.replace(" ", "") if certain else number
+
+    return _LOOSE.sub(repair, text) if "," in text else text
+
+
+def repair_in_cell(text: str, *, among_amounts: bool) -> str:
+    """Close the gaps in a cell that is one number. `100, 200, 300` is one only in a column of amounts."""
+    if " " not in text:
+        return text
+    match = _LOOSE.search(text) or _LOOSE_POINT.search(text)
+    if not match or amount(text[: match.start()] + "0" + text[match.end() :]) is None:
+        return text
+    if among_amounts or re.search(r"\. | \.|, 0|\d,\d.*\.", match[0]):
+        return text[: match.start()] + match[0].replace(" ", "") + text[match.end() :]
+    return text
+
+
+def is_wrapped_number(before: str, after: str, *, filled: bool) -> bool:
+    """Whether two lines of a cell are one number. If each is one already, only where the first fills the cell."""
+    if amount(before + after) is None:
+        return False
+    if amount(before) is None or amount(after) is None or re.match(r"0\d|\.", after):
+        return True
+    return filled and ("," in before or "." in before + after or len(before) > 2 * len(after))
+
+
+def _narrow(text: str) -> str:
+    # Only widths: NFKC over the whole text would turn a footnote mark into a digit.
+    return re.sub("[\uff01-\uff5e\uffe0-\uffe6]", lambda m: unicodedata.normalize("NFKC", m[0]), text)
