@@ -7,7 +7,7 @@ from typing import Literal
 
 from pydantic import BaseModel, ConfigDict, Field
 
-SCHEMA_VERSION = 1
+DOUBTFUL = 0.6  # OCR's confidence in a character, below which it is wrong about as often as right
 
 Box = tuple[float, float, float, float]
 """x0, y0, x1, y1. In a document: fractions of the page as displayed, from its top left corner."""
@@ -38,6 +38,10 @@ class Locator(Data):
     sheet: str | None = None
     cells: str | None = None
 
+    def describe(self) -> str:
+        lines = self.lines and (f"line {self.lines[0]}" if self.lines[0] == self.lines[1] else "lines {}-{}".format(*self.lines))
+        return ", ".join(filter(None, [self.slide and f"slide {self.slide}", self.sheet and f"sheet {self.sheet}", self.cells, lines]))
+
 
 class Parser(Data):
     name: str
@@ -56,7 +60,17 @@ class Page(Data):
     parser: Parser | None = Field(None, description="Where it is not the document's")
 
 
-class Block(Data):
+class Read(Data):
+    """Text that may come from OCR."""
+
+    confidence: float | None = Field(None, description="For OCR: that of the least certain character")
+
+    @property
+    def doubtful(self) -> bool:
+        return self.confidence is not None and self.confidence < DOUBTFUL
+
+
+class Block(Read):
     id: str
     type: BlockType
     page: int | None = None
@@ -66,10 +80,9 @@ class Block(Data):
     raw: str
     search: str
     origin: Origin = "native"
-    confidence: float | None = None
     section: str | None = None
     lines: list[tuple[int, Box]] | None = Field(None, description="Each printed line: its end in `text`, and its box")
-    continues: bool | None = Field(None, description="It finishes the sentence that the previous page cut")
+    continues: str | None = Field(None, description="The block on the previous page whose last sentence it finishes")
     table: str | None = None
     image: str | None = Field(None, description="SHA-256 of the picture's file")
     caption: str | None = None
@@ -85,7 +98,7 @@ class Section(Data):
     page: int | None = None
 
 
-class Cell(Data):
+class Cell(Read):
     text: str = ""
     raw: str | None = Field(None, description="As extracted, where that differs from `text`")
     page: int | None = None
@@ -100,7 +113,6 @@ class Cell(Data):
     currency: str | None = None
     group: str | None = None
     origin: Origin | None = Field(None, description="Absent for native text")
-    confidence: float | None = None
 
 
 class Fragment(Data):

@@ -73,7 +73,7 @@ def assemble(drafts: list[Draft], pages: list[Page], *, sha256: str, kind: str, 
             draft.text = table.text(fragment)
             draft.raw = "\n".join("\t".join(cell.raw for cell in row) for row in draft.grid.rows)
         caption = _picture_caption(drafts, index) if draft.kind == "image" else None
-        blocks.append(_block(draft, names[draft], open_sections[-1].id if open_sections else None, table, caption))
+        blocks.append(_block(draft, names, open_sections[-1].id if open_sections else None, table, caption))
     return Document(sha256=sha256, format=kind, parser=parser, stages=stages(paged=bool(pages)), pages=pages, blocks=blocks, sections=sections, tables=tables)
 
 
@@ -82,12 +82,12 @@ def gated(document: Document, evidence: dict[int, Evidence], noticed: list[Findi
     return document.model_copy(update={"findings": sorted(findings, key=lambda finding: finding.page or 0)})
 
 
-def _block(draft: Draft, name: str, section: str | None, table: Table | None, caption: str | None) -> Block:
+def _block(draft: Draft, names: dict[Draft, str], section: str | None, table: Table | None, caption: str | None) -> Block:
     cells = [cell for row in draft.grid.rows for cell in row] if draft.grid else []
     confidences = [item.confidence for item in (*draft.lines, *cells) if item.confidence is not None]  # type: ignore[attr-defined]
     lines = [(end, box) for end, line in zip(draft.line_ends, draft.lines, strict=False) if (box := draft.shown(line.box))]
     return Block(
-        id=name,
+        id=names[draft],
         type=draft.type,
         page=draft.page,
         bbox=draft.shown(draft.box) if draft.frame else None,
@@ -99,7 +99,7 @@ def _block(draft: Draft, name: str, section: str | None, table: Table | None, ca
         confidence=min(confidences, default=None),
         section=section,
         lines=lines if len(lines) > 1 and draft.kind != "image" else None,
-        continues=draft.continues or None,
+        continues=names.get(draft.continues) if draft.continues else None,
         table=table.id if table else None,
         image=draft.image,
         caption=caption,
@@ -119,9 +119,7 @@ def _drop_repeated_pictures(pages: list[DraftPage]) -> None:
             draft.kind, draft.image, draft.area = "text", None, None
         seen.add(draft.image)
     for page in pages:
-        kept = [draft for draft in page.drafts if draft.lines or draft.grid or draft.image]
-        page.evidence.unread &= len(kept) == len(page.drafts)
-        page.drafts = kept
+        page.drafts = [draft for draft in page.drafts if draft.lines or draft.grid or draft.image]
 
 
 def _picture_caption(drafts: list[Draft], index: int) -> str | None:

@@ -55,7 +55,9 @@ class Draft:
     grid: Grid | None = None
     image: str | None = None
     title: Title | None = None
-    continues: bool = False
+    continues: "Draft | None" = None
+    margin: float = 0  # how far to the right its lines could have run
+    in_row: bool = False  # something as short stands beside it
 
     @property
     def box(self) -> Box:
@@ -74,7 +76,7 @@ class Evidence:
     """What was seen on a page before any block was made of it, for the gates to hold the blocks against."""
 
     text: str
-    unread: bool  # it has ink, and neither words nor pictures account for it
+    inked: bool  # it shows something that looks like writing
     table_numbers: Counter[str] = field(default_factory=Counter)
 
 

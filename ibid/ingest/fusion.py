@@ -2,15 +2,17 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from itertools import pairwise
+from statistics import fmean
 
 import numpy as np
 
-from ibid.document import Box, Page, TextLayer, area, finding, overlap, union
+from ibid.document import Box, Finding, Page, area, finding, overlap, union
 from ibid.ingest.drafts import Draft, DraftPage, Evidence, Region, RegionKind, lines_of
 from ibid.ingest.gates import numbers_in
+from ibid.ingest.health import MIN_BODY, Health
 from ibid.ingest.layout import insert_in_order, paragraphs, top_down
 from ibid.ingest.tables.find import find_tables
 from ibid.ingest.tables.grid import Grid
@@ -20,13 +22,15 @@ from ibid.text import weight
 
 MIN_PICTURE = 80 * 72 / 150  # points that are 80 pixels in a saved picture; anything smaller is an ornament
 MAX_LABEL_WEIGHT = 16  # a longer paragraph on a picture is text that happens to have a background
+MIN_TABLE_NUMBERS = 8
+UNREADABLE = 0.55  # mean of each word's least confidence; clean scans give 0.9
 _MARKER = re.compile(r"(?i)[^\w\s]|[(（]?(?:\d{1,2}(?:\.\d+)*|[a-z]|[ivx]+|[一二三四五六七八九十]+)[.、)）]?|(?:item|note) \d+[a-c]?\.?|[⁰-⁾¹²³]+")
 _MATHS = re.compile("[=∑∏∫√≤≥≈∈⊕×÷]")
 _CODE = re.compile(r"::=|[{};]\s*$|^\s*(?:def|class|import|return|typedef|#include)\b|</\w+>|==", re.MULTILINE)
 
 
-def fuse(page: NativePage, layer: TextLayer, regions: list[Region], save_picture: Callable[[Box], str]) -> DraftPage:
-    frame = page.frame
+def fuse(page: NativePage, health: Health, regions: list[Region], save_picture: Callable[[Box], str]) -> DraftPage:
+    frame, layer = page.frame, health.layer
     placed = [(region, frame.from_display(region.bbox)) for region in regions]
     scanned = layer != "mixed" and any(word.confidence for word in page.words)
     if not regions and not scanned:
@@ -67,21 +71,44 @@ def fuse(page: NativePage, layer: TextLayer, regions: list[Region], save_picture
     ordered = _join_markers(top_down(ordered, lambda d: d.box)) + [draft("furniture", [word]) for word in slanted]
 
     shape = Page(page=page.number, width=round(frame.display_width, 1), height=round(frame.display_height, 1), text_layer=layer, blank=page.blank)
-    result = DraftPage(shape, ordered, _evidence(page, layer, grids))
+    _measure_room(ordered)
+    findings = list(_ocr_findings(page, health))
     for region, box in placed:
-        if region.kind == "table" and len(numbers_in(" ".join(w.text for w in loose if w.is_in(box)))) >= 8:
+        if region.kind == "table" and len(numbers_in(" ".join(w.text for w in loose if w.is_in(box)))) >= MIN_TABLE_NUMBERS:
             message = "What looks like a table could not be put into rows and columns. Its words are kept as text."
-            result.findings.append(finding("table-structure", "warn", message, page.number, region.bbox))
-    return result
+            findings.append(finding("table-structure", "warn", message, page.number, region.bbox))
+    return DraftPage(shape, ordered, _evidence(page, health, grids), findings)
 
 
-def _evidence(page: NativePage, layer: TextLayer, grids: list[Grid]) -> Evidence:
-    in_tables = [word for word in page.words if any(word.is_in(grid.box) for grid in grids)]
+def _evidence(page: NativePage, health: Health, grids: list[Grid]) -> Evidence:
+    boxes = [grid.box for grid in grids]
+    in_tables = [word for word in page.words if any(word.is_in(box) for box in boxes)]
     return Evidence(
         text=" ".join(word.text for word in page.words),
-        unread=layer == "broken" or (page.backdrop is not None and not page.blank),
+        inked=bool(page.words or health.to_read),
         table_numbers=Counter(numbers_in(" ".join(word.text for word in in_tables))),
     )
+
+
+def _ocr_findings(page: NativePage, health: Health) -> Iterator[Finding]:
+    scores = [word.confidence for word in page.words if word.confidence is not None for _ in word.text]
+    if health.to_read and not scores:
+        message = "Part of the page looks like writing, but OCR found no text in it."
+        yield finding("unread-ink", "hold" if health.layer == "broken" else "warn", message, page.number)
+    elif len(scores) >= MIN_BODY and fmean(scores) < UNREADABLE:
+        message = "OCR cannot read this page: the scan is too poor, or is neither Chinese nor in Latin letters."
+        yield finding("unreadable", "warn" if health.layer == "mixed" else "hold", message, page.number)
+
+
+def _measure_room(drafts: list[Draft]) -> None:
+    """A line is short against its column, which may be wider than its own block."""
+    boxes = [(draft, draft.box) for draft in drafts if draft.kind != "furniture"]
+    for draft in drafts:
+        x0, top, x1, bottom = draft.box
+        level = [box for other, box in boxes if other is not draft and min(box[3], bottom) - max(box[1], top) > 2]
+        wall = min((box[0] for box in level if box[0] >= x1), default=float("inf"))
+        draft.margin = max([x1, *(box[2] for other, box in boxes if box[0] < x1 and box[2] <= wall and other.kind != "image" and (len(other.lines) > 1 or other.grid))])
+        draft.in_row = any(box[3] - box[1] < max(1.5 * (bottom - top), 30) and (box[0] >= x1 or box[2] <= x0) for box in level) and len(level) > 1
 
 
 def _outermost(pictures: list[Box]) -> list[Box]:

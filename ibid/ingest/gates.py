@@ -10,7 +10,6 @@ from ibid.ingest.drafts import Evidence
 from ibid.ingest.health import is_gibberish, rubbish
 from ibid.text import shorten
 
-DOUBTFUL = 0.6  # OCR's confidence in a character, below which it is wrong about as often as right
 MAX_LOST_LETTERS = 0.005
 MAX_RUBBISH = 0.05
 
@@ -35,12 +34,12 @@ def check(document: Document, evidence: dict[int, Evidence], fault: Callable[[st
             found.append(finding("missing-page", "hold", "The page is in the file, but not in the parse.", page))
             continue
         found += _content(page, seen, blocks[page])
-        found += _text_quality(page, blocks[page])
+        found += text_quality(page, blocks[page])
         if lost := _lost(seen.table_numbers, in_cells[page]):
             message = f"Numbers that stand inside a table are in none of its cells: {_list(lost)}."
             found.append(finding("table-numbers", "warn", message, page))
     if not evidence:
-        found += _text_quality(None, document.blocks)
+        found += text_quality(None, document.blocks)
     if not any(block.text for block in document.blocks if block.type != "furniture"):
         found.append(finding("no-text", "hold", "No text was found in the whole document, by OCR either."))
     return found
@@ -96,7 +95,7 @@ def _numbers_in_cells(document: Document) -> dict[int | None, Counter[str]]:
 
 def _content(page: int, seen: Evidence, blocks: list[Block]) -> Iterator[Finding]:
     kept = " ".join(block.raw for block in blocks)
-    if seen.unread and not any(block.type == "image" or block.text for block in blocks):
+    if seen.inked and not any(block.type == "image" or block.text for block in blocks):
         yield finding("ink-without-content", "hold", "The page has ink, but no text or picture was taken from it.", page)
     letters = Counter(filter(str.isalnum, seen.text))
     lost_letters = (letters - Counter(kept)).total()
@@ -120,15 +119,16 @@ def _lost(printed: Counter[str], kept: Counter[str]) -> list[str]:
     return lost if Counter("".join(lost)) - spare_digits else []
 
 
-def _text_quality(page: int | None, blocks: list[Block]) -> Iterator[Finding]:
+def text_quality(page: int | None, blocks: list[Block]) -> Iterator[Finding]:
     body = [block for block in blocks if block.type != "furniture"]
     for block in body:
-        if (count := rubbish(block.raw)) >= 4 and count > MAX_RUBBISH * len(block.raw):
+        text = block.text if block.origin == "corrected" else block.raw
+        if (count := rubbish(text)) >= 4 and count > MAX_RUBBISH * len(text):
             message = f"The text is not readable: {shorten(block.text, 40)!r}."
             yield finding("rubbish", "hold", message, page, block.bbox, block.id)
     if page and is_gibberish(" ".join(block.text for block in body if block.origin == "native")):
         yield finding("rubbish", "hold", "The page's words are not those of any language.", page)
-    doubtful = [block for block in body if block.confidence is not None and block.confidence < DOUBTFUL]
+    doubtful = [block for block in body if block.doubtful]
     if doubtful:
         message = f"OCR is unsure of some characters in {len(doubtful)} block(s). Check them against the page."
         yield finding("doubtful-ocr", "warn", message, page, doubtful[0].bbox, doubtful[0].id)

@@ -6,9 +6,9 @@ from dataclasses import dataclass, replace
 
 from ibid.ingest.drafts import Draft, DraftPage, Line
 from ibid.ingest.numbering import Number, is_list_item, number_of
-from ibid.ingest.outline import Heading, Outline
+from ibid.ingest.outline import MAJOR_RANK, Heading, Outline
 from ibid.ingest.prose import ends_paragraph
-from ibid.ingest.tables.patterns import CAPTION, CONTINUED, FIGURE_CAPTION, NOTE
+from ibid.ingest.tables.patterns import CAPTION, CONTINUED, FIGURE_CAPTION, NOTE, is_date
 from ibid.ingest.tables.units import is_unit_line
 from ibid.text import has_han, join_lines, shorten, squeeze, weight
 
@@ -55,6 +55,9 @@ def _is_contents(page: DraftPage) -> bool:
     lines += [row[-1].text for draft in page.drafts if draft.grid for row in draft.grid.rows]
     entries = sum(bool(_ENTRY.search(text[-40:])) for text in lines)
     titled = any(_CONTENTS.fullmatch(squeeze(text)) for text in lines[:8])
+    majors = sum(bool((number := number_of(text)) and number.rank <= MAJOR_RANK) for text in lines)
+    if majors >= 6 and entries >= 0.6 * majors:
+        return True
     return entries >= 5 and entries > (0.25 if titled else 0.6) * len(lines) and (titled or any("…" in t or "...." in t for t in lines))
 
 
@@ -125,8 +128,9 @@ def _heading_at(index: int, draft: Draft, context: _Context) -> tuple[Heading | 
     if number and short and _is_numbered_title(number, text, stressed or draft.kind == "title", context):
         return heading, length
     if run_in := _RUN_IN.match(line.text):
-        return replace(heading, text=run_in["title"], number=None, bold=True), int(run_in.end() == len(line.text))
-    plain = short and not text.endswith((*_SENTENCE_END, ".")) and not text[0].islower() and not NOTE.match(text)
+        return replace(heading, text=run_in["title"], number=None, run_in=True), int(run_in.end() == len(line.text))
+    plain = short and not (text.endswith((*_SENTENCE_END, ".")) or text[0].islower() or NOTE.match(text) or is_date(text) or draft.in_row)
+    plain &= not re.search("[。，]" if line.size < LARGER * context.body_size else "。", text) and not re.match(r"\w{2,5}：", text)
     whole = index == 0 and (after is None or not after.bold or line.size > after.size)
     if _BARE_TITLE.fullmatch(text.replace(" ", "")) or (plain and not number and (draft.kind == "title" or (stressed and whole and draft.kind == "text"))):
         return replace(heading, number=None), length

@@ -19,6 +19,7 @@ class Heading:
     size: float
     bold: bool
     bookmark: int | None
+    run_in: bool = False  # it opens a paragraph, and holds no more than that
 
     @property
     def style(self) -> object:
@@ -57,6 +58,8 @@ class Outline:
         return path[0] > 1000 and path[1:] == (1,)
 
     def place(self, heading: Heading) -> Title:
+        if self._open and self._open[-1].run_in:
+            self._open.pop()
         del self._open[min(self._depth(heading), MAX_DEPTH - 1) :]
         self._open.append(heading)
         number = heading.number
@@ -66,6 +69,8 @@ class Outline:
 
     def _depth(self, heading: Heading) -> int:
         number, stack = heading.number, self._open
+        if heading.run_in:
+            return len(stack)
         if number and number.scheme == "dotted":
             parents = [i for i, other in enumerate(stack) if other.number and _is_parent(other.number, number)]
             if parents:

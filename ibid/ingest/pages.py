@@ -89,4 +89,4 @@ def _read(pdf: pdfium.PdfDocument, source: Source, task: NeedsOcr, *, ocr: bool)
 
     # In a scan a parser without models sees one picture, and on a broken page it has grouped rubbish.
     usable = task.sees_scans or health.layer in ("healthy", "mixed")
-    return fuse(page, health.layer, task.regions if usable else [], save_picture)
+    return fuse(page, health, task.regions if usable else [], save_picture)

@@ -19,12 +19,19 @@ _FINISHED = re.compile(r"[.!?:;。！？：；][\"'”’)）]*$")
 def ends_paragraph(above: Line, below: Line, draft: Draft) -> bool:
     """Whether the line stops although the next word would have fitted."""
     assert draft.frame
-    x0, _, x1, _ = draft.box
+    if below.text[:1].islower() and not is_list_item(below.text):
+        return False
+    native = above.confidence is None
+    if (native and abs(above.size / below.size - 1) > 0.12) or (below.bold > above.bold and above.text.endswith("。")):
+        return True
+    if draft.margin - draft.box[0] < MIN_COLUMN * draft.frame.width and len(draft.lines) <= 3:
+        return True
     first = below.text.split(" ", 1)[0]
     needed = 0 if not first or is_wide(first[0]) else min(len(first), 14) * 0.55 * below.size
-    if x1 - x0 < MIN_COLUMN * draft.frame.width:
-        return not (below.text[:1].islower() or (len(draft.lines) > 3 and x1 - above.box[2] < SLACK * above.size))
-    return x1 - above.box[2] > needed + SLACK * above.size
+    # A paragraph that is set narrower than its column shows its own margin by several lines that reach it.
+    own = draft.box[2]
+    margin = own if sum(own - line.box[2] < 1.5 * line.size for line in draft.lines[:12]) >= 3 and weight(above.text) > 12 else draft.margin
+    return margin - above.box[2] > needed + SLACK * above.size + 0.04 * (margin - own > 0) * (margin - draft.box[0])
 
 
 def set_texts(drafts: list[Draft]) -> None:
@@ -40,7 +47,7 @@ def set_texts(drafts: list[Draft]) -> None:
     body = [draft for draft in drafts if draft.kind not in ("furniture", "footnote")]
     for before, after in pairwise(body):
         if before.page and after.page == before.page + 1 and {before.kind, after.kind} <= {"text", "list"}:
-            after.continues = _is_cut(before, after)
+            after.continues = before if _is_cut(before, after) else None
 
 
 def _join(draft: Draft, vocabulary: Counter[str], hyphenating: bool) -> None:

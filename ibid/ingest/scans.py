@@ -22,6 +22,7 @@ DPI = 200
 MAX_SIDE = 2600  # pixels; some scanners give a page one point for each pixel
 MIN_RULE = 0.022  # of the page's longer side: more than any stroke of a character
 SPECK_CONFIDENCE = 0.5
+MIN_CHARACTERS = 3  # OCR finds one or two in any photograph
 
 
 def with_ocr(pdf: pdfium.PdfDocument, page: NativePage, health: Health, cache: Cache, source: str) -> NativePage:
@@ -39,6 +40,8 @@ def with_ocr(pdf: pdfium.PdfDocument, page: NativePage, health: Health, cache: C
     ink = cv2.adaptiveThreshold(np.array(picture), 1, cv2.ADAPTIVE_THRESH_MEAN_C, cv2.THRESH_BINARY_INV, 31, 18)
     horizontals, verticals = _rules(ink, points), _rules(ink.T, points)
     words = [word for line in reading.lines for word in _words(line, points, verticals)]
+    if sum(len(word.text) for word in words) < MIN_CHARACTERS and health.layer == "none":
+        return page
     # What is left of the text layer on a scan is a header or a watermark, which need not lie as the scan does.
     kept = health.trusted if frame == old else [_moved(word, old, frame) for word in health.trusted]
     drawn = frame == old and health.layer != "none"

@@ -44,7 +44,8 @@ class Glyphs:
     origin: Floats
     size: Floats
     angle: Floats  # quarter turns clockwise
-    spaced: NDArray[np.bool_]
+    spaced: NDArray[np.bool_]  # a space stands before it
+    parted: NDArray[np.bool_]  # that, or PDFium guesses one
 
     def __getitem__(self, chosen: NDArray[Any]) -> "Glyphs":
         return Glyphs(*(getattr(self, field.name)[chosen] for field in fields(self)))
@@ -106,6 +107,7 @@ def read_glyphs(text: pdfium.PdfTextPage, to_display: pdfium.PdfMatrix) -> Glyph
         size=np.abs(size) * height,
         angle=np.arctan2(direction[:, 1], direction[:, 0]) / (np.pi / 2) % 4,
         spaced=np.concatenate(([False], real_space))[printed],
+        parted=np.concatenate(([False], space))[printed],
     )
 
 

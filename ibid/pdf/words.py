@@ -30,8 +30,11 @@ def build_words(glyphs: Glyphs, frame: Frame, verticals: list[Rule]) -> list[tup
 
     em = np.maximum(size[1:], size[:-1])
     middle = (x0 + x1) / 2
+    # An f or an italic letter leans over the space after it, so there PDFium knows better than the gap.
+    leans = ~wide & (code > ord("9")) & (ink[:, :, 0].max(axis=1) > x1 - 0.01)
+    spaces = glyphs.spaced | (glyphs.parted & np.concatenate(([False], leans[:-1] & ~wide[1:])))
     breaks = (
-        glyphs.spaced[1:]
+        spaces[1:]
         | (x0[1:] - x1[:-1] > WORD_GAP * em)
         | (x0[1:] < x0[:-1] - 0.3 * em)
         | (np.abs(np.diff(baseline)) > 0.2 * em)
@@ -58,7 +61,7 @@ def build_words(glyphs: Glyphs, frame: Frame, verticals: list[Rule]) -> list[tup
     )
     square = (np.ptp(ink, axis=1).min(axis=1) > 0.78 * size) & (code < 0x250) & (code != 0xD7) & _NARROW[code.clip(max=127)]
     garbled = np.logical_or.reduceat(square, starts).tolist()
-    for word, spaced, wrong in zip(words, glyphs.spaced[starts].tolist(), garbled, strict=True):
+    for word, spaced, wrong in zip(words, spaces[starts].tolist(), garbled, strict=True):
         word.spaced, word.garbled = spaced, wrong
     _mark_scripts(words)
     return list(zip(words, glyphs.index[starts].tolist(), strict=True))

@@ -2,6 +2,7 @@
 
 import re
 import threading
+from itertools import pairwise
 
 import rjieba
 import Stemmer
@@ -14,6 +15,11 @@ _LETTER = rf"[^\W\d_{HAN}]"
 _TOKEN = re.compile(rf"(?P<han>[{HAN}]+)|[^\W_{HAN}]+(?:(?:[._/&^-]|(?<=\d),(?=\d))[^\W_{HAN}]+)*")
 _PIECE = re.compile(rf"{_LETTER}+|\d{{1,3}}(?:,\d{{3}})+(?!\d)(?:\.\d+)?|\d+(?:\.\d+)*")
 _POSSESSIVE = re.compile(r"(?<=\w)'s\b")
+_WORD_RUN = re.compile(r"[a-z]+(?: [a-z]+)+")
+STOP_WORDS = frozenset(
+    "a an and any are as at be been by did do does for from had has have how if in is it its of on or that the "
+    "their there these this those to was were what when where which who whom why will with would you your".split()
+)
 _local = threading.local()
 
 
@@ -41,3 +47,15 @@ def _stemmer() -> Stemmer.Stemmer:
     if not hasattr(_local, "stemmer"):
         _local.stemmer = Stemmer.Stemmer("english")
     return _local.stemmer
+
+
+def phrases(text: str) -> list[str]:
+    """Pairs of neighbouring English words: `total current liabilities` says more than its words do apart."""
+    stem = _stemmer().stemWord
+    runs = [[stem(word) for word in run.split() if word not in STOP_WORDS] for run in _WORD_RUN.findall(text.lower())]
+    return [f"{first}+{second}" for run in runs for first, second in pairwise(run)]
+
+
+def stems(text: str) -> list[str]:
+    """The stems of the Latin words in order, for finding a phrase however it is inflected."""
+    return _stemmer().stemWords(re.findall(r"[a-z0-9]+(?:&[a-z0-9]+)*", _POSSESSIVE.sub("", fold(text))))

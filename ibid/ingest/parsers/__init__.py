@@ -46,7 +46,7 @@ class Choice(Data):
 class Plan:
     """A choice, resolved against what is installed."""
 
-    choice: Choice  # with the tier that it came to
+    choice: Choice | None  # with the tier that it came to; saved output is nobody's choice
     chain: tuple[LayoutParser, ...]
     second_look: LayoutParser | None = None  # for the pages that fail a check
     passed_over: tuple[str, ...] = ()  # why parsers early in the chain are not in it

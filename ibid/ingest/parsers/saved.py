@@ -6,6 +6,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Self
 
+from pydantic import TypeAdapter
+
 from ibid.document import Parser, digest
 from ibid.errors import BadFileError
 from ibid.ingest.drafts import Region
@@ -56,6 +58,13 @@ class SavedOutput:
         made_by = _made_by(path)
         engine = f"saved output {digest(sorted(pages.items()))[:12]}"
         return cls(Parser(name="mineru", version=made_by.get("version_name", "unknown"), tier=made_by.get("backend"), engine=engine), pages)
+
+    def to_bytes(self) -> bytes:
+        return TypeAdapter(SavedOutput).dump_json(self)
+
+    @classmethod
+    def from_bytes(cls, content: bytes) -> Self:
+        return TypeAdapter(cls).validate_json(content)
 
     def regions(self, pdf: Path, pages: list[int]) -> list[list[Region]]:
         return [self.pages.get(page, []) for page in pages]

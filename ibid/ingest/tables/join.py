@@ -58,7 +58,7 @@ def count_header_rows(grid: Grid) -> int:
     count = 1
     while count < min(first_data or len(rows), MAX_HEADER_ROWS, len(rows)):
         above, row = rows[count - 1], rows[count]
-        hangs_down = any(cell.rowspan > count - top for top in range(count) for cell in rows[top])
+        hangs_down = first_data is not None and any(cell.rowspan > count - top for top in range(count) for cell in rows[top])
         divides = any(cell.colspan > 1 and sum(bool(c.text) for c in row[i : i + cell.colspan]) > 1 for i, cell in enumerate(above))
         unlabelled = first_data is not None and not row[0].text and sum(bool(cell.text) for cell in row) > 1
         dated = sum(kind_of(cell.text) is Kind.YEAR for cell in row) > 1

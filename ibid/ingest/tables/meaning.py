@@ -86,6 +86,12 @@ def build_table(name: str, joined: Joined, around: Surroundings, blocks: dict[Dr
     )
 
 
+def renamed_columns(table: Table) -> list[str]:
+    """The column names, after a cell of the header has changed."""
+    header = [[GridCell((0, 0, 0, 0), text=cell.text, colspan=cell.colspan or 1) for cell in row] for row in table.rows[: table.header_rows]]
+    return _column_names(header, len(table.columns))
+
+
 def _cell(row: Row, column: int, text: str, **details: Any) -> Cell:
     cell = row.cells[column]
     return Cell(

@@ -37,6 +37,11 @@ NOTE = re.compile(rf"(?i)[{RAISED}*†‡]|\^|[(（]?(?:\d\d?|[a-z])[)）]|(?:�
 TOTAL = re.compile(r"(?i)^(?:sub-?)?totals?\b|\btotal$|[合总小]\s*计")
 
 
+def is_date(text: str) -> bool:
+    rest = re.sub(r"(?i)\b(?:for|the|at|and|end(?:ed|ing)|three|six|nine|unaudited)\b|[年月日度止至]", "", PERIOD.sub("", text))
+    return not any(map(str.isalpha, rest))
+
+
 def is_unclosed(text: str) -> bool:
     return sum(map(text.count, "(（")) > sum(map(text.count, ")）"))
 

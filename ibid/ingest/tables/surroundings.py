@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 
 from ibid.ingest.drafts import Draft
-from ibid.ingest.tables.patterns import CAPTION, FIGURE_CAPTION, NOTE, PERIOD
+from ibid.ingest.tables.patterns import CAPTION, FIGURE_CAPTION, NOTE, is_date
 from ibid.ingest.tables.units import Unit, currency_in, is_unit_line, unit_in
 from ibid.text import weight
 from ibid.text.labels import built_in_labels
@@ -45,7 +45,7 @@ def surroundings(drafts: list[Draft], first: int, last: int) -> Surroundings:
         below = draft
 
     texts = [text for text, _ in titles]
-    named = [(text, draft) for text, draft in titles if not (is_unit_line(text) or _FORM_LINE.match(text) or _is_date(text))]
+    named = [(text, draft) for text, draft in titles if not (is_unit_line(text) or _FORM_LINE.match(text) or is_date(text))]
     caption = next(
         (
             text
@@ -73,11 +73,6 @@ def _unit(near: list[str], running: list[str]) -> Unit | None:
 
 def _is_title_line(text: str) -> bool:
     return is_unit_line(text) or (weight(text) <= MAX_TITLE_WEIGHT and not text.endswith(("。", "；", ";", ":", "：")) and not re.search("[a-z)]\\.$", text.removesuffix("Inc.")))
-
-
-def _is_date(text: str) -> bool:
-    rest = re.sub(r"(?i)\b(?:for|the|at|and|end(?:ed|ing)|three|six|nine|unaudited)\b|[年月日度止至]", "", PERIOD.sub("", text))
-    return not any(map(str.isalpha, rest))
 
 
 def _is_beside(draft: Draft, table: Draft) -> bool:

@@ -20,6 +20,7 @@ _CURRENCY = re.compile("|".join(f"(?P<{code}>{pattern})" for code, pattern in _C
 _CHINESE_UNIT = r"(?:人民币)?(?:[十百千万亿]{0,2}(?:人民币元?|[美港欧日]?元|港币|股|吨|片|台|人|户|平方米|千?瓦时?)|百万|[倍天次%])(?:人民币)?(?:/\w{1,3})?"
 _DECLARED = re.compile(r"(?<![制报属设托])单位\s*(?:[:：]|均?为)\s*(?P<unit>[^\s,，;；)）。]{1,12}?)(?=币种|[\s,，;；)）。]|$)")
 _BRACKETED = re.compile(rf"[(（,，]\s*(?P<unit>{_CHINESE_UNIT}|[xX]|bps|[^()（）]{{0,6}}(?:[$£€]|RMB|USD|HKD|EUR)\s?(?:[bm]n?|MM|'?000s?)?)\s*[)）,，]")
+_BARE = re.compile(r"(?:人民币|[美港欧]元)[\s,，/]*[十百千万亿]{1,2}元?|(?:人民币)?[十百千万亿]{1,2}[美港欧]?元")
 _ENGLISH = re.compile(
     r"(?i)(?:\b(?:dollars|amounts|shares|usd|rmb|eur|euros)\s+|(?:US|HK)?[$€£]\s*)?\bin (?:thousands|[mb]illions)(?: of (?:\w+\.?\w?\.? )?(?:dollars|euros|yuan|shares|rmb))?"
     r"|(?:(?:US|HK)?[$€£]|\bRMB|\bUSD)\s*(?:[mb]illions?|thousands?|['’]000s?)|(?<=\()(?:[mb]illions|thousands)(?=[,) ])|^(?:[mb]illions|thousands)\b(?: of dollars)?"
@@ -41,7 +42,7 @@ def currency_in(text: str) -> str | None:
 
 def unit_in(text: str) -> Unit | None:
     """The unit that a line, a column's name or a row's label states."""
-    match = _DECLARED.search(text) or _BRACKETED.search(text) or _ENGLISH.search(text)
+    match = _DECLARED.search(text) or _BRACKETED.search(text) or _ENGLISH.search(text) or _BARE.fullmatch(text)
     if not match:
         return None
     printed = match.groupdict().get("unit") or match[0]

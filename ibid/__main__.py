@@ -1,0 +1,3 @@
+from ibid.cli import main
+
+main()

@@ -1,0 +1,139 @@
+"""An open base: its stores, and the releases and documents that it has loaded."""
+
+import copy
+import os
+import threading
+import weakref
+from collections.abc import Iterable, Mapping
+from functools import lru_cache
+from pathlib import PurePath
+from typing import Self
+
+from pydantic import ValidationError
+
+from ibid.document import Document
+from ibid.errors import NotFoundError, StoreError, UsageError
+from ibid.index.manifest import Config, Entry
+from ibid.index.releases import Release, active_number, load_release, number_of
+from ibid.index.routing import listed
+from ibid.index.view import View
+from ibid.index.vocabulary import Vocabulary
+from ibid.models.loading import Models
+from ibid.store.home import Home, locate
+from ibid.text import fold
+
+RELEASES_KEPT_OPEN = 4
+DOCUMENTS_KEPT_OPEN = 6
+DEFAULT_COLLECTION = "default"
+USUAL_FACTS = ("organisation", "aliases", "ticker", "period", "year", "quarter", "kind", "publisher", "date", "standard", "title")
+
+Where = Mapping[str, str | list[str]]
+
+
+class Core:
+    def __init__(self, folder: str | os.PathLike[str] | None = None, *, create: bool = False) -> None:
+        """`folder` defaults to IBID_BASE, or the nearest `.ibid`."""
+        home = self._home = Home(locate(folder), create=create)
+        self.folder, self.settings = home.folder, home.settings
+        self._database, self._blobs, self._models = home.database, home.blobs, Models(home.settings)
+        self._collections: frozenset[str] | None = None
+        self._opening = threading.Lock()
+        self._closer = weakref.finalize(self, home.close)
+        self._load_release = lru_cache(RELEASES_KEPT_OPEN)(self._read_release)
+        self._open_view = lru_cache(RELEASES_KEPT_OPEN)(self._new_view)
+        self._canonical = lru_cache(DOCUMENTS_KEPT_OPEN)(self._read_canonical)
+        self._load_vocabulary = lru_cache(RELEASES_KEPT_OPEN)(lambda blob: Vocabulary.model_validate_json(home.blobs.read(blob)))
+
+    def close(self) -> None:
+        self._closer()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def restricted_to(self, collections: Iterable[str] | None) -> Self:
+        """The same base, in which only the documents of these collections exist."""
+        restricted = copy.copy(self)
+        if collections is not None:
+            restricted._collections = frozenset(collections) & (frozenset(collections) if self._collections is None else self._collections)
+        return restricted
+
+    def _active(self) -> Release | None:
+        with self._database.connection() as connection:
+            number = active_number(connection)
+        return self._load_release(number) if number else None
+
+    def _release(self, name: str | None) -> Release:
+        release = self._load_release(number_of(name)) if name else self._active()
+        if release is None:
+            raise NotFoundError("The base has no release yet. Add a document with `ibid add FILE`.")
+        return release
+
+    def _view(self, release: Release) -> View:
+        with self._opening:  # after a switch, one request opens the release and the others wait for it
+            return self._open_view(release)
+
+    def _vocabulary(self, config: Config) -> Vocabulary:
+        return self._load_vocabulary(config.vocabulary)
+
+    def _read_release(self, number: int) -> Release:
+        with self._database.connection() as connection:
+            return load_release(connection, number)
+
+    def _new_view(self, release: Release) -> View:
+        return View(release, self._vocabulary(release.config), self._database, self.folder / "cache" / "bm25")
+
+    def _read_canonical(self, blob: str) -> Document:
+        try:
+            return Document.model_validate_json(self._blobs.read(blob))
+        except ValidationError as error:
+            raise StoreError(f"The parsed document {blob} is not in a form that this ibid knows. Upgrade ibid.") from error
+
+    def _collections_today(self) -> dict[str, list[str]]:
+        return dict(self._database.run("collections"))
+
+    def _visible(self, release: Release) -> list[Entry]:
+        if self._collections is None:
+            return list(release.entries.values())
+        today = self._collections_today()
+        return [entry for entry in release.entries.values() if not self._collections.isdisjoint(today[entry.id])]
+
+    def _entry(self, document: str, release: Release) -> Entry:
+        return find_entry(document, self._visible(release), release.name, paths=self._collections is None)
+
+    def _matching(self, entries: list[Entry], where: Where) -> list[Entry]:
+        today = self._collections_today() if any(key.lower() == "collection" for key in where) else {}
+        known = {*USUAL_FACTS, "collection", "name", "format", *(key for entry in entries for key in entry.facts)}
+        for given, values in where.items():
+            if (key := given.strip().lower().replace("organization", "organisation")) not in known:
+                raise UsageError(f"No document has a fact {given!r}. The facts are {', '.join(sorted(known))}.")
+            wanted = {fold(value) for value in ([values] if isinstance(values, str) else values)}
+            keys = (key, "aliases", "ticker") if key == "organisation" else (key,)
+
+            def facts(entry: Entry) -> dict[str, str | list[str]]:
+                own = [name for name in today.get(entry.id, []) if self._collections is None or name in self._collections]
+                return entry.facts | {"collection": own, "name": entry.name, "format": entry.content.format}
+
+            entries = [entry for entry in entries if not wanted.isdisjoint(map(fold, listed(facts(entry), *keys)))]
+        return entries
+
+
+def find_entry(document: str, entries: list[Entry], where: str, *, paths: bool = True) -> Entry:
+    """By id, by file name, or by the end of a path."""
+    found = [entry for entry in entries if entry.id == document] or [
+        entry for entry in entries if document == entry.name or (paths and any(is_path_of(document, path) for path in entry.paths))
+    ]
+    found = found or [entry for entry in entries if fold(document) in (fold(entry.name), fold(PurePath(entry.name).stem))]
+    if not found:
+        raise NotFoundError(f"There is no document {document!r} in {where}. List the documents to see their ids and names.")
+    if len(found) > 1:
+        choices = ", ".join(f"{entry.id} ({entry.paths[0]})" if paths else entry.id for entry in found)
+        raise UsageError(f"{len(found)} documents are called {document!r}. Use an id: {choices}.")
+    return found[0]
+
+
+def is_path_of(given: str, path: str) -> bool:
+    parts = PurePath(given).parts
+    return bool(parts) and (PurePath(path).parts[-len(parts) :] == parts or (len(parts) > 1 and os.path.realpath(given.replace("\0", "")) == path))

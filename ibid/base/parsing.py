@@ -1,0 +1,91 @@
+"""Turning files into canonical documents, with or without a base."""
+
+import os
+import tempfile
+import threading
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from ibid.document import Document
+from ibid.errors import BadFileError, UsageError
+from ibid.ingest.files import Found, find_files
+from ibid.ingest.formats import EXTENSIONS, PAGED, format_of
+from ibid.ingest.pages import Source
+from ibid.ingest.parsers import Choice, Plan
+from ibid.ingest.parsers.choose import plan
+from ibid.ingest.parsers.saved import SavedOutput, content_list_for
+from ibid.ingest.pipeline import Job, Progress, run
+from ibid.ingest.workers import Workers
+from ibid.settings import Settings, load_settings
+from ibid.store.blobs import Blobs, Cache, sha256_of
+
+
+@dataclass
+class Intake:
+    """Takes files into a blob store, and decides how each is to be parsed."""
+
+    settings: Settings
+    blobs: Blobs
+    cache: Cache
+    _plans: dict[Choice, Plan] = field(default_factory=dict)
+    _lock: threading.Lock = field(default_factory=threading.Lock)
+
+    def workers(self) -> Workers:
+        return Workers(self.settings.cores, timeout=self.settings.worker_timeout, memory_mb=self.settings.worker_memory_mb)
+
+    def plan(self, choice: Choice) -> Plan:
+        with self._lock:
+            if choice not in self._plans:
+                self._plans[choice] = plan(choice, self.settings)
+            return self._plans[choice]
+
+    def source(self, found: Found) -> Source:
+        if found.failed:
+            raise BadFileError(found.failed)
+        try:
+            kind = format_of(found.path, found.path.name, self.settings)
+            sha256, file = sha256_of(found.path), found.path.open("rb")
+        except OSError as error:
+            raise BadFileError(f"it cannot be read: {error.strerror}. Check its permissions.") from error
+        with file:
+            return Source(self.blobs.put_stream(file, sha256), kind, self.blobs, self.cache)
+
+    def job(self, source: Source, choice: Choice, *, beside: Path | None = None, pages: tuple[int, ...] | None = None) -> Job:
+        """`beside` is the file's own path, where saved MinerU output next to it may be used."""
+        if source.format not in PAGED:
+            return Job(source, None)
+        saved = content_list_for(beside) if beside and source.format == "pdf" else None
+        return Job(source, Plan(None, (SavedOutput.read(saved),)) if saved else self.plan(choice), pages)
+
+
+def check_tier(files: list[Found], choice: Choice | None) -> None:
+    lone = files[0] if len(files) == 1 and files[0].named else None
+    kind = EXTENSIONS.get(lone.path.suffix.lower()) if lone else None
+    if choice and choice.tier and lone and kind and kind not in PAGED:
+        raise UsageError(f"{lone.path.name}: only PDFs and pictures have tiers. Leave out --tier.")
+
+
+def parse(
+    path: str | os.PathLike[str], *, parser: str | None = None, tier: str | None = None, pictures: Path | None = None, progress: Progress | None = None
+) -> Document:
+    """One file as a canonical document, whatever the gates find. Its pictures are saved in `pictures`, if given."""
+    settings = load_settings(None)
+    choice = Choice.of(parser, tier) if parser or tier else None
+    if Path(path).is_dir():
+        raise UsageError(f"{path} is a folder. `parse` takes one file; `add` takes folders.")
+    files = find_files([path])
+    check_tier(files, choice)
+    with tempfile.TemporaryDirectory(prefix="ibid-") as scratch:
+        intake = Intake(settings, Blobs(Path(scratch, "blobs")), Cache(Path(scratch, "cache")))
+        try:
+            job = intake.job(intake.source(files[0]), choice or Choice(), beside=None if choice else files[0].path)
+            with intake.workers() as workers:
+                document = run(job, workers, progress or (lambda *_: None), settings.max_pages)
+        except BadFileError as error:
+            raise BadFileError(f"{files[0].label}: {error}") from error
+        for block in document.blocks:
+            if block.image and pictures:
+                content = intake.blobs.read(block.image)
+                pictures.mkdir(parents=True, exist_ok=True)
+                (pictures / f"{block.image}.{'png' if content[1:4] == b'PNG' else 'jpg'}").write_bytes(content)
+    return document

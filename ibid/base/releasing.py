@@ -1,0 +1,196 @@
+"""Publishing and switching releases."""
+
+from collections.abc import Callable, Sequence
+from pathlib import PurePath
+
+from psycopg.types.json import Jsonb
+
+from ibid.base.core import DEFAULT_COLLECTION, find_entry, is_path_of
+from ibid.base.searching import Searching
+from ibid.document import Data
+from ibid.errors import NotFoundError, UsageError
+from ibid.index.chunks import CHUNKER_VERSION
+from ibid.index.indexer import Indexer
+from ibid.index.manifest import Addition, Config, Entries, Entry, Facts, without_paths
+from ibid.index.releases import Publisher, Release, ReleaseInfo, list_releases, publishing
+from ibid.index.results import DocumentRef
+from ibid.index.vocabulary import load_vocabulary
+from ibid.models.profiles import Profile, profile_named
+from ibid.store.database import Connection, run
+from ibid.text import printable
+from ibid.text.terms import ANALYSER_VERSION
+
+Progress = Callable[[str, int, int], None]
+Change = Callable[[Entries, Publisher], Entries]
+
+
+class Published(Data):
+    release: str | None  # the active release, or the one that was built and refused
+    changed: bool
+    embedded: int = 0  # windows of text that had no vector yet
+    refused: str | None = None  # why it was not activated
+
+
+class Difference(Data):
+    before: DocumentRef
+    after: DocumentRef
+    what: list[str]
+
+
+class Diff(Data):
+    before: str
+    after: str
+    added: list[DocumentRef]
+    removed: list[DocumentRef]
+    changed: list[Difference]
+    settings: list[str]
+
+
+def silently(stage: str, done: int, more: int) -> None:
+    pass
+
+
+def clean_facts(facts: Facts) -> Facts:
+    cleaned = {printable(key).strip().lower().replace("organization", "organisation"): value for key, value in facts.items()}
+    if reserved := {"", "name", "format"} & set(cleaned):
+        raise UsageError(f"{min(reserved)!r} cannot be set. Facts are written KEY=VALUE, such as year=2024.")
+    return {key: printable(value) if isinstance(value, str) else list(map(printable, value)) for key, value in cleaned.items()}
+
+
+class Releasing(Searching):
+    def releases(self) -> list[ReleaseInfo]:
+        with self._database.connection() as connection:
+            return list_releases(connection)
+
+    def activate(self, release: str) -> str:
+        wanted = self._release(release)
+        self._view(wanted)  # a release that cannot be opened must not become the active one
+        with publishing(self._database, self._load_release) as publisher:
+            publisher.activate(wanted.number)
+        return wanted.name
+
+    def rollback(self) -> str:
+        """Go back to the release that was active before this one."""
+        with publishing(self._database, self._load_release) as publisher:
+            return f"r{publisher.roll_back()}"
+
+    def diff(self, before: str, after: str) -> Diff:
+        a, b = self._release(before), self._release(after)
+        old, new = ({entry.id: entry for entry in self._visible(release)} for release in (a, b))
+        return Diff(
+            before=a.name,
+            after=b.name,
+            added=[DocumentRef.of(entry) for name, entry in new.items() if name not in old],
+            removed=[DocumentRef.of(entry) for name, entry in old.items() if name not in new],
+            changed=[
+                Difference(before=DocumentRef.of(entry), after=DocumentRef.of(new[name]), what=_differences(entry, new[name]))
+                for name, entry in old.items()
+                if name in new and new[name] != entry
+            ],
+            settings=[name for name, value in a.config if value != getattr(b.config, name)],
+        )
+
+    def remove(self, documents: str | Sequence[str]) -> Published:
+        """By id or name a document goes; by one of its several paths, only that path does."""
+        names = [documents] if isinstance(documents, str) else list(documents)
+
+        def change(entries: Entries, publisher: Publisher) -> Entries:
+            visible = self._visible(publisher.active) if publisher.active else []
+            paths: set[str] = set()
+            for name in names:
+                waiting = {addition.path for _, addition in self._pending(publisher.connection) if is_path_of(name, addition.path)}
+                try:
+                    entry = find_entry(name, visible, "the active release", paths=self._collections is None)
+                except NotFoundError:
+                    if not waiting:
+                        raise
+                    run(publisher.connection, "clear_pending", paths=list(waiting))
+                    continue
+                one = [path for path in entry.paths if is_path_of(name, path) and (name != entry.name or len(PurePath(name).parts) > 1)]
+                paths.update(one or entry.paths)
+            run(publisher.connection, "clear_pending", paths=list(paths))
+            return without_paths(entries, paths)
+
+        return self._publish(change, f"remove {len(names)} document(s)")
+
+    def set_facts(self, document: str, facts: Facts) -> Published:
+        """Override facts; an empty value removes one. `collection` moves the document, in every release at once."""
+        facts = clean_facts(facts)
+        collections = facts.pop("collection", None)
+
+        def change(entries: Entries, publisher: Publisher) -> Entries:
+            entry = self._entry(document, publisher.active or self._release(None))
+            if collections is not None:
+                names = [collections] if isinstance(collections, str) else collections
+                run(publisher.connection, "save_document", id=entry.id, collections=sorted(set(filter(None, names))) or [DEFAULT_COLLECTION])
+            return entries | {entry.id: entry.model_copy(update={"set_facts": entry.set_facts | facts})}
+
+        return self._publish(change, "set facts")
+
+    def _pending(self, connection: Connection) -> list[tuple[bool, Addition]]:
+        """The files in no release yet, each with whether a gate holds it."""
+        waiting = [(held, Addition.model_validate(data)) for held, data in run(connection, "pending")]
+        return [(held, a) for held, a in waiting if self._collections is None or not self._collections.isdisjoint(a.collections or [DEFAULT_COLLECTION])]
+
+    def _set_aside(self, connection: Connection, addition: Addition, *, held: bool) -> None:
+        run(connection, "save_pending", path=addition.path, held=held, data=Jsonb(addition.model_dump(mode="json")))
+
+    def _config(self, active: Release | None, profile: Profile | None = None, *, renew: bool = False) -> Config:
+        """A release keeps its predecessor's models and vocabulary, unless it is built anew."""
+        if active and not renew:
+            return active.config.model_copy(update={"chunker": CHUNKER_VERSION, "analyser": ANALYSER_VERSION})
+        vocabulary = load_vocabulary(self.folder)
+        return Config(
+            profile=profile or (active.config.profile if active else profile_named(self.settings.profile, self.settings)),
+            chunker=CHUNKER_VERSION,
+            analyser=ANALYSER_VERSION,
+            labels=vocabulary.labels_hash,
+            vocabulary=self._blobs.put(vocabulary.model_dump_json().encode()),
+        )
+
+    def _indexer(self, config: Config, progress: Progress) -> Indexer:
+        return Indexer(self._database, self._models, config, self._vocabulary(config), self._read_canonical, progress)
+
+    def _publish(self, change: Change, note: str, *, config: Config | None = None, progress: Progress = silently) -> Published:
+        """Apply a change to whatever release is active once the lock is held. Index first, so that it is held briefly."""
+        with publishing(self._database, self._load_release) as publisher:
+            active = publisher.active
+            entries = change(dict(active.entries) if active else {}, publisher)
+            if not active and not entries:
+                return Published(release=None, changed=False)
+            config = config or self._config(active)
+            indexer = self._indexer(config, progress)
+            same_index = active and (active.config.chunk_set(""), active.config.profile.embedder.key) == (config.chunk_set(""), config.profile.embedder.key)
+            known = {entry.content.canonical: active.chunk_sets[name] for name, entry in active.entries.items()} if active and same_index else {}
+            known |= indexer.ensure({entry.content.canonical for entry in entries.values()} - set(known))
+            draft = publisher.draft(config, entries, known)
+            if active and draft.hash == active.hash:
+                return Published(release=active.name, changed=False)
+            refused = self._refusal(draft, active)
+            number = publisher.save(draft, note)
+            if not refused:
+                publisher.activate(number)
+        return Published(release=f"r{number}", changed=True, embedded=indexer.embedded, refused=refused)
+
+    def _refusal(self, draft: Release, active: Release | None) -> str | None:
+        if not (active and self.settings.questions):
+            return None
+        questions = self.folder / self.settings.questions.expanduser()
+        new, old = (self._evaluate(view, questions) for view in (self._new_view(draft), self._view(active)))
+        if not new.is_worse_than(old):
+            return None
+        return (
+            f"It scores worse on {questions.name} than {active.name} (hit@5 {new.hit_at_5:.2f} against {old.hit_at_5:.2f}, "
+            f"MRR {new.mrr:.2f} against {old.mrr:.2f}). Compare them with `ibid eval --against`, or use `ibid release activate`."
+        )
+
+
+def _differences(old: Entry, new: Entry) -> list[str]:
+    aspects = {
+        "file": old.content.sha256 != new.content.sha256,
+        "parse": old.content.sha256 == new.content.sha256 and old.content.parse != new.content.parse,
+        "review": old.content.parse == new.content.parse and old.content.canonical != new.content.canonical,
+        "paths": old.paths != new.paths,
+        "facts": old.facts != new.facts,
+    }
+    return [aspect for aspect, differs in aspects.items() if differs]

@@ -1,0 +1,63 @@
+"""Searching a base, and measuring how well that works."""
+
+import os
+from pathlib import Path
+from typing import Any
+
+from pydantic import ValidationError
+
+from ibid.base.core import Core
+from ibid.errors import NotFoundError, UsageError
+from ibid.index.chunks import Chunk
+from ibid.index.evaluation import Evaluation, evaluate, read_questions
+from ibid.index.manifest import Entry
+from ibid.index.ranking import Ranker
+from ibid.index.releases import Release
+from ibid.index.results import Query, SearchResult
+from ibid.index.search import find
+from ibid.index.view import View
+from ibid.models.interfaces import Reranker
+from ibid.settings import complaints
+from ibid.text import printable
+
+
+class Searching(Core):
+    def search(self, query: str | Query, **options: Any) -> SearchResult:
+        """The options are the fields of `Query`: k, documents, where, per_document, release, rerank, explain."""
+        try:
+            asked = query if isinstance(query, Query) else Query(query=printable(query), **options)
+        except ValidationError as error:
+            raise UsageError(f"The search is not valid: {complaints(error)}.") from None
+        release = self._release(asked.release)
+        view, visible = self._view(release), self._visible(release)
+        chosen = {self._entry(name, release).id for name in asked.documents}
+        allowed = view.documents(entry.id for entry in self._matching(visible, asked.where) if not chosen or entry.id in chosen)
+        if not allowed.any():
+            return SearchResult(release=release.name, hits=[])
+        seen = view.documents(entry.id for entry in visible)
+        ranker = Ranker(view, printable(asked.query).strip() or "?", seen, allowed, self._models.embedder(release.config.profile.embedder))
+        reranker = self._reranker(release) if asked.rerank else None
+        return find(ranker, asked, seen, allowed, reranker, lambda hit: f"{self.settings.base_url}/v1/releases/{release.name}/hits/{hit}/page")
+
+    def warm_up(self) -> None:
+        """Load the active release and its models, so that the first search is as quick as the others."""
+        if self._active():
+            self.search("report", k=1)
+
+    def evaluate(self, questions: str | os.PathLike[str], *, release: str | None = None, rerank: bool = True) -> Evaluation:
+        return self._evaluate(self._view(self._release(release)), Path(questions), rerank=rerank)
+
+    def _evaluate(self, view: View, questions: Path, *, rerank: bool = True) -> Evaluation:
+        embedder = self._models.embedder(view.release.config.profile.embedder)
+        return evaluate(view, read_questions(questions), embedder, self._reranker(view.release) if rerank else None)
+
+    def _reranker(self, release: Release) -> Reranker | None:
+        model = release.config.profile.reranker
+        return self._models.reranker(model) if model else None
+
+    def _hit(self, hit: str, release: Release) -> tuple[Entry, Chunk]:
+        view = self._view(release)
+        number = view.chunk_named(hit)
+        if number is None or view.entry_of(number) not in self._visible(release):
+            raise NotFoundError(f"There is no hit {hit!r} in {release.name}. Search again.")
+        return view.entry_of(number), view.chunks([number])[number]

@@ -1,0 +1,31 @@
+"""The `ibid` command."""
+
+import io
+import os
+import sys
+
+from ibid.cli import changing, reading, releases, serving
+from ibid.cli.app import app, options, print_json, warn
+from ibid.errors import IbidError, UsageError
+
+__all__ = ["app", "changing", "main", "reading", "releases", "serving"]
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+    try:
+        app(prog_name="ibid")
+    except SystemExit as ending:
+        if ending.code == 2 and "--json" in sys.argv:
+            print_json({"error": "Wrong usage. See `ibid --help`."})
+        raise
+    except BrokenPipeError:  # the reader, such as `head`, has had enough
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        sys.exit(1)
+    except (IbidError, OSError) as error:
+        warn(f"Error: {error}")
+        if options.json:
+            print_json({"error": str(error)})
+        sys.exit(2 if isinstance(error, UsageError) else 1)

@@ -1,0 +1,149 @@
+"""What all commands share: --base, --json, output and progress."""
+
+import functools
+import inspect
+import json
+import sys
+import threading
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from ibid.errors import UsageError
+
+if TYPE_CHECKING:
+    from ibid.base import KnowledgeBase
+
+BaseOption = Annotated[Path | None, typer.Option("--base", help="The base's folder; by default IBID_BASE or the nearest .ibid.")]
+JsonOption = Annotated[bool, typer.Option("--json", help="Print one JSON value.")]
+Doc = Annotated[str, typer.Argument(metavar="DOC", help="An id or a file name.")]
+ReleaseOption = Annotated[str | None, typer.Option("--release", help="Such as r3; by default the active one.")]
+WhereOption = Annotated[list[str] | None, typer.Option("--where", metavar="KEY=VALUE", help="Only documents with this fact.")]
+
+app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
+
+
+@dataclass
+class _Options:
+    base: Path | None = None
+    json: bool = False
+
+
+options = _Options()
+
+
+def _version(wanted: bool) -> None:
+    if wanted:
+        from importlib.metadata import version
+
+        print(f"ibid {version('ibid-kb')}")
+        raise typer.Exit
+
+
+@app.callback()
+def _before(
+    base: BaseOption = None,
+    as_json: JsonOption = False,
+    version: Annotated[bool, typer.Option("--version", callback=_version, is_eager=True, help="Print the version.")] = False,
+) -> None:
+    """A knowledge base for long, table-heavy documents, where every result cites its page and box. PDFs are parsed with MinerU."""
+    options.base, options.json = base, as_json
+
+
+def group(name: str, summary: str) -> typer.Typer:
+    app.add_typer(commands := typer.Typer(no_args_is_help=True, rich_markup_mode=None), name=name, help=summary)
+    return commands
+
+
+def command(name: str | None = None, parent: typer.Typer = app) -> Callable[[Callable[..., None]], Callable[..., None]]:
+    """Register a command that takes --base and --json after its name too."""
+
+    def register(function: Callable[..., None]) -> Callable[..., None]:
+        @functools.wraps(function)
+        def run(*, base: Path | None, as_json: bool, **arguments: Any) -> None:
+            options.base, options.json = base or options.base, as_json or options.json
+            function(**arguments)
+
+        shared = {"base": (BaseOption, None), "as_json": (JsonOption, False)}
+        extra = [inspect.Parameter(key, inspect.Parameter.KEYWORD_ONLY, default=default, annotation=kind) for key, (kind, default) in shared.items()]
+        signature = inspect.signature(function)
+        run.__signature__ = signature.replace(parameters=[*signature.parameters.values(), *extra])  # type: ignore[attr-defined]
+        run.__annotations__ = function.__annotations__ | {key: kind for key, (kind, _) in shared.items()}
+        parent.command(name)(run)
+        return function
+
+    return register
+
+
+def open_base(*, create: bool = False) -> "KnowledgeBase":
+    from ibid.base import KnowledgeBase
+
+    return KnowledgeBase(options.base, create=create)
+
+
+def pairs(items: Sequence[str] | None) -> dict[str, str | list[str]]:
+    """KEY=VALUE arguments. A key that is given again has a list."""
+    values: dict[str, list[str]] = {}
+    for item in items or ():
+        key, equals, value = item.partition("=")
+        if not equals or not key.strip():
+            raise UsageError(f"{item!r} is not KEY=VALUE.")
+        values.setdefault(key.strip(), []).append(value.strip())
+    return {key: found[0] if len(found) == 1 else found for key, found in values.items()}
+
+
+def print_json(value: object) -> None:
+    print(json.dumps(value, ensure_ascii=False, default=lambda model: model.model_dump(mode="json")))
+
+
+def show(value: object, text: str | Callable[[], str], *, failed: bool = False) -> None:
+    """Print the value with --json, and the text without."""
+    from ibid.text import printable
+
+    if options.json:
+        print_json(value)
+    else:
+        print(printable(text if isinstance(text, str) else text()))
+    if failed:
+        raise typer.Exit(1)
+
+
+def warn(message: str) -> None:
+    from ibid.text import printable
+
+    print(printable(message), file=sys.stderr)
+
+
+def columns(rows: Sequence[Sequence[object]]) -> str:
+    """Rows with their fields aligned; Chinese characters are two places wide."""
+    from rich.cells import cell_len
+
+    texts = [["" if field is None else str(field) for field in row] for row in rows]
+    widths = [max(map(cell_len, column)) for column in zip(*texts, strict=True)]
+    return "\n".join("  ".join(text + " " * (width - cell_len(text)) for text, width in zip(row, widths, strict=True)).rstrip() for row in texts)
+
+
+@contextmanager
+def progress_bars() -> Iterator[Callable[[str, int, int], None]]:
+    from rich.console import Console
+    from rich.progress import BarColumn, MofNCompleteColumn, Progress, TaskID, TimeElapsedColumn
+
+    bars = Progress("{task.description}", BarColumn(), MofNCompleteColumn(), TimeElapsedColumn(), console=Console(stderr=True), redirect_stdout=False)
+    tasks: dict[str, tuple[TaskID, int, int]] = {}
+    lock = threading.Lock()
+
+    def advance(stage: str, done: int, more: int) -> None:
+        with lock:
+            task, before, total = tasks.get(stage) or (bars.add_task(stage, total=0), 0, 0)
+            tasks[stage] = task, before + done, total + more
+            bars.update(task, completed=before + done, total=total + more)
+            # A log file has no moving bar, so it gets a line now and then.
+            if not bars.console.is_terminal and (before + done) // 500 > before // 500 and stage != "Embedding":
+                warn(f"{stage}: {before + done} of {total + more} so far")
+
+    with bars:
+        yield advance

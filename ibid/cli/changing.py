@@ -1,0 +1,114 @@
+"""Commands that change what a base holds."""
+
+from collections import Counter
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from ibid.cli.app import Doc, command, open_base, options, pairs, progress_bars, show, warn
+from ibid.errors import NotFoundError
+
+if TYPE_CHECKING:
+    from ibid.base.adding import AddReport
+    from ibid.base.releasing import Published
+    from ibid.base.reviewing import Reviewed
+
+TierOption = Annotated[str | None, typer.Option(help="MinerU's tier: flash, basic, standard, advanced, or auto.")]
+ParserOption = Annotated[str | None, typer.Option(help="mineru, native or docling. In a list such as mineru,native the later ones are fallbacks.")]
+Reason = Annotated[str, typer.Option("--reason", help="Why; it is recorded.")]
+By = Annotated[str | None, typer.Option("--by", help="Who; by default your account's name.")]
+
+FINDINGS_SHOWN = 5  # for each file
+
+
+@command()
+def add(
+    paths: Annotated[list[str], typer.Argument(metavar="PATH...", help="Files and folders.")],
+    tier: TierOption = None,
+    parser: ParserOption = None,
+    collection: Annotated[list[str] | None, typer.Option(help="Put them in this collection.")] = None,
+    facts: Annotated[list[str] | None, typer.Option("--set", metavar="KEY=VALUE", help="Give them this fact.")] = None,
+    no_release: Annotated[bool, typer.Option("--no-release", help="Only prepare them for `release build`.")] = False,
+) -> None:
+    """Parse, check and publish files."""
+    given = pairs(facts)
+    if not any(Path(path).expanduser().exists() for path in paths):
+        raise NotFoundError(f"{', '.join(paths)}: there is no such file or folder. Check the path.")
+    with open_base(create=True) as base, progress_bars() as progress:
+        report = base.add(paths, parser=parser, tier=tier, collections=collection or (), facts=given, publish=not no_release, progress=progress)
+    show_report(report)
+
+
+@command()
+def reparse(document: Annotated[str | None, typer.Argument(metavar="[DOC]")] = None, tier: TierOption = None, parser: ParserOption = None) -> None:
+    """Parse again what is stale, or with another parser or tier."""
+    with open_base() as base, progress_bars() as progress:
+        report = base.reparse(document, parser=parser, tier=tier, progress=progress)
+    show_report(report)
+
+
+@command()
+def remove(documents: Annotated[list[str], typer.Argument(metavar="DOC...")]) -> None:
+    """Publish a release without these documents. Earlier releases keep them."""
+    with open_base() as base:
+        show_published(base.remove(documents))
+
+
+@command("set")
+def set_facts(document: Doc, facts: Annotated[list[str], typer.Argument(metavar="KEY=VALUE...")]) -> None:
+    """Override a document's facts. An empty value removes one."""
+    with open_base() as base:
+        show_published(base.set_facts(document, pairs(facts)))
+
+
+@command()
+def correct(
+    document: Doc,
+    target: Annotated[str, typer.Argument(help="A block such as b41, or a table such as t3.")],
+    text: Annotated[str, typer.Option("--text", help="The right text.")],
+    reason: Reason,
+    row: Annotated[int | None, typer.Option(help="Of the cell, from 1, header included.")] = None,
+    column: Annotated[int | None, typer.Option(help="Of the cell, from 1.")] = None,
+    by: By = None,
+) -> None:
+    """Change the text of a block or a cell, and publish that."""
+    with open_base() as base:
+        _show_review(base.correct(document, target, text, reason=reason, row=row, column=column, by=by))
+
+
+@command()
+def accept(document: Doc, findings: Annotated[list[str], typer.Argument(metavar="FINDING...")], reason: Reason, by: By = None) -> None:
+    """Pass findings that you have looked at."""
+    with open_base() as base:
+        _show_review(base.accept(document, findings, reason=reason, by=by))
+
+
+def _show_review(reviewed: "Reviewed") -> None:
+    show(reviewed, f"Recorded. {reviewed.holds} finding(s) still hold the file." if reviewed.holds else _outcome(reviewed), failed=bool(reviewed.refused))
+
+
+def show_published(published: "Published") -> None:
+    show(published, _outcome(published), failed=bool(published.refused))
+
+
+def show_report(report: "AddReport") -> None:
+    lines = []
+    for file in report.files:
+        line = f"{file.status:9} {file.path}" + (f": {file.reason}" if file.reason else "")
+        if options.json and file.status in ("failed", "held"):
+            warn(line)
+        lines += [line] * (file.status != "unchanged")
+        lines += [f"{'':10}{f.severity}, {f'page {f.page}' if f.page else f.gate}: {f.message}" for f in file.findings[:FINDINGS_SHOWN]]
+        lines += [f"{'':10}and {len(file.findings) - FINDINGS_SHOWN} more: see `ibid findings`"] * (len(file.findings) > FINDINGS_SHOWN)
+    counts = ", ".join(f"{count} {status}" for status, count in Counter(file.status for file in report.files).items())
+    lines.append(f"{counts or 'No files'}; {report.parsed} parsed, {report.embedded} passages embedded. {_outcome(report)}")
+    show(report, "\n".join(lines), failed=not report.complete)
+
+
+def _outcome(published: "Published") -> str:
+    if published.refused:
+        return f"Built {published.release}, but did not activate it. {published.refused}"
+    if published.changed:
+        return f"Published {published.release}."
+    return f"No new release: {published.release} stays active." if published.release else "There is no release yet."

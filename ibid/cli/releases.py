@@ -1,0 +1,80 @@
+"""`ibid release` and `ibid models`."""
+
+from typing import Annotated
+
+import typer
+
+from ibid.cli.app import columns, command, group, open_base, options, progress_bars, show
+from ibid.cli.changing import show_published
+
+release = group("release", "Build, compare, switch and check releases.")
+models = group("models", "Prepare the embedder and the reranker.")
+ProfileOption = Annotated[str | None, typer.Option(help="compact, quality, max, or one from ibid.toml.")]
+
+
+@command(parent=release)
+def build(profile: ProfileOption = None) -> None:
+    """Publish what is staged, with today's glossary and labels. The old release serves meanwhile."""
+    with open_base() as base, progress_bars() as progress:
+        published = base.build(profile, progress=progress)
+    show_published(published)
+
+
+@command("list", release)
+def list_releases() -> None:
+    """List the releases; * marks the active one."""
+    with open_base() as base:
+        found = base.releases()
+    rows = [("*" * r.active, r.name, r.hash[:12], f"{r.created_at:%Y-%m-%d %H:%M %Z}", r.documents, r.config.profile.name, r.note) for r in found]
+    show(found, columns([("", "NAME", "HASH", "CREATED", "DOCUMENTS", "PROFILE", "MADE BY"), *rows]))
+
+
+@command(parent=release)
+def diff(before: str, after: str) -> None:
+    """Show what changed from one release to another."""
+    with open_base() as base:
+        found = base.diff(before, after)
+    lines = [f"+ {d.name} ({d.id})" for d in found.added] + [f"- {d.name} ({d.id})" for d in found.removed]
+    lines += [f"~ {c.after.name} ({c.after.id}): {', '.join(c.what)}" for c in found.changed] + [f"~ {name}" for name in found.settings]
+    show(found, "\n".join(lines) or "They are the same.")
+
+
+@command(parent=release)
+def activate(name: Annotated[str, typer.Argument(metavar="R")]) -> None:
+    """Serve this release."""
+    with open_base() as base:
+        active = base.activate(name)
+    show({"release": active}, f"{active} is active.")
+
+
+@command(parent=release)
+def rollback() -> None:
+    """Go back to the release that was active before."""
+    with open_base() as base:
+        active = base.rollback()
+    show({"release": active}, f"{active} is active.")
+
+
+@command(parent=release)
+def verify(name: Annotated[str | None, typer.Argument(metavar="[R]")] = None) -> None:
+    """Check a release's hashes, chunks and vectors."""
+    with open_base() as base:
+        verdict = base.verify(name)
+    show(verdict, "\n".join(verdict.problems) or f"{verdict.release} is whole: {verdict.documents} documents.", failed=not verdict.ok)
+
+
+@command(parent=models)
+def fetch(profile: ProfileOption = None) -> None:
+    """Download and prepare a profile's models, for a machine that will be offline. It needs no base."""
+    from huggingface_hub.constants import HF_HUB_CACHE
+
+    from ibid.models.loading import Models
+    from ibid.models.profiles import profile_named
+    from ibid.settings import load_settings
+    from ibid.store.home import locate
+
+    settings = load_settings(locate(options.base))
+    chosen = profile_named(profile or settings.profile, settings)
+    Models(settings).fetch(chosen)
+    folders = sorted({str(settings.model_folder if model.int8 else HF_HUB_CACHE) for model in (chosen.embedder, chosen.reranker) if model and not model.url})
+    show({"profile": chosen, "folders": folders}, f"The profile {chosen.name} is ready. It needs: {', '.join(folders) or 'only its endpoints'}")

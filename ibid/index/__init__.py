@@ -1,0 +1,1 @@
+"""From canonical documents to releases, and from a question to its hits."""

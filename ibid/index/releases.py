@@ -1,0 +1,124 @@
+"""Reading, publishing and switching releases."""
+
+import re
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass
+from datetime import datetime
+
+from psycopg.types.json import Jsonb
+
+from ibid.document import Data, digest
+from ibid.errors import NotFoundError, StoreError, UsageError
+from ibid.index.manifest import MANIFEST_FORMAT, Config, Entries, Entry, manifest_hash
+from ibid.store.database import PUBLISHING_LOCK, Connection, Database, run
+
+
+class ReleaseInfo(Data):
+    name: str
+    hash: str
+    active: bool
+    created_at: datetime
+    note: str
+    documents: int
+    config: Config
+
+
+@dataclass(frozen=True, eq=False)
+class Release:
+    number: int
+    hash: str
+    config: Config
+    entries: Entries
+    entry_hashes: dict[str, str]
+    chunk_sets: dict[str, int]  # all three by document id
+
+    @property
+    def name(self) -> str:
+        return f"r{self.number}"
+
+
+def number_of(name: str) -> int:
+    if not (found := re.fullmatch(r"[rR]?([0-9]{1,9})", name.strip())):
+        raise UsageError(f"{name!r} is not the name of a release. They are called r1, r2 and so on.")
+    return int(found[1])
+
+
+def active_number(connection: Connection) -> int | None:
+    return next((number for (number,) in run(connection, "active_release")), None)
+
+
+def list_releases(connection: Connection) -> list[ReleaseInfo]:
+    active = active_number(connection)
+    return [
+        ReleaseInfo(name=f"r{number}", hash=hashed, active=number == active, created_at=at, note=note, documents=count, config=_config(config))
+        for number, hashed, config, count, note, at in run(connection, "releases", id=None)
+    ]
+
+
+def load_release(connection: Connection, number: int) -> Release:
+    rows = run(connection, "releases", id=number)
+    if not rows:
+        raise NotFoundError(f"There is no release r{number}. `ibid release list` shows those that are kept.")
+    listed = [(Entry.model_validate(data), hashed, chunk_set) for hashed, data, chunk_set in run(connection, "release_entries", release=number)]
+    return Release(
+        number=number,
+        hash=rows[0][1],
+        config=_config(rows[0][2]),
+        entries={entry.id: entry for entry, _, _ in listed},
+        entry_hashes={entry.id: hashed for entry, hashed, _ in listed},
+        chunk_sets={entry.id: chunk_set for entry, _, chunk_set in listed},
+    )
+
+
+def _config(data: dict[str, object]) -> Config:
+    if data.get("format") != MANIFEST_FORMAT:
+        raise StoreError(f"A release has the manifest format {data.get('format')}, from a newer ibid. Upgrade ibid.")
+    return Config.model_validate(data)
+
+
+@dataclass(frozen=True)
+class Publisher:
+    """One transaction, under the lock that all changes of the active release take."""
+
+    connection: Connection
+    active: Release | None
+
+    def latest(self, document: str) -> Entry | None:
+        return next((Entry.model_validate(data) for (data,) in run(self.connection, "latest_version", document=document)), None)
+
+    def draft(self, config: Config, entries: Entries, chunk_sets: Mapping[str, int]) -> Release:
+        """The release that these entries would be. `chunk_sets` is by canonical document."""
+        old = self.active
+        hashes = {name: old.entry_hashes[name] if old and old.entries.get(name) is entry else digest(entry) for name, entry in entries.items()}
+        sets = {name: chunk_sets[entry.content.canonical] for name, entry in entries.items()}
+        return Release(0, manifest_hash(config, hashes.values()), config, entries, hashes, sets)
+
+    def save(self, release: Release, note: str) -> int:
+        known = set(self.active.entry_hashes.values()) if self.active else set()
+        for name, entry in release.entries.items():
+            if release.entry_hashes[name] not in known:
+                data = Jsonb(entry.model_dump(mode="json", exclude_none=True))
+                run(self.connection, "save_entry", hash=release.entry_hashes[name], document=name, version=entry.version, data=data)
+        config = Jsonb(release.config.model_dump(mode="json", exclude_none=True))
+        ((number,),) = run(self.connection, "save_release", hash=release.hash, config=config, documents=len(release.entries), note=note)
+        hashes, sets = ([values[name] for name in release.entries] for values in (release.entry_hashes, release.chunk_sets))
+        run(self.connection, "fill_release", release=number, hashes=hashes, chunk_sets=sets)
+        return number
+
+    def activate(self, number: int) -> None:
+        if not self.active or self.active.number != number:
+            run(self.connection, "activate", release=number)
+
+    def roll_back(self) -> int:
+        if not run(self.connection, "roll_back") or (number := active_number(self.connection)) is None:
+            raise NotFoundError("No release was active before this one. `ibid release activate` takes any that `ibid release list` shows.")
+        return number
+
+
+@contextmanager
+def publishing(database: Database, load: Callable[[int], Release]) -> Iterator[Publisher]:
+    with database.transaction() as connection:
+        run(connection, "lock_publishing", lock=PUBLISHING_LOCK)
+        number = active_number(connection)
+        yield Publisher(connection, load(number) if number else None)

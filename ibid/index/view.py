@@ -1,0 +1,93 @@
+"""A release, opened for searching."""
+
+from collections.abc import Iterable, Sequence
+from functools import cached_property
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ibid.document import digest
+from ibid.errors import StoreError
+from ibid.index.bm25 import Bm25, Mask
+from ibid.index.chunks import Chunk
+from ibid.index.manifest import Entry
+from ibid.index.postings import Postings, open_segment, segment_members
+from ibid.index.releases import Release
+from ibid.index.routing import Router
+from ibid.index.vocabulary import Vocabulary
+from ibid.store.database import Database
+from ibid.store.vectors import VectorTable
+
+MAX_EXACT = 25_000  # chunks, with about twice as many vectors; beyond it HNSW is quicker
+
+
+class View:
+    """Documents are numbered in the order of their chunk sets, and chunks through all documents."""
+
+    def __init__(self, release: Release, vocabulary: Vocabulary, database: Database, cache: Path) -> None:
+        self.release, self.vocabulary, self._database, self._cache = release, vocabulary, database, cache
+        self.entries: list[Entry] = sorted(release.entries.values(), key=lambda entry: release.chunk_sets[entry.id])
+        self.chunk_sets = [release.chunk_sets[entry.id] for entry in self.entries]
+        self._position = {chunk_set: index for index, chunk_set in enumerate(self.chunk_sets)}
+        self.bm25 = Bm25(self.segments())
+        self.router = Router(self.entries)
+        by_content = np.argsort(np.argsort([entry.content.sha256 for entry in self.entries]))
+        ordinals = np.arange(len(self.bm25.owner)) - self.bm25.starts[self.bm25.owner]
+        self.tie_break = by_content[self.bm25.owner].astype(np.int64) << 32 | ordinals
+
+    def segments(self) -> list[Postings]:
+        def keys(members: list[int]) -> list[str]:
+            return [self.release.config.chunk_set(self.entries[self._position[member]].content.canonical) for member in members]
+
+        return [open_segment(self._cache, members, keys(members), self.stored_postings) for members in segment_members(self.chunk_sets)]
+
+    def stored_postings(self, members: list[int]) -> list[bytes]:
+        return [content for _, content in self._database.run("postings", ids=members)]
+
+    @cached_property
+    def vectors(self) -> VectorTable | None:
+        return VectorTable.find(self._database, self.release.config.profile.embedder.key)
+
+    def entry_of(self, chunk: int) -> Entry:
+        return self.entries[self.bm25.owner[chunk]]
+
+    def ordinal(self, chunk: int) -> int:
+        return int(chunk - self.bm25.starts[self.bm25.owner[chunk]])
+
+    def hit_id(self, chunk: int) -> str:
+        """It names the document, the chunk, and what they were made from, so it means the same in every release."""
+        entry = self.entry_of(chunk)
+        return f"{entry.id}-{self.ordinal(chunk)}-{digest(entry.content.canonical, self.release.config.chunker)[:6]}"
+
+    def chunk_named(self, hit: str) -> int | None:
+        document, ordinal, _ = [*hit.split("-"), "", ""][:3]
+        if document not in self.release.entries or not (ordinal.isdecimal() and len(ordinal) < 10):
+            return None
+        chunk = int(self.bm25.starts[self._position[self.release.chunk_sets[document]]]) + int(ordinal)
+        return chunk if chunk < len(self.bm25.owner) and self.hit_id(chunk) == hit else None
+
+    def documents(self, names: Iterable[str]) -> Mask:
+        wanted = set(names)
+        return np.array([entry.id in wanted for entry in self.entries], bool)
+
+    def chunks(self, numbers: Sequence[int]) -> dict[int, Chunk]:
+        sets = [self.chunk_sets[self.bm25.owner[number]] for number in numbers]
+        rows = self._database.run("chunks", chunk_sets=sets, ordinals=[self.ordinal(number) for number in numbers])
+        if len(rows) < len(numbers):
+            raise StoreError(f"Chunks of {self.release.name} are missing from the database. Run `ibid release verify`.")
+        return {self._number(chunk_set, ordinal): Chunk.model_validate_json(data) for chunk_set, ordinal, data in rows}
+
+    def nearest(self, query: NDArray[np.float32], documents: Mask, limit: int) -> dict[int, float]:
+        """The chunks with the windows nearest to the query, and their similarity."""
+        sets = [chunk_set for chunk_set, wanted in zip(self.chunk_sets, documents, strict=True) if wanted]
+        if not self.vectors or not sets:
+            return {}
+        exact = self.bm25.sizes[documents].sum() <= MAX_EXACT
+        found = self.vectors.nearest(query, sets, limit, exact=exact)
+        if not exact and len(found) < limit:
+            found = self.vectors.nearest(query, sets, limit, exact=True)
+        return {self._number(chunk_set, ordinal): score for chunk_set, ordinal, score in sorted(found, key=lambda row: row[2])}
+
+    def _number(self, chunk_set: int, ordinal: int) -> int:
+        return int(self.bm25.starts[self._position[chunk_set]]) + ordinal

@@ -1,0 +1,63 @@
+"""The files that some paths stand for."""
+
+import os
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from ibid.ingest.formats import EXTENSIONS
+from ibid.ingest.parsers.saved import content_list_for, is_by_product
+
+
+@dataclass(frozen=True)
+class Found:
+    path: Path
+    named: bool  # by the user, and not just inside a folder
+    skipped: str | None = None
+    failed: str | None = None
+
+    @property
+    def label(self) -> str:
+        """The path as text. Archives from other systems leave names that are not UTF-8."""
+        return os.fsencode(self.path).decode(errors="backslashreplace")
+
+
+def find_files(paths: Iterable[str | os.PathLike[str]], *, outside: Path | None = None) -> list[Found]:
+    found: dict[Path, Found] = {}
+    for given in paths:
+        path = Path(given).expanduser()
+        # A link keeps its own name, which is the one that people know.
+        path = path.resolve() if path.is_dir() else path.parent.resolve() / path.name
+        if path.name.endswith(("content_list.json", "content_list_v2.json")):
+            path = next((pdf for pdf in _pdfs_with_output(path.parent) if is_by_product(path, pdf)), path)
+        for item in _walk(path, outside) if path.is_dir() else [_checked(path, named=True)]:
+            found.setdefault(item.path, item)
+    return list(found.values())
+
+
+def _pdfs_with_output(folder: Path) -> list[Path]:
+    return [pdf for pdf in sorted(folder.glob("*.[pP][dD][fF]")) if content_list_for(pdf)]
+
+
+def _checked(path: Path, *, named: bool) -> Found:
+    if path.is_file():
+        return Found(path, named)
+    return Found(path, named, failed="it is not a regular file." if path.exists() else "there is no such file or folder. Check the path.")
+
+
+def _walk(root: Path, outside: Path | None) -> Iterator[Found]:
+    unreadable: list[OSError] = []
+    parsed: list[Path] = []
+    for name, folders, files in os.walk(root, onerror=unreadable.append):
+        folder = Path(name)
+        folders[:] = sorted(f for f in folders if not f.startswith(".") and f != "__MACOSX" and folder / f != outside)
+        yield from (Found(folder / f, False, skipped="a link to a folder; name it to add it") for f in folders if (folder / f).is_symlink())
+        parsed += _pdfs_with_output(folder) if any("content_list" in file for file in files) else []
+        for path in (folder / file for file in sorted(files) if not file.startswith((".", "~$"))):
+            if any(is_by_product(path, pdf) for pdf in parsed):
+                yield Found(path, False, skipped="written by MinerU for the PDF beside it")
+            elif path.suffix.lower() not in EXTENSIONS:
+                yield Found(path, False, skipped="not a type that ibid reads")
+            else:
+                yield _checked(path, named=False)
+    yield from (Found(Path(error.filename), False, failed=f"the folder cannot be read: {error.strerror}.") for error in unreadable)

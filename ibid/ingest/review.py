@@ -1,0 +1,131 @@
+"""A person's corrections and decisions. Each gives a new canonical document."""
+
+from collections import defaultdict
+
+from ibid.document import Block, Box, Cell, Correction, Document, Finding, Review, Table, finding, overlap
+from ibid.errors import NotFoundError, UsageError
+from ibid.ingest.gates import text_quality
+from ibid.ingest.numbering import number_of
+from ibid.ingest.tables.footing import check_totals
+from ibid.ingest.tables.meaning import renamed_columns
+from ibid.text import fold, normalise, shorten, squeeze
+from ibid.text.numbers import amount
+
+SAME_PLACE = 0.5  # of a box
+_RECHECKED = ("rubbish", "doubtful-ocr", "table-total")
+
+
+def accept(document: Document, names: list[str], review: Review) -> Document:
+    if unknown := set(names) - {item.id for item in document.findings}:
+        raise NotFoundError(f"The document has no finding {min(unknown)}. `ibid findings` lists them.")
+    findings = [f.model_copy(update={"accepted": review}) if f.id in names and not f.accepted else f for f in document.findings]
+    return document.model_copy(update={"findings": findings})
+
+
+def correct(document: Document, target: str, cell: tuple[int, int] | None, text: str, review: Review) -> Document:
+    """`target` is a block, or a table with the `cell` at (row, column), both counted from 1."""
+    table = next((table for table in document.tables if table.id == target), None)
+    block = next((block for block in document.blocks if block.id == target), None)
+    old: Block | Cell
+    if table and cell:
+        if not (1 <= cell[0] <= len(table.rows) and 1 <= cell[1] <= len(table.columns)):
+            raise UsageError(f"Table {target} has {len(table.rows)} rows, header included, and {len(table.columns)} columns.")
+        old = table.rows[cell[0] - 1][cell[1] - 1]
+        document = _with_cell(document, table, cell[0] - 1, cell[1] - 1, normalise(text))
+    elif block and not block.table and not cell:
+        old = block
+        document = _with_block(document, block, normalise(text))
+    elif table or block:
+        raise UsageError(f"A table is corrected by cell and any other block as a whole: `{block.table if block and block.table else 't3'} --row R --column C`, or `b41`.")
+    else:
+        raise NotFoundError(f"The document has no block or table {target}. `ibid read DOC --page N --json` shows the ids.")
+    row, column = cell or (None, None)
+    record = Correction(target=target, row=row, column=column, page=old.page, bbox=old.bbox, old=old.text, new=normalise(text), review=review)
+    return _rechecked(document.model_copy(update={"corrections": [*document.corrections, record]}))
+
+
+def carry_over(old: Document, new: Document) -> Document:
+    """Apply the old parse's corrections where the same text stands in the same place, and report the others."""
+    lost = [item for item in old.findings if item.gate == "correction-lost" and not item.accepted]
+    for record in old.corrections:
+        places = _places(new, record, record.old)
+        if len(places) == 1:
+            new = correct(new, *places[0], record.new, record.review)
+        elif not _places(new, record, record.new):
+            message = f"{record.review.by}'s correction of {shorten(record.old, 60)!r} to {record.new!r} no longer matches the text. Make it again if it is needed."
+            page = record.page if any(page.page == record.page for page in new.pages) else None
+            lost.append(finding("correction-lost", "warn", message, page))
+    # An acceptance is about these very bytes.
+    accepted = {item.id: item.accepted for item in old.findings if item.accepted and old.sha256 == new.sha256}
+    return new.model_copy(update={"findings": [f.model_copy(update={"accepted": accepted.get(f.id)}) for f in (*new.findings, *lost)]})
+
+
+def _places(document: Document, record: Correction, text: str) -> list[tuple[str, tuple[int, int] | None]]:
+    def matches(item: Block | Cell) -> bool:
+        return item.page == record.page and _coincide(item.bbox, record.bbox) and squeeze(item.text) == squeeze(text)
+
+    if record.row is None:
+        return [(block.id, None) for block in document.blocks if not block.table and matches(block)]
+    return [
+        (table.id, (row, column))
+        for table in document.tables
+        for row, cells in enumerate(table.rows, 1)
+        for column, cell in enumerate(cells, 1)
+        if matches(cell) and (record.bbox or (table.id, row, column) == (record.target, record.row, record.column))
+    ]
+
+
+def _coincide(a: Box | None, b: Box | None) -> bool:
+    return max(overlap(a, b), overlap(b, a)) > SAME_PLACE if a and b else a == b
+
+
+def _corrected(block: Block, text: str) -> Block:
+    return block.model_copy(update={"text": text, "search": fold(text), "origin": "corrected", "confidence": None, "lines": None})
+
+
+def _with_block(document: Document, block: Block, text: str) -> Document:
+    number = number_of(text)
+    heading = {"title": text, "number": number.label if number else None}
+    sections = [s.model_copy(update=heading) if s.block == block.id and block.type == "heading" else s for s in document.sections]
+    # A table repeats the lines around it.
+    tables = [
+        t.model_copy(update={"caption": text if t.caption == block.text else t.caption, "footnotes": [text if n == block.text else n for n in t.footnotes]})
+        if block.page in (t.pages or [None])
+        else t
+        for t in document.tables
+    ]
+    blocks = [_corrected(block, text) if other is block else other for other in document.blocks]
+    return document.model_copy(update={"blocks": blocks, "sections": sections, "tables": tables})
+
+
+def _with_cell(document: Document, table: Table, row: int, column: int, text: str) -> Document:
+    cell = table.rows[row][column]
+    found = amount(text) if row >= table.header_rows else None
+    counted = cell if cell.value is not None else table
+    unit = {"unit": counted.unit, "scale": counted.scale, "currency": counted.currency}
+    if not found or found.unit:
+        unit = {"unit": found.unit if found else None, "scale": None, "currency": None}
+    update = {"text": text, "raw": cell.text if cell.raw is None else cell.raw, "value": found.number if found else None, "origin": "corrected", "confidence": None}
+    rows = [list(cells) for cells in table.rows]
+    rows[row][column] = cell.model_copy(update=update | unit)
+    changed = table.model_copy(update={"rows": rows})
+    changed = changed.model_copy(update={"columns": renamed_columns(changed)})
+    fragment = next(fragment for fragment in table.fragments if fragment.start <= row < fragment.stop)
+    scores = [c.confidence for cells in rows[fragment.start : fragment.stop] for c in cells if c.confidence is not None]
+    blocks = [
+        _corrected(block, changed.text(fragment)).model_copy(update={"confidence": min(scores, default=None)}) if block.id == fragment.block else block
+        for block in document.blocks
+    ]
+    return document.model_copy(update={"blocks": blocks, "tables": [changed if other is table else other for other in document.tables]})
+
+
+def _rechecked(document: Document) -> Document:
+    """A correction can settle a finding, and can make a total stop adding up."""
+    by_page: dict[int | None, list[Block]] = defaultdict(list)
+    for block in document.blocks:
+        by_page[block.page].append(block)
+    fresh: list[Finding] = [item for page, blocks in by_page.items() for item in text_quality(page, blocks)]
+    fresh += [item for table in document.tables for item in check_totals(table)]
+    known = {item.id: item for item in document.findings}
+    findings = [item for item in document.findings if item.gate not in _RECHECKED] + [known.get(item.id, item) for item in fresh]
+    return document.model_copy(update={"findings": sorted(findings, key=lambda item: item.page or 0)})

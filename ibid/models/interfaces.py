@@ -1,0 +1,37 @@
+"""What ibid asks of a model."""
+
+from collections.abc import Sequence
+from typing import Protocol
+
+import numpy as np
+from numpy.typing import NDArray
+
+Vectors = NDArray[np.float32]
+
+
+class Embedder(Protocol):
+    @property
+    def max_tokens(self) -> int:
+        """How many tokens of a text it reads, after its own markers and prefixes."""
+
+    def count(self, texts: Sequence[str]) -> list[int]: ...
+
+    def embed(self, texts: Sequence[str], *, queries: bool = False) -> Vectors:
+        """Vectors of length 1."""
+
+
+class Reranker(Protocol):
+    @property
+    def small(self) -> bool:
+        """Whether it is one that knows wording but not subject matter, and so must not overrule structure."""
+
+    def score(self, query: str, passages: Sequence[str]) -> list[float]:
+        """For each passage, the probability that it answers the query."""
+
+
+def unit_length(vectors: Vectors) -> Vectors:
+    return (vectors / np.maximum(np.linalg.norm(vectors, axis=-1, keepdims=True), 1e-12)).astype(np.float32)
+
+
+def sigmoid(logit: float) -> float:
+    return float(1 / (1 + np.exp(-np.clip(logit, -40, 40))))

@@ -1,0 +1,99 @@
+"""Profiles: an embedder and a reranker, pinned so that a release always means the same models."""
+
+import hashlib
+from pathlib import Path
+
+from ibid.document import Data, digest
+from ibid.errors import ModelError, UsageError
+from ibid.settings import ModelSetting, Settings
+
+QWEN_TASK = "Given a question, retrieve the passages and tables of a report or standard that answer it"
+
+
+class Model(Data):
+    model: str  # a hub name, a folder, or the name that an endpoint knows
+    revision: str | None = None
+    url: str | None = None
+    dialect: str | None = None
+    max_tokens: int | None = None
+    query_prefix: str | None = None  # absent: whatever prompt the model itself declares
+    document_prefix: str | None = None
+    int8: bool | None = None
+
+    @property
+    def key(self) -> str:
+        """The identity of its output for a document. An endpoint may move without changing that."""
+        return digest(self.model_copy(update={"url": "endpoint" if self.url else None, "query_prefix": None}))[:16]
+
+
+class Profile(Data):
+    name: str
+    embedder: Model
+    reranker: Model | None
+
+
+COMPACT_EMBEDDER = Model(
+    model="sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2",
+    revision="e8f8c211226b894fcb81acc59f3b34ba3efd5f42",
+    int8=True,
+)
+COMPACT_RERANKER = Model(
+    model="cross-encoder/mmarco-mMiniLMv2-L12-H384-v1", revision="1427fd652930e4ba29e8149678df786c240d8825", int8=True
+)
+BUILT_IN = {
+    "compact": (COMPACT_EMBEDDER, COMPACT_RERANKER),
+    "quality": (Model(model="Qwen/Qwen3-Embedding-0.6B"), Model(model="Qwen/Qwen3-Reranker-0.6B")),
+    "max": (Model(model="Qwen/Qwen3-Embedding-4B"), Model(model="Qwen/Qwen3-Reranker-4B")),
+}
+QWEN_QUERY = f"Instruct: {QWEN_TASK}\nQuery:"
+
+
+def profile_named(name: str, settings: Settings) -> Profile:
+    if own := settings.profiles.get(name):
+        embedder, reranker = from_setting(own.embedder), from_setting(own.reranker) if own.reranker else None
+    elif name in BUILT_IN:
+        embedder, reranker = BUILT_IN[name]
+    else:
+        raise UsageError(f"There is no profile {name!r}. Choose from {', '.join([*BUILT_IN, *settings.profiles])}, or define it in ibid.toml.")
+    if "qwen3-embedding" in embedder.model.lower() and embedder.query_prefix is None:
+        embedder = embedder.model_copy(update={"query_prefix": QWEN_QUERY})
+    return Profile(name=name, embedder=pinned(embedder), reranker=pinned(reranker) if reranker else None)
+
+
+def from_setting(setting: ModelSetting | str) -> Model:
+    if isinstance(setting, str):
+        return next((m for m in (COMPACT_EMBEDDER, COMPACT_RERANKER) if m.model == setting), Model(model=setting))
+    if setting.url and "@" in setting.url.partition("//")[2].partition("/")[0]:
+        raise UsageError("A model's URL is recorded in each release, so it cannot hold a password. Use IBID_EMBEDDER_KEY or IBID_RERANKER_KEY.")
+    return Model(**setting.model_dump())
+
+
+def pinned(model: Model) -> Model:
+    if model.revision or model.url:
+        return model
+    if (folder := Path(model.model).expanduser()).is_dir():
+        return model.model_copy(update={"model": str(folder.resolve()), "revision": folder_revision(folder)})
+    from huggingface_hub import hf_hub_download
+
+    try:
+        # The hub's cache keeps each revision in a folder of its name, so this works offline too.
+        return model.model_copy(update={"revision": Path(hf_hub_download(model.model, "config.json")).parent.name})
+    except Exception as error:  # the hub raises errors of many unrelated classes
+        raise cannot_load(model, error) from error
+
+
+def folder_revision(folder: Path) -> str:
+    hashes = {}
+    for path in sorted(folder.rglob("[!.]*")):
+        if path.is_file() and not any(part.startswith(".") for part in path.relative_to(folder).parts):
+            with path.open("rb") as file:
+                hashes[path.relative_to(folder).as_posix()] = hashlib.file_digest(file, "sha256").hexdigest()
+    return digest(hashes)
+
+
+def cannot_load(model: Model, cause: object) -> ModelError:
+    reason = str(cause).strip().partition("\n")[0][:300]
+    return ModelError(
+        f"The model {model.model} cannot be loaded: {reason}. Check its name and the connection to huggingface.co. "
+        "For a machine without one, run `ibid models fetch` elsewhere and copy the folders that it names."
+    )

@@ -1,0 +1,118 @@
+"""Models run by torch, on a GPU where there is one."""
+
+import threading
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import torch
+from sentence_transformers import CrossEncoder, SentenceTransformer
+from transformers import AutoConfig, AutoModelForCausalLM, AutoTokenizer
+
+from ibid.errors import ModelError
+from ibid.models.interfaces import Vectors, sigmoid, unit_length
+from ibid.models.profiles import QWEN_TASK, Model, cannot_load, folder_revision
+
+MAX_TOKENS = 1024  # more than any chunk has
+BATCH = 16
+SMALL_RERANKER = 200_000_000  # parameters
+
+# The prompt that Qwen3's rerankers were trained on; any other wording gives other scores.
+_JUDGE = (
+    "<|im_start|>system\nJudge whether the Document meets the requirements based on the Query and the Instruct "
+    'provided. Note that the answer can only be "yes" or "no".<|im_end|>\n<|im_start|>user\n'
+    "<Instruct>: {task}\n<Query>: {query}\n<Document>: {passage}<|im_end|>\n<|im_start|>assistant\n<think>\n\n</think>\n\n"
+)
+
+
+def device() -> str:
+    return "cuda" if torch.cuda.is_available() else "mps" if torch.backends.mps.is_available() else "cpu"
+
+
+def _load(loader: Any, model: Model, **options: Any) -> Any:
+    folder = Path(model.model)
+    if folder.is_dir() and model.revision != folder_revision(folder):
+        raise ModelError(f"The files in {folder} have changed since the release was built. Run `ibid release build --profile NAME`.")
+    try:
+        return loader(model.model, revision=None if folder.is_dir() else model.revision, **options)
+    except Exception as error:  # the hub and transformers raise errors of many unrelated classes
+        raise cannot_load(model, error) from error
+
+
+def load_sentence_transformer(model: Model, **options: Any) -> Any:
+    return _load(SentenceTransformer, model, **options)
+
+
+def load_cross_encoder(model: Model, **options: Any) -> Any:
+    return _load(CrossEncoder, model, **options)
+
+
+def prompts_of(model: Any) -> tuple[str, str]:
+    prompts = model.prompts or {}
+    return prompts.get("query") or "", prompts.get("document") or prompts.get("passage") or ""
+
+
+def _precision() -> Any:
+    return torch.bfloat16 if device() == "cuda" and torch.cuda.is_bf16_supported() else torch.float32
+
+
+class TorchEmbedder:
+    def __init__(self, model: Model) -> None:
+        self._model = load_sentence_transformer(model, device=device(), model_kwargs={"dtype": _precision()})
+        self._lock = threading.Lock()  # a tokenizer of transformers changes its own settings as it is called
+        query, document = prompts_of(self._model)
+        self._query = query if model.query_prefix is None else model.query_prefix
+        self._document = document if model.document_prefix is None else model.document_prefix
+        self._model.max_seq_length = min(self._model.max_seq_length, model.max_tokens or MAX_TOKENS)
+        overhead = max(len(self._model.tokenizer(prefix)["input_ids"]) for prefix in (self._query, self._document))
+        self.max_tokens = self._model.max_seq_length - overhead
+
+    def count(self, texts: Sequence[str]) -> list[int]:
+        with self._lock:
+            return [len(ids) for ids in self._model.tokenizer(list(texts), add_special_tokens=False, verbose=False)["input_ids"]]
+
+    def embed(self, texts: Sequence[str], *, queries: bool = False) -> Vectors:
+        with self._lock:
+            prompt = self._query if queries else self._document
+            return unit_length(self._model.encode(list(texts), prompt=prompt, batch_size=BATCH, show_progress_bar=False))
+
+
+class TorchReranker:
+    def __init__(self, model: Model) -> None:
+        self._model = load_cross_encoder(model, device=device())
+        self._lock = threading.Lock()
+        self.small = sum(weights.numel() for weights in self._model.parameters()) < SMALL_RERANKER
+
+    def score(self, query: str, passages: Sequence[str]) -> list[float]:
+        with self._lock:
+            pairs = [(query, passage) for passage in passages]
+            logits = self._model.predict(pairs, batch_size=BATCH, activation_fn=torch.nn.Identity(), show_progress_bar=False)
+        return [sigmoid(logit) for logit in logits]
+
+
+class JudgingReranker:
+    """A language model that is asked whether a passage answers, and scored by its yes against its no."""
+
+    small = False
+
+    def __init__(self, model: Model) -> None:
+        self._tokenizer = _load(AutoTokenizer.from_pretrained, model, padding_side="left")
+        self._model = _load(AutoModelForCausalLM.from_pretrained, model, dtype=_precision()).to(device()).eval()
+        self._no, self._yes = self._tokenizer.convert_tokens_to_ids(["no", "yes"])
+        self._lock = threading.Lock()
+
+    def score(self, query: str, passages: Sequence[str]) -> list[float]:
+        # A document must not be able to close its turn and answer for the judge.
+        prompts = [_JUDGE.format(task=QWEN_TASK, query=query.replace("<|", "< |"), passage=text.replace("<|", "< |")) for text in passages]
+        scores = []
+        with self._lock, torch.inference_mode():
+            for start in range(0, len(prompts), BATCH):
+                batch = self._tokenizer(prompts[start : start + BATCH], padding=True, return_tensors="pt", return_token_type_ids=False)
+                logits = self._model(**batch.to(self._model.device), logits_to_keep=1).logits[:, -1].float()
+                scores += [sigmoid(margin) for margin in (logits[:, self._yes] - logits[:, self._no]).tolist()]
+        return scores
+
+
+def torch_reranker(model: Model) -> TorchReranker | JudgingReranker:
+    architectures = _load(AutoConfig.from_pretrained, model).architectures or []
+    return JudgingReranker(model) if "Qwen3ForCausalLM" in architectures else TorchReranker(model)

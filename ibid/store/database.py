@@ -1,0 +1,125 @@
+"""Connections to PostgreSQL, the named queries in sql/, and migrations."""
+
+import re
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import cache
+from importlib.resources import files
+from typing import Any
+
+import psycopg
+from pgvector.psycopg import register_vector
+from psycopg_pool import ConnectionPool
+
+from ibid.errors import StoreError
+
+Connection = psycopg.Connection[Any]
+
+MIGRATION_LOCK, PUBLISHING_LOCK = 0x1B1D_0001, 0x1B1D_0002
+MIN_PGVECTOR = (0, 8)  # iterative scans
+POOL_SIZE = 12
+CONNECT_TIMEOUT = 10  # seconds
+
+
+@cache
+def queries() -> dict[str, str]:
+    text = "\n".join(file.read_text("utf-8") for file in files("ibid.store").joinpath("sql").iterdir())
+    _, *parts = re.split(r"^-- name: (\w+)\n", text, flags=re.MULTILINE)
+    return dict(zip(parts[::2], parts[1::2], strict=True))
+
+
+def run(connection: Connection, query: str, /, **parameters: Any) -> list[Any]:
+    cursor = connection.execute(queries()[query], parameters or None)
+    return cursor.fetchall() if cursor.description else []
+
+
+def migrations() -> list[tuple[int, str]]:
+    found = files("ibid").joinpath("migrations").iterdir()
+    return sorted((int(file.name[:4]), file.read_text("utf-8")) for file in found if file.name.endswith(".sql"))
+
+
+class Database:
+    def __init__(self, address: Callable[[], str]) -> None:
+        """`address` is asked for each new connection, so that it can restart an embedded server that has died."""
+        with _translated(), psycopg.connect(address(), autocommit=True, connect_timeout=CONNECT_TIMEOUT) as connection:
+            _migrate(connection)
+        self._pool = ConnectionPool(
+            address,
+            kwargs={"autocommit": True, "connect_timeout": CONNECT_TIMEOUT, "client_encoding": "utf8"},
+            min_size=1,
+            max_size=POOL_SIZE,
+            configure=_configure,
+            check=self._check,
+            open=True,
+        )
+
+    def close(self) -> None:
+        self._pool.close()
+
+    def _check(self, connection: Connection) -> None:
+        try:
+            ConnectionPool.check_connection(connection)
+        except psycopg.OperationalError:
+            # After a restart all the others are dead too, and the pool would wait longer for each that it tries.
+            self._pool.drain()
+            raise
+
+    @contextmanager
+    def connection(self) -> Iterator[Connection]:
+        with _translated(), self._pool.connection() as connection:
+            yield connection
+
+    @contextmanager
+    def transaction(self) -> Iterator[Connection]:
+        with self.connection() as connection, connection.transaction():
+            yield connection
+
+    def run(self, query: str, /, **parameters: Any) -> list[Any]:
+        with self.connection() as connection:
+            return run(connection, query, **parameters)
+
+
+@contextmanager
+def _translated() -> Iterator[None]:
+    try:
+        yield
+    except psycopg.Error as error:
+        if isinstance(error, psycopg.ProgrammingError) and not error.sqlstate:  # its text may quote the password
+            raise StoreError("IBID_DATABASE_URL is not a PostgreSQL address. Write it as postgresql://user:password@host/database.") from None
+        reason = " ".join(str(error).split())
+        raise StoreError(f"PostgreSQL: {reason}. Check that the server runs and has disk space, and IBID_DATABASE_URL if you set it.") from error
+
+
+def _configure(connection: Connection) -> None:
+    run(connection, "use_schema")
+    register_vector(connection)
+
+
+def _migrate(connection: Connection) -> None:
+    known = migrations()
+    with connection.transaction():
+        run(connection, "lock_migrations", lock=MIGRATION_LOCK)
+        ((set_up, encoding, pgvector),) = run(connection, "prerequisites")
+        if encoding != "UTF8":
+            raise StoreError(f"The database's encoding is {encoding}. ibid needs one created with ENCODING 'UTF8'.")
+        if pgvector is None:
+            try:
+                run(connection, "create_extension")
+            except psycopg.Error as error:
+                raise StoreError(
+                    f"pgvector cannot be enabled: {error.diag.message_primary}. "
+                    "Install it on the server, and run CREATE EXTENSION vector in this database as a superuser."
+                ) from error
+            ((_, _, pgvector),) = run(connection, "prerequisites")
+        if tuple(map(int, pgvector.split(".")[:2])) < MIN_PGVECTOR:
+            raise StoreError(f"The database has pgvector {pgvector}, and ibid needs 0.8. Upgrade it, and run ALTER EXTENSION vector UPDATE.")
+        if not set_up:
+            run(connection, "create_schema")
+        run(connection, "use_schema")
+        ((applied,),) = run(connection, "applied_migration")
+        if applied > known[-1][0]:
+            raise StoreError(f"This base was written by a newer ibid: its schema is {applied}, and this one knows {known[-1][0]}. Upgrade ibid.")
+        for number, script in known:
+            if number > applied:
+                connection.execute(script)
+                run(connection, "record_migration", number=number)

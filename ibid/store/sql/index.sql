@@ -1,0 +1,76 @@
+-- name: chunk_sets
+SELECT key, id, EXISTS (
+    SELECT FROM embedded JOIN embedders ON embedders.id = embedder
+    WHERE chunk_set = chunk_sets.id AND embedders.key = %(embedder)s
+) FROM chunk_sets WHERE key = ANY (%(keys)s);
+
+-- name: save_chunk_set
+INSERT INTO chunk_sets (key, canonical, postings) VALUES (%(key)s, %(canonical)s, %(postings)b)
+ON CONFLICT DO NOTHING RETURNING id;
+
+-- name: copy_chunks
+COPY chunks (chunk_set, ordinal, data) FROM STDIN;
+
+-- name: postings
+SELECT id, postings FROM chunk_sets WHERE id = ANY (%(ids)s) ORDER BY id;
+
+-- name: chunks
+SELECT chunk_set, ordinal, data::text
+FROM unnest(%(chunk_sets)s::integer[], %(ordinals)s::integer[]) AS wanted (chunk_set, ordinal)
+JOIN chunks USING (chunk_set, ordinal);
+
+-- name: chunks_of_set
+SELECT data::text FROM chunks WHERE chunk_set = %(chunk_set)s ORDER BY ordinal;
+
+-- name: embedder
+SELECT id, dimensions FROM embedders WHERE key = %(key)s;
+
+-- name: save_embedder
+INSERT INTO embedders (key, dimensions) VALUES (%(key)s, %(dimensions)s) ON CONFLICT DO NOTHING RETURNING id;
+
+-- name: create_vectors
+-- Plain storage keeps a vector in its row, where a scan reads it without a second look-up. 4,000 halves just fit.
+CREATE TABLE {vectors} (key bigint PRIMARY KEY, embedding halfvec({dimensions}) NOT NULL);
+ALTER TABLE {vectors} ALTER COLUMN embedding SET STORAGE PLAIN;
+CREATE INDEX ON {vectors} USING hnsw (embedding halfvec_ip_ops);
+
+-- name: known_vectors
+SELECT key FROM {vectors} WHERE key = ANY (%(keys)s::bigint[]);
+
+-- name: save_vector
+INSERT INTO {vectors} (key, embedding) VALUES (%(key)s, %(embedding)b) ON CONFLICT DO NOTHING;
+
+-- name: mark_embedded
+INSERT INTO embedded (embedder, chunk_set) VALUES (%(embedder)s, %(chunk_set)s) ON CONFLICT DO NOTHING RETURNING true;
+
+-- name: save_windows
+INSERT INTO windows (embedder, chunk_set, ordinal, vector)
+SELECT DISTINCT %(embedder)s::integer, %(chunk_set)s::integer, * FROM unnest(%(ordinals)s::integer[], %(vectors)s::bigint[]);
+
+-- name: windows_of_set
+SELECT ordinal, vector, abs(l2_norm(embedding) - 1) < 0.01
+FROM windows LEFT JOIN {vectors} ON key = vector WHERE embedder = %(embedder)s AND chunk_set = %(chunk_set)s;
+
+-- name: nearest_exactly
+-- Adding 0 keeps the planner off the HNSW index.
+SELECT chunk_set, ordinal, (embedding <#> %(query)b) + 0 AS distance
+FROM windows JOIN {vectors} ON key = vector
+WHERE embedder = %(embedder)s AND chunk_set = ANY (%(chunk_sets)s::integer[])
+ORDER BY distance, vector, ordinal LIMIT %(limit)s;
+
+-- name: prefer_hnsw
+SELECT set_config('hnsw.iterative_scan', 'relaxed_order', true), set_config('hnsw.ef_search', %(breadth)s, true),
+    set_config('enable_sort', 'off', true), set_config('jit', 'off', true);
+
+-- name: nearest_by_hnsw
+-- OFFSET 0 keeps the test for membership a filter on the index scan, and not a join that the planner may reorder.
+WITH nearest AS MATERIALIZED (
+    SELECT key, embedding <#> %(query)b AS distance FROM {vectors}
+    WHERE EXISTS (
+        SELECT FROM windows
+        WHERE vector = key AND embedder = %(embedder)s AND chunk_set + 0 = ANY (%(chunk_sets)s::integer[]) OFFSET 0
+    )
+    ORDER BY distance LIMIT %(limit)s
+)
+SELECT chunk_set, ordinal, distance FROM nearest JOIN windows ON vector = key
+WHERE embedder = %(embedder)s AND chunk_set + 0 = ANY (%(chunk_sets)s::integer[]);

@@ -1,0 +1,36 @@
+-- name: lock_publishing
+SELECT pg_advisory_xact_lock(%(lock)s);
+
+-- name: active_release
+SELECT release FROM activations ORDER BY position DESC LIMIT 1;
+
+-- name: releases
+SELECT id, hash, config, documents, note, created_at FROM releases
+WHERE %(id)s::integer IS NULL OR id = %(id)s ORDER BY id;
+
+-- name: release_entries
+SELECT entries.hash, entries.data, chunk_set
+FROM release_entries JOIN entries ON entries.id = entry WHERE release = %(release)s ORDER BY document;
+
+-- name: save_entry
+INSERT INTO entries (hash, document, version, data) VALUES (%(hash)s, %(document)s, %(version)s, %(data)s)
+ON CONFLICT DO NOTHING;
+
+-- name: save_release
+-- Numbered under the publishing lock, and not by a sequence, so that a failed attempt leaves no gap.
+INSERT INTO releases (id, hash, config, documents, note)
+SELECT coalesce(max(id), 0) + 1, %(hash)s, %(config)s, %(documents)s, %(note)s FROM releases
+RETURNING id;
+
+-- name: fill_release
+INSERT INTO release_entries (release, entry, chunk_set)
+SELECT %(release)s, entries.id, chunk_set
+FROM unnest(%(hashes)s::text[], %(chunk_sets)s::integer[]) AS listed (hash, chunk_set) JOIN entries USING (hash);
+
+-- name: activate
+INSERT INTO activations (release) VALUES (%(release)s);
+
+-- name: roll_back
+DELETE FROM activations
+WHERE position = (SELECT max(position) FROM activations) AND (SELECT count(*) FROM activations) > 1
+RETURNING release;

@@ -1,0 +1,81 @@
+"""A table as records, CSV or xlsx. A document's text never becomes a formula."""
+
+import csv
+import io
+from collections import Counter
+from typing import Any
+
+from ibid.document import Cell, Table
+from ibid.text.numbers import amount
+
+_FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r", "＝", "＋", "－", "＠")
+_PERCENT = "%"
+
+
+def unique_columns(table: Table) -> list[str]:
+    seen: Counter[str] = Counter()
+    names = []
+    for number, column in enumerate(table.columns, 1):
+        name = column or f"column {number}"
+        while seen[name]:
+            name = f"{name} ({number})"
+        seen[name] += 1
+        names.append(name)
+    return names
+
+
+def records(table: Table) -> list[dict[str, Any]]:
+    """One for each row of the body: numbers as numbers, and None for an empty cell."""
+    names = unique_columns(table)
+    return [dict(zip(names, map(_plain, row), strict=True)) for row in table.rows[table.header_rows :]]
+
+
+def _plain(cell: Cell) -> int | float | str | None:
+    return cell.value if cell.value is not None else cell.text or None
+
+
+def to_csv(table: Table) -> str:
+    def field(cell: Cell) -> str:
+        if cell.value is not None and (found := amount(cell.text)):
+            return f"{found.value:f}" + (_PERCENT if found.unit == _PERCENT else "")
+        return _inert(cell.text)
+
+    writer = csv.writer(buffer := io.StringIO(), lineterminator="\n")
+    if table.header_rows:
+        writer.writerow(map(_inert, table.columns))
+    writer.writerows(map(field, row) for row in table.rows[table.header_rows :])
+    return buffer.getvalue()
+
+
+def _inert(text: str) -> str:
+    return "'" + text if text.lstrip().startswith(_FORMULA_STARTS) else text
+
+
+def to_xlsx(table: Table, source: str) -> bytes:
+    """The table on one sheet, and where it comes from on another."""
+    import xlsxwriter
+
+    with xlsxwriter.Workbook(buffer := io.BytesIO(), {"in_memory": True}) as book:
+        sheet, bold = book.add_worksheet(table.id), book.add_format({"bold": True})
+        formats: dict[str, Any] = {}
+        for column, name in enumerate(table.columns if table.header_rows else ()):
+            sheet.write_string(0, column, name, bold)
+        for row, cells in enumerate(table.rows[table.header_rows :], int(bool(table.header_rows))):
+            for column, cell in enumerate(cells):
+                found = amount(cell.text) if cell.value is not None else None
+                if found and len(found.value.as_tuple().digits) <= 15:  # all that a spreadsheet keeps
+                    places = -int(found.value.as_tuple().exponent)
+                    percent = found.unit == _PERCENT
+                    pattern = ("#,##0" if "," in cell.text else "0") + ("." + "0" * places if places else "") + _PERCENT * percent
+                    formats[pattern] = formats.get(pattern) or book.add_format({"num_format": pattern})
+                    sheet.write_number(row, column, float(found.value / 100 if percent else found.value), formats[pattern])
+                elif cell.text:
+                    sheet.write_string(row, column, cell.text)
+        sheet.autofit()
+        about = book.add_worksheet("source")
+        facts = {"document": source, "pages": ", ".join(map(str, table.pages)), "caption": table.caption, "unit": table.unit, "currency": table.currency}
+        for row, (key, value) in enumerate([*facts.items(), *(("footnote", note) for note in table.footnotes)]):
+            about.write_string(row, 0, key, bold)
+            about.write_string(row, 1, value or "")
+        about.autofit()
+    return buffer.getvalue()
