@@ -16,13 +16,15 @@ from ibid.ingest.health import MIN_BODY, Health
 from ibid.ingest.layout import insert_in_order, paragraphs, top_down
 from ibid.ingest.tables.find import find_tables
 from ibid.ingest.tables.grid import Grid
-from ibid.pdf.geometry import Word, box_of, group_lines, line_text
+from ibid.ingest.tables.patterns import FIGURE_CAPTION, NOTE, Kind
+from ibid.ingest.tables.phrases import split_phrases
+from ibid.pdf.geometry import WORD_GAP, Word, box_of, group_lines, line_text
 from ibid.pdf.page import NativePage
-from ibid.text import weight
+from ibid.text import fold, weight
 
 MIN_PICTURE = 80 * 72 / 150  # points that are 80 pixels in a saved picture; anything smaller is an ornament
 MAX_LABEL_WEIGHT = 16  # a longer paragraph on a picture is text that happens to have a background
-MIN_TABLE_NUMBERS = 8
+LABEL_REACH = 20  # points around a chart in which its axis labels and legend stand
 UNREADABLE = 0.55  # mean of each word's least confidence; clean scans give 0.9
 _MARKER = re.compile(r"(?i)[^\w\s]|[(（]?(?:\d{1,2}(?:\.\d+)*|[a-z]|[ivx]+|[一二三四五六七八九十]+)[.、)）]?|(?:item|note) \d+[a-c]?\.?|[⁰-⁾¹²³]+")
 _MATHS = re.compile("[=∑∏∫√≤≥≈∈⊕×÷]")
@@ -53,7 +55,6 @@ def fuse(page: NativePage, health: Health, regions: list[Region], save_picture: 
                 labels = [word for word in slanted if word.is_in(box) and word.size < 12]
                 slanted = [word for word in slanted if word not in labels]
                 drafts.append(draft("image", [word for word in words if word not in prose] + labels, box))
-                drafts[-1].image = save_picture(frame.to_display(box))
         elif region.kind == "table" or (words and _misread(region, words)):
             loose += words
         elif words:
@@ -68,16 +69,38 @@ def fuse(page: NativePage, health: Health, regions: list[Region], save_picture: 
     ordered = [d for d in drafts if d not in aside] or recovered.copy()
     for item in sorted([*(d for d in recovered if d not in ordered), *tables, *aside], key=lambda d: d.box[1]):
         insert_in_order(ordered, item, lambda d: d.box)
-    ordered = _join_markers(top_down(ordered, lambda d: d.box)) + [draft("furniture", [word]) for word in slanted]
+    ordered = _join_markers(top_down(_with_labels_in_charts(ordered), lambda d: d.box))
+    ordered += [draft("furniture", [word]) for word in slanted]
+    for picture in (d for d in ordered if d.kind == "image"):
+        picture.image = save_picture(frame.to_display(picture.box))
 
     shape = Page(page=page.number, width=round(frame.display_width, 1), height=round(frame.display_height, 1), text_layer=layer, blank=page.blank)
     _measure_room(ordered)
     findings = list(_ocr_findings(page, health))
     for region, box in placed:
-        if region.kind == "table" and len(numbers_in(" ".join(w.text for w in loose if w.is_in(box)))) >= MIN_TABLE_NUMBERS:
+        if region.kind == "table" and _rows_of_figures([word for word in loose if word.is_in(box)]) >= 2:
             message = "What looks like a table could not be put into rows and columns. Its words are kept as text."
             findings.append(finding("table-structure", "warn", message, page.number, region.bbox))
     return DraftPage(shape, ordered, _evidence(page, health, grids), findings)
+
+
+def _rows_of_figures(words: list[Word]) -> int:
+    return sum(sum(phrase.kind is Kind.AMOUNT for phrase in split_phrases(line)) >= 2 for line in group_lines(words))
+
+
+def _with_labels_in_charts(drafts: list[Draft]) -> list[Draft]:
+    """A parser often draws a chart's box around the plot alone."""
+    charts = [(d, (d.box[0] - LABEL_REACH, d.box[1] - LABEL_REACH, d.box[2] + LABEL_REACH, d.box[3] + LABEL_REACH)) for d in drafts if d.kind == "image"]
+    kept = []
+    for draft in drafts:
+        label = draft.kind == "text" and all(weight(line.text) < 4 and not (NOTE.match(line.text) and ":" in fold(line.text)) for line in draft.lines)
+        chart = next((chart for chart, reach in charts if overlap(draft.box, reach) > 0.6), None) if label else None
+        if chart and not FIGURE_CAPTION.match(draft.lines[0].text):
+            chart.lines += draft.lines
+            chart.area = union([chart.box, draft.box])
+        else:
+            kept.append(draft)
+    return kept
 
 
 def _evidence(page: NativePage, health: Health, grids: list[Grid]) -> Evidence:
@@ -165,16 +188,19 @@ def _split_at_gaps(words: list[Word]) -> list[list[Word]]:
 
 
 def _join_markers(drafts: list[Draft]) -> list[Draft]:
-    """A bullet or a number that hangs in the margin belongs to the line beside it."""
+    """A bullet or a number that hangs in the margin belongs to the line beside it, as does the start of a line that was cut."""
     joined: list[Draft] = []
     for draft in drafts:
         last = joined[-1] if joined else None
-        if last and len(last.lines) == 1 and draft.lines and "image" not in (last.kind, draft.kind):
-            mark, line = last.lines[0], draft.lines[0]
-            level = mark.box[1] < (line.box[1] + line.box[3]) / 2 < mark.box[3]
-            if level and -1 < line.box[0] - mark.box[2] < 7 * line.size and _MARKER.fullmatch(mark.text):
-                line.raw, line.text = f"{mark.raw} {line.raw}", f"{mark.text} {line.text}"
-                line.box = union([mark.box, line.box])
-                joined.pop()
+        if last and last.lines and draft.lines and "image" not in (last.kind, draft.kind):
+            start, line = last.lines[-1], draft.lines[0]
+            gap = (line.box[0] - start.box[2]) / line.size
+            level = start.box[1] < (line.box[1] + line.box[3]) / 2 < start.box[3]
+            if level and gap > -0.2 and (gap < 0.6 or (gap < 7 and len(last.lines) == 1 and _MARKER.fullmatch(start.text))):
+                joint = " " if gap > WORD_GAP else ""
+                line.raw, line.text = start.raw + joint + line.raw, start.text + joint + line.text
+                line.box = union([start.box, line.box])
+                last.lines.pop()
+                joined[-1:] = [last] * bool(last.lines)
         joined.append(draft)
     return joined

@@ -131,6 +131,8 @@ def _heading_at(index: int, draft: Draft, context: _Context) -> tuple[Heading | 
         return replace(heading, text=run_in["title"], number=None, run_in=True), int(run_in.end() == len(line.text))
     plain = short and not (text.endswith((*_SENTENCE_END, ".")) or text[0].islower() or NOTE.match(text) or is_date(text) or draft.in_row)
     plain &= not re.search("[。，]" if line.size < LARGER * context.body_size else "。", text) and not re.match(r"\w{2,5}：", text)
+    # In a standard everything that is a heading has a number, and formulas come in all sizes.
+    plain &= sum(map(str.isalpha, text)) > 0.6 * len(text.replace(" ", "")) and (line.bold or not context.outline.in_clause)
     whole = index == 0 and (after is None or not after.bold or line.size > after.size)
     if _BARE_TITLE.fullmatch(text.replace(" ", "")) or (plain and not number and (draft.kind == "title" or (stressed and whole and draft.kind == "text"))):
         return replace(heading, number=None), length

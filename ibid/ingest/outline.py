@@ -9,6 +9,7 @@ from ibid.text import squeeze
 
 MAX_DEPTH = 8
 SIZE_STEP = 0.6  # points by which a heading must be larger to outrank another
+_OUTERMOST = ("前言", "引言", "参考文献", "foreword", "bibliography")
 MAJOR_RANK = 2  # parts, chapters and items, which no mere font outranks
 
 
@@ -41,6 +42,10 @@ class Outline:
         if not any(heading.number for heading in self._open):
             self._open.clear()
 
+    @property
+    def in_clause(self) -> bool:
+        return any(heading.number and heading.number.scheme in ("dotted", "1") for heading in self._open)
+
     def is_open(self, heading: Heading) -> bool:
         text = squeeze(CONTINUED.sub("", heading.text))
         return any(text == squeeze(CONTINUED.sub("", other.text)) for other in self._open)
@@ -69,6 +74,8 @@ class Outline:
 
     def _depth(self, heading: Heading) -> int:
         number, stack = heading.number, self._open
+        if squeeze(heading.text) in _OUTERMOST:
+            return 0
         if heading.run_in:
             return len(stack)
         if number and number.scheme == "dotted":
@@ -101,6 +108,6 @@ def _outranks(new: Heading, old: Heading) -> bool:
     if new.number:
         return new.number.rank <= MAJOR_RANK or new.number.scheme in ("1", "note") or new.size > old.size - SIZE_STEP
     if old.number:
-        return new.size > old.size + (4 if old.number.rank <= MAJOR_RANK else 1) * SIZE_STEP
+        return new.size > old.size + (4 if old.number.rank <= MAJOR_RANK or old.number.scheme == "dotted" else 1) * SIZE_STEP
     larger = new.size - old.size
     return larger > SIZE_STEP or (larger > -SIZE_STEP and (new.text.isupper(), new.bold) >= (old.text.isupper(), old.bold))

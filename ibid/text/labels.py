@@ -45,7 +45,9 @@ class Labels(Data):
 
     def of_title(self, title: str) -> str | None:
         folded = fold(title) if len(title) <= MAX_TITLE else ""
-        return next((name for name, label in self.labels.items() if label.title.search(folded)), None)
+        # An anchor inside a heading leaves a gap in a word when HTML is printed: Balance Shee t.
+        spellings = folded, re.sub(r"(?<=[a-z]{2}) (?=[a-z]{1,2}\b)(?!of|in|at|to|or|on)", "", folded)
+        return next((name for name, label in self.labels.items() if any(map(label.title.search, spellings))), None)
 
     def of_section(self, title: str) -> str | None:
         name = self.of_title(title)

@@ -9,7 +9,7 @@ from ibid.text import fold
 
 _BODIES = "gb|gjb|iso|iec|ieee|en|bs|din|jis|ansi|astm|rfc|jjg|jjf|jgj|iso/iec|iso/ts|nist sp"
 _NUMBER = re.compile(
-    rf"(?<![a-z0-9])(?P<body>(?:[a-z]{{2}}|db ?\d\d) ?/ ?[tz]|t/[a-z]{{2,8}}|(?:{_BODIES}|gm|dl|yd|jr|nb)[tz]?)[ _]?"
+    rf"(?<![a-z0-9])(?P<body>(?:[a-z]{{2}}|db ?\d\d) ?/ ?[tz]|[tq]/[a-z]{{2,8}}|(?:{_BODIES}|gm|dl|yd|jr|nb)[tz]?)[ _]?"
     r"(?P<number>\d{1,6}(?:(?:\. ?|-)\d{1,3}(?!\d))*)(?: ?[-:_一] ?(?P<year>(?:19|20)\d\d))?(?!\d)"
 )
 _IMPRINT = re.compile(r"(?:标准|发布|实施|委员会|局)$|^[IC]CS|备案号|^[A-Z]{1,3}\d*$")

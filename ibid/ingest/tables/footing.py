@@ -13,13 +13,13 @@ MAX_PARTS = 80
 _DETAIL = re.compile(r"其中|of which|including")
 _SUBTRACTED = re.compile(r"减|less\b")
 _BARE_TOTAL = re.compile(r"[合总]\s*计|total")
-_NOT_ADDITIVE = re.compile(r"average|per\b|price|rate|yield|change|life|term|平均|单价|率|增减|变动|比例|占比|%")
+_NOT_ADDITIVE = re.compile(r"average|per\b|price|rate|yield|change|increase|decrease|life|term|平均|单价|率|增减|变动|比例|占比|%")
 
 Terms = list[tuple[int, int]]  # rows, each with its sign
 
 
 def check_totals(table: Table) -> Iterator[Finding]:
-    labels = [fold(row[0].text) for row in table.rows]
+    labels = [fold(next((cell.text for cell in row[:3] if TOTAL.search(cell.text)), row[0].text)) for row in table.rows]
     additive = [c for c in range(1, len(table.columns)) if not _NOT_ADDITIVE.search(fold(table.columns[c]))]
     if not additive or not any(TOTAL.search(label) for label in labels):
         return
@@ -58,17 +58,19 @@ def _best_explanation(
         return best, []
     irregular = any(_DETAIL.match(labels[row]) or _SUBTRACTED.match(labels[row]) for row in rows)
     if len(proofs) >= len(best_wrong) > 0 and not irregular:
-        return best, [column for column in best_wrong if _is_complete(best, column, amounts, table)]
+        return best, [column for column in best_wrong if _is_sum(best, total, column, amounts, table)]
     whole_list = total == len(table.rows) - 1 and rows == list(range(table.header_rows, total)) and len(rows) > 1
     if whole_list and len(columns) == 1 and table.header_rows and not irregular and _BARE_TOTAL.fullmatch(labels[total]):
         return [(row, 1) for row in rows], columns
     return [], []
 
 
-def _is_complete(terms: Terms, column: int, amounts: list[dict[int, Amount]], table: Table) -> bool:
+def _is_sum(terms: Terms, total: int, column: int, amounts: list[dict[int, Amount]], table: Table) -> bool:
     present = [column in amounts[row] for row, _ in terms]
     worded = any(table.rows[row][column].text for (row, _), there in zip(terms, present, strict=True) if not there)
-    return sum(present) > 1 and not worded
+    # Under a column of balances the total is the last of them.
+    balance = present[-1] and amounts[terms[-1][0]][column].value == amounts[total][column].value
+    return sum(present) > 1 and not worded and not balance
 
 
 def _sum(terms: Terms, column: int, amounts: list[dict[int, Amount]]) -> Decimal:

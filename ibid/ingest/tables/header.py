@@ -10,9 +10,10 @@ from ibid.ingest.tables.phrases import Phrase, phrase_of
 from ibid.ingest.tables.stacks import Line
 from ibid.ingest.tables.units import is_unit_line
 from ibid.pdf.geometry import Rule, Word
+from ibid.text.labels import built_in_labels
 
 MAX_LINES = 8
-MAX_BLANK = 2.3  # ems under the header
+MAX_BLANK = 4.4  # ems under the header
 NAME_GAP = 0.42  # ems; wider than a space, so two names
 
 
@@ -22,6 +23,7 @@ class _Name:
     last: int
     words: list[Word]
     depth: int
+    underlined: bool = False
 
 
 def header_lines(
@@ -31,7 +33,7 @@ def header_lines(
     for index in range(len(above) - 1, max(len(above) - MAX_LINES, 0) - 1, -1):
         line, below = above[index], header[0] if header else first
         size = line[0].size
-        if below[0].top - line[0].bottom > (1.3 if header else MAX_BLANK) * size or size > 1.3 * first[0].size:
+        if below[0].top - line[0].bottom > (1.3 if header else MAX_BLANK if len(line) > 1 else MAX_BLANK / 2) * size or size > 1.3 * first[0].size:
             break
         names = [phrase for phrase in line if not _in_stub(phrase, columns)]
         stub = [phrase for phrase in line if phrase not in names]
@@ -44,7 +46,11 @@ def header_lines(
         elif len(names) == 1 and is_unit_line(names[0].text) and not PERIOD.search(names[0].text):
             if header:
                 break
-        elif any(p.kind is Kind.AMOUNT and len(p.text) > 3 for p in names) or (len(line) == 1 and _is_title(line[0], columns, rules)):
+        elif any(p.kind is Kind.AMOUNT and len(p.text) > 3 for p in names):
+            break
+        elif len(line) == 1 and _is_title(line[0], columns, rules):
+            while len(header) > 1 and len(header[0]) == 1 and abs(header[0][0].x - line[0].x) < size and not PERIOD.search(header[0][0].text):
+                header.pop(0)  # the rest of the title, centred under it
             break
         header.insert(0, line)
     return [] if len(header) == len(header[0] if header else ()) == 1 and is_unit_line(header[0][0].text) else header
@@ -57,6 +63,8 @@ def _in_stub(phrase: Phrase, columns: Columns) -> bool:
 
 def _is_title(phrase: Phrase, columns: Columns, rules: list[Rule]) -> bool:
     """Whether a line over the columns is about the whole table."""
+    if built_in_labels().of_title(phrase.text):
+        return True
     underline = _underline(phrase, rules)
     if underline and underline.start > columns.label_end - phrase.size:
         return False
@@ -80,10 +88,12 @@ def header_cells(
         for phrase, (first, last) in zip(line, _spans(line, columns, rules, parent=number < len(header) - 1), strict=True):
             above = [name for name in names if name.first <= last and name.last >= first]
             lowest = max(above, key=lambda name: name.depth, default=None)
-            if lowest and ((lowest.first, lowest.last) == (first, last) or lowest.words[-1].y > phrase.top):
+            wraps = lowest and (lowest.first, lowest.last) == (first, last) and not (lowest.underlined and first < last)
+            if lowest and (wraps or lowest.words[-1].y > phrase.top):
                 lowest.words += phrase.words
             else:
-                names.append(_Name(first, last, list(phrase.words), lowest.depth + 1 if lowest else 0))
+                names.append(lowest := _Name(first, last, list(phrase.words), lowest.depth + 1 if lowest else 0))
+            lowest.underlined = _underline(phrase, rules) is not None
     depth = max((name.depth + 1 for name in names), default=0)
     bottom = max((word.bottom for name in names for word in name.words), default=0)
     tops = [min(word.top for name in names if name.depth == level for word in name.words) for level in range(depth)]

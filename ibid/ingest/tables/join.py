@@ -78,8 +78,9 @@ def _extend(table: Joined, draft: Draft, between: list[Draft]) -> bool:
     last, grid = table.drafts[-1], draft.grid
     if not (grid and last.grid and last.page and draft.frame and draft.page == last.page + 1):
         return False
-    lines = [line.text for other in between for line in other.lines]
-    announced = any(CONTINUED.search(text) for text in lines)
+    announced = any(CONTINUED.search(line.text) for other in between if other.page == draft.page for line in other.lines)
+    # A statement that says it continues may have had its standing note at the foot of the page before.
+    lines = [line.text for other in between if other.page == draft.page or not announced or other.title for line in other.lines]
     if draft.box[1] > LOWEST_START * draft.frame.height or any(other.kind == "image" or other.title and other.title.number for other in between):
         return False
     if not all(CONTINUED.search(text) or is_unit_line(text) or squeeze(text) in table.titles for text in lines):

@@ -21,8 +21,8 @@ def leading_labels(above: list[Line], first: Line, columns: Columns) -> list[Lin
     for line in reversed(above[-MAX_LEADING_LABELS:]):
         below = labels[0] if labels else first
         alone = all(columns.in_labels(phrase) or phrase.x1 < columns.numeric[0][0] for phrase in line)
-        wordy_row = columns.in_labels(line[0]) and len(line) > 1 and all(p.kind is Kind.BLANK for p in line[1:])
-        if not (alone or wordy_row) or below[0].top - line[0].bottom > 2.2 * line[0].size or line[0].text.endswith((".", "。")):
+        wordy_row = columns.in_labels(line[0]) and len(line) > 1 and all(p.kind is Kind.BLANK or (len(line) == 2 and p.kind is Kind.AMOUNT) for p in line[1:])
+        if not (alone or wordy_row) or below[0].top - line[0].bottom > 2.6 * line[0].size or line[0].text.endswith((".", "。")):
             break
         if len(line) > 1 and not wordy_row and line[0].top < below[0].top - 2.5 * line[0].size:
             break

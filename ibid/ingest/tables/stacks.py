@@ -9,7 +9,7 @@ from ibid.ingest.tables.phrases import Phrase
 
 MAX_BLANK = 3.4  # ems of white between two lines of one table
 MAX_TEXT_LINES = 9  # between two rows with amounts
-_INTRODUCES = re.compile(r"(?i)[.。]$|as follows|the following|如下|^(?:资料|数据)?来源|^source")
+_INTRODUCES = re.compile(r"(?i)as follows|the following|如下|^(?:资料|数据)?来源|^sources?:")
 
 Line = list[Phrase]
 Interval = tuple[float, float]
@@ -168,7 +168,9 @@ def _continues(stack: Stack, run: Run, lines: list[Line]) -> bool:
     if len(between) > MAX_TEXT_LINES or max(blanks) > MAX_BLANK:
         return False
     crossing = [p for line in between for p in line if p.x0 < stack.x0 - 3 * size and p.x1 > stack.columns[0][1]]
-    if len(crossing) > 2 or any(_INTRODUCES.search(phrase.text) for phrase in crossing):
+    if len(crossing) > 2 or any(phrase.text.endswith((".", "。")) for phrase in crossing):
+        return False
+    if any(_INTRODUCES.search(line[0].text) for line in between):
         return False
     return not any(_heads_new_table(line, stack, max(blanks[: n + 1])) for n, line in enumerate(between))
 

@@ -57,4 +57,4 @@ def is_unit_line(text: str) -> bool:
     stripped = text.strip("()（） ")
     bracketed = stripped != text.strip() and text.lstrip()[:1] in "(（"
     match = _DECLARED.search(text) or _ENGLISH.search(text)
-    return bool(match and len(text) < 120 and (bracketed or match.start() < 8))
+    return bool(match and len(text) < 120 and (bracketed or match.start() <= 3))

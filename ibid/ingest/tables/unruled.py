@@ -83,10 +83,10 @@ def _extent(
 
     def belongs(start: float, end: float) -> bool:
         column = [phrase for phrase in beside if start <= phrase.x0 <= end]
-        if own and not any(rule.start - size < (start + end) / 2 < rule.end + size for rule in own):
-            return False
         level = sum(any(abs(phrase.y - y) < 0.3 * size for phrase in column) for y in levels)
         off = sum(all(abs(phrase.y - y) >= 0.3 * size for y in levels) for phrase in column)
+        if own and not any(rule.start - size < (start + end) / 2 < rule.end + size for rule in own) and (off or level < max(len(levels) - 1, 2)):
+            return False
         prose = sum(weight(phrase.text) > PROSE_WEIGHT and phrase.x1 > end - 2 * size for phrase in column) > 0.6 * len(column)
         starts_with_table = min(phrase.top for phrase in column) > top - size
         return level >= 0.5 * len(levels) and starts_with_table and not (prose and (off or not own)) and (bool(own) or off <= 2 * level)
@@ -156,7 +156,7 @@ def _is_convincing(stack: Stack, valued: list[Line], header: list[Line], columns
     labelled = sum(line[0].x0 < stack.x0 and line[0] not in stack.values for line in valued)
     widest = max(len(run.values) for run in stack.runs)
     if len(valued) == 1:
-        return widest >= 2 and bool(header) and len(header[-1]) >= widest
+        return widest >= 2 and any(len(line) >= widest for line in header)
     if len(stack.columns) == 1:
         gaps = [b.x0 - a.x1 for line in valued for a, b in pairwise(line) if b in stack.values]
         enough = len(valued) >= (2 if header else 3)

@@ -1,0 +1,1 @@
+"""REST and MCP: thin faces on one KnowledgeBase."""
