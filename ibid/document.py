@@ -39,8 +39,11 @@ class Locator(Data):
     cells: str | None = None
 
     def describe(self) -> str:
-        lines = self.lines and (f"line {self.lines[0]}" if self.lines[0] == self.lines[1] else "lines {}-{}".format(*self.lines))
-        return ", ".join(filter(None, [self.slide and f"slide {self.slide}", self.sheet and f"sheet {self.sheet}", self.cells, lines]))
+        lines = self.lines and (
+            f"line {self.lines[0]}" if self.lines[0] == self.lines[1] else "lines {}-{}".format(*self.lines)
+        )
+        parts = [f"slide {self.slide}" if self.slide else None, self.sheet and f"sheet {self.sheet}", self.cells, lines]
+        return ", ".join(str(part) for part in parts if part)
 
 
 class Parser(Data):

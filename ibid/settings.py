@@ -2,6 +2,7 @@
 
 import os
 import tomllib
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -14,6 +15,14 @@ from pydantic_settings import BaseSettings, PydanticBaseSettingsSource, Settings
 from ibid.errors import BadFileError, IbidError
 
 WORKER_FOOTPRINT = 700 << 20  # bytes that a parsing worker usually takes
+
+
+Progress = Callable[[str, int, int], None]
+"""Called with a stage's name, how many more items are done, and how many more have become known."""
+
+
+def silently(stage: str, done: int, more: int) -> None:
+    """The progress of those who do not watch."""
 
 
 class ModelSetting(BaseModel):
@@ -87,7 +96,9 @@ class Settings(BaseSettings):
 
 def decode(content: bytes) -> str:
     """The text of a file as people save it, in Chinese or a Western language, with plain line ends."""
-    guess = from_bytes(content, cp_isolation=["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "gb18030", "big5", "cp1252"]).best()
+    guess = from_bytes(
+        content, cp_isolation=["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "gb18030", "big5", "cp1252"]
+    ).best()
     if guess is None:
         raise BadFileError("it is not text in UTF-8, UTF-16, GBK, Big5 or Windows-1252. Save it as UTF-8.")
     return str(guess).removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")

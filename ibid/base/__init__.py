@@ -6,5 +6,5 @@ from ibid.base.reading import Reading
 from ibid.base.reviewing import Reviewing
 
 
-class KnowledgeBase(Reviewing, Checking, Reading, Access):
+class KnowledgeBase(Checking, Reviewing, Reading, Access):
     """A base, opened. It can be shared between threads; close it, or use it in a `with` block."""

@@ -26,7 +26,10 @@ class Access(Core):
         return token
 
     def tokens(self) -> list[TokenInfo]:
-        return [TokenInfo(name=name, created_at=created, revoked_at=revoked) for name, created, revoked in self._database.run("tokens")]
+        return [
+            TokenInfo(name=name, created_at=created, revoked_at=revoked)
+            for name, created, revoked in self._database.run("tokens")
+        ]
 
     def revoke_token(self, name: str) -> None:
         if not self._database.run("revoke_token", name=name):

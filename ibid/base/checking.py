@@ -15,6 +15,7 @@ from ibid.index.manifest import Entry, manifest_hash
 from ibid.index.postings import Postings, segment_members
 from ibid.index.releases import Release, load_release
 from ibid.index.vocabulary import load_vocabulary
+from ibid.ingest.assemble import stages
 from ibid.store.vectors import VectorTable
 from ibid.text.terms import ANALYSER_VERSION
 
@@ -55,7 +56,7 @@ class Checking(Adding):
         notes = []
         if active and digest(load_vocabulary(self.folder)) != digest(self._vocabulary(active.config)):
             notes.append("The glossary or the labels have changed. `ibid release build` applies them.")
-        if active and "profile" in self.settings.model_fields_set and self.settings.profile != active.config.profile.name:
+        if active and self._newly_set_profile(active):
             notes.append(f"The settings name the profile {self.settings.profile}. `ibid release build` switches to it.")
         return BaseStatus(
             base=self.folder,
@@ -81,43 +82,59 @@ class Checking(Adding):
         if fault := self._blobs.fault(stored.config.vocabulary):
             problems.append(f"The release's glossary and labels are {fault}.")
         else:
-            problems += [f"{entry.name}: {problem}" for entry in stored.entries.values() for problem in self._problems(entry, stored)]
+            problems += [
+                f"{entry.name}: {problem}"
+                for entry in stored.entries.values()
+                for problem in self._problems(entry, stored)
+            ]
         if not problems:
             view = self._new_view(stored)
             for members, cached in zip(segment_members(view.chunk_sets), view.segments(), strict=True):
-                if not cached.same_as(Postings.merge([Postings.from_bytes(content) for content in view.stored_postings(members)])):
+                if not cached.same_as(
+                    Postings.merge([Postings.from_bytes(content) for content in view.stored_postings(members)])
+                ):
                     shutil.rmtree(self.folder / "cache" / "bm25", ignore_errors=True)
                     problems.append("The BM25 cache was damaged. It has been cleared; restart any running server.")
                     break
         return Verdict(release=stored.name, ok=not problems, documents=len(stored.entries), problems=problems)
 
     def _problems(self, entry: Entry, release: Release) -> Iterator[str]:
-        faults = {"source file": self._blobs.fault(entry.content.sha256), "parse": self._blobs.fault(entry.content.canonical)}
+        faults = {
+            "source file": self._blobs.fault(entry.content.sha256),
+            "parse": self._blobs.fault(entry.content.canonical),
+        }
         yield from (f"its {what} is {fault}. Add the file again." for what, fault in faults.items() if fault)
         if faults["parse"]:
             return
         document, chunk_set = self._read_canonical(entry.content.canonical), release.chunk_sets[entry.id]
-        yield from (f"the picture {b.id} is {fault}." for b in document.blocks if b.image and (fault := self._blobs.fault(b.image)))
+        yield from (
+            f"the picture {b.id} is {fault}."
+            for b in document.blocks
+            if b.image and (fault := self._blobs.fault(b.image))
+        )
         try:
-            chunks = [Chunk.model_validate_json(data) for (data,) in self._database.run("chunks_of_set", chunk_set=chunk_set)]
+            chunks = [
+                Chunk.model_validate_json(data) for (data,) in self._database.run("chunks_of_set", chunk_set=chunk_set)
+            ]
             postings = Postings.from_bytes(self._database.run("postings", ids=[chunk_set])[0][1])
         except (ValidationError, ValueError, OSError, EOFError, BadZipFile):
             yield "its chunks or terms in the database cannot be read."
             return
-        if release.config.chunker == CHUNKER_VERSION and chunks != chunk_document(document, self._vocabulary(release.config).labels):
+        if release.config.chunker == CHUNKER_VERSION and chunks != chunk_document(
+            document, self._vocabulary(release.config).labels
+        ):
             yield "its chunks in the database are not those of the document."
         elif release.config.analyser == ANALYSER_VERSION and not postings.same_as(Postings.of(chunks)):
             yield "its terms in the database are not those of its chunks."
         table = VectorTable.find(self._database, release.config.profile.embedder.key)
         windows = table.windows(chunk_set) if table else []
-        if not all(sound for _, _, sound in windows) or {ordinal for ordinal, _, _ in windows} != set(range(len(chunks))):
+        if not all(sound for _, _, sound in windows) or {ordinal for ordinal, _, _ in windows} != set(
+            range(len(chunks))
+        ):
             yield "some of its vectors are missing or damaged."
 
     def _stale(self, entries: list[Entry]) -> Iterator[Stale]:
-        from ibid.base.parsing import Intake
-        from ibid.ingest.assemble import stages
-
-        intake = Intake(self.settings, self._blobs, self._home.cache)
+        intake = self._intake()
         for entry in entries:
             content = entry.content
             try:
@@ -129,4 +146,10 @@ class Checking(Adding):
                 now = stages(paged=bool(job.plan))
                 old, new = content.parser, job.plan.identity[0] if job.plan else None
                 parsers = " to ".join(f"{p.name} {p.version} ({p.engine})" for p in (old, new) if p)
-                yield Stale(document=entry.id, name=entry.name, reason=f"the stages went from {content.stages} to {now}" if now != content.stages else f"the parser went from {parsers}")
+                yield Stale(
+                    document=entry.id,
+                    name=entry.name,
+                    reason=f"the stages went from {content.stages} to {now}"
+                    if now != content.stages
+                    else f"the parser went from {parsers}",
+                )

@@ -25,7 +25,19 @@ from ibid.text import fold
 RELEASES_KEPT_OPEN = 4
 DOCUMENTS_KEPT_OPEN = 6
 DEFAULT_COLLECTION = "default"
-USUAL_FACTS = ("organisation", "aliases", "ticker", "period", "year", "quarter", "kind", "publisher", "date", "standard", "title")
+USUAL_FACTS = (
+    "organisation",
+    "aliases",
+    "ticker",
+    "period",
+    "year",
+    "quarter",
+    "kind",
+    "publisher",
+    "date",
+    "standard",
+    "title",
+)
 
 Where = Mapping[str, str | list[str]]
 
@@ -42,7 +54,9 @@ class Core:
         self._load_release = lru_cache(RELEASES_KEPT_OPEN)(self._read_release)
         self._open_view = lru_cache(RELEASES_KEPT_OPEN)(self._new_view)
         self._canonical = lru_cache(DOCUMENTS_KEPT_OPEN)(self._read_canonical)
-        self._load_vocabulary = lru_cache(RELEASES_KEPT_OPEN)(lambda blob: Vocabulary.model_validate_json(home.blobs.read(blob)))
+        self._load_vocabulary = lru_cache(RELEASES_KEPT_OPEN)(
+            lambda blob: Vocabulary.model_validate_json(home.blobs.read(blob))
+        )
 
     def close(self) -> None:
         self._closer()
@@ -57,7 +71,9 @@ class Core:
         """The same base, in which only the documents of these collections exist."""
         restricted = copy.copy(self)
         if collections is not None:
-            restricted._collections = frozenset(collections) & (frozenset(collections) if self._collections is None else self._collections)
+            restricted._collections = frozenset(collections) & (
+                frozenset(collections) if self._collections is None else self._collections
+            )
         return restricted
 
     def _active(self) -> Release | None:
@@ -89,7 +105,9 @@ class Core:
         try:
             return Document.model_validate_json(self._blobs.read(blob))
         except ValidationError as error:
-            raise StoreError(f"The parsed document {blob} is not in a form that this ibid knows. Upgrade ibid.") from error
+            raise StoreError(
+                f"The parsed document {blob} is not in a form that this ibid knows. Upgrade ibid."
+            ) from error
 
     def _collections_today(self) -> dict[str, list[str]]:
         return dict(self._database.run("collections"))
@@ -113,7 +131,9 @@ class Core:
             keys = (key, "aliases", "ticker") if key == "organisation" else (key,)
 
             def facts(entry: Entry) -> dict[str, str | list[str]]:
-                own = [name for name in today.get(entry.id, []) if self._collections is None or name in self._collections]
+                own = [
+                    name for name in today.get(entry.id, []) if self._collections is None or name in self._collections
+                ]
                 return entry.facts | {"collection": own, "name": entry.name, "format": entry.content.format}
 
             entries = [entry for entry in entries if not wanted.isdisjoint(map(fold, listed(facts(entry), *keys)))]
@@ -123,11 +143,17 @@ class Core:
 def find_entry(document: str, entries: list[Entry], where: str, *, paths: bool = True) -> Entry:
     """By id, by file name, or by the end of a path."""
     found = [entry for entry in entries if entry.id == document] or [
-        entry for entry in entries if document == entry.name or (paths and any(is_path_of(document, path) for path in entry.paths))
+        entry
+        for entry in entries
+        if document == entry.name or (paths and any(is_path_of(document, path) for path in entry.paths))
     ]
-    found = found or [entry for entry in entries if fold(document) in (fold(entry.name), fold(PurePath(entry.name).stem))]
+    found = found or [
+        entry for entry in entries if fold(document) in (fold(entry.name), fold(PurePath(entry.name).stem))
+    ]
     if not found:
-        raise NotFoundError(f"There is no document {document!r} in {where}. List the documents to see their ids and names.")
+        raise NotFoundError(
+            f"There is no document {document!r} in {where}. List the documents to see their ids and names."
+        )
     if len(found) > 1:
         choices = ", ".join(f"{entry.id} ({entry.paths[0]})" if paths else entry.id for entry in found)
         raise UsageError(f"{len(found)} documents are called {document!r}. Use an id: {choices}.")
@@ -136,4 +162,7 @@ def find_entry(document: str, entries: list[Entry], where: str, *, paths: bool =
 
 def is_path_of(given: str, path: str) -> bool:
     parts = PurePath(given).parts
-    return bool(parts) and (PurePath(path).parts[-len(parts) :] == parts or (len(parts) > 1 and os.path.realpath(given.replace("\0", "")) == path))
+    return bool(parts) and (
+        PurePath(path).parts[-len(parts) :] == parts
+        or (len(parts) > 1 and os.path.realpath(given.replace("\0", "")) == path)
+    )

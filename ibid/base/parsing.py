@@ -14,9 +14,9 @@ from ibid.ingest.pages import Source
 from ibid.ingest.parsers import Choice, Plan
 from ibid.ingest.parsers.choose import plan
 from ibid.ingest.parsers.saved import SavedOutput, content_list_for
-from ibid.ingest.pipeline import Job, Progress, run
+from ibid.ingest.pipeline import Job, run
 from ibid.ingest.workers import Workers
-from ibid.settings import Settings, load_settings
+from ibid.settings import Progress, Settings, load_settings, silently
 from ibid.store.blobs import Blobs, Cache, sha256_of
 
 
@@ -31,7 +31,9 @@ class Intake:
     _lock: threading.Lock = field(default_factory=threading.Lock)
 
     def workers(self) -> Workers:
-        return Workers(self.settings.cores, timeout=self.settings.worker_timeout, memory_mb=self.settings.worker_memory_mb)
+        return Workers(
+            self.settings.cores, timeout=self.settings.worker_timeout, memory_mb=self.settings.worker_memory_mb
+        )
 
     def plan(self, choice: Choice) -> Plan:
         with self._lock:
@@ -50,7 +52,9 @@ class Intake:
         with file:
             return Source(self.blobs.put_stream(file, sha256), kind, self.blobs, self.cache)
 
-    def job(self, source: Source, choice: Choice, *, beside: Path | None = None, pages: tuple[int, ...] | None = None) -> Job:
+    def job(
+        self, source: Source, choice: Choice, *, beside: Path | None = None, pages: tuple[int, ...] | None = None
+    ) -> Job:
         """`beside` is the file's own path, where saved MinerU output next to it may be used."""
         if source.format not in PAGED:
             return Job(source, None)
@@ -66,7 +70,12 @@ def check_tier(files: list[Found], choice: Choice | None) -> None:
 
 
 def parse(
-    path: str | os.PathLike[str], *, parser: str | None = None, tier: str | None = None, pictures: Path | None = None, progress: Progress | None = None
+    path: str | os.PathLike[str],
+    *,
+    parser: str | None = None,
+    tier: str | None = None,
+    pictures: Path | None = None,
+    progress: Progress = silently,
 ) -> Document:
     """One file as a canonical document, whatever the gates find. Its pictures are saved in `pictures`, if given."""
     settings = load_settings(None)
@@ -80,7 +89,7 @@ def parse(
         try:
             job = intake.job(intake.source(files[0]), choice or Choice(), beside=None if choice else files[0].path)
             with intake.workers() as workers:
-                document = run(job, workers, progress or (lambda *_: None), settings.max_pages)
+                document = run(job, workers, progress, settings.max_pages)
         except BadFileError as error:
             raise BadFileError(f"{files[0].label}: {error}") from error
         for block in document.blocks:

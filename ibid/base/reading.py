@@ -1,7 +1,6 @@
 """Reading the documents of a release: their outlines, sections, pages and tables."""
 
 from collections.abc import Sequence
-from pathlib import Path
 
 from ibid.base.core import Where
 from ibid.base.searching import Searching
@@ -9,6 +8,8 @@ from ibid.document import Block, Box, Data, Document, Parser, Section, Table
 from ibid.errors import NotFoundError, UsageError
 from ibid.index.manifest import Entry
 from ibid.index.results import DocumentRef
+from ibid.pdf.from_picture import pdf_of
+from ibid.pdf.pictures import pages_with_boxes
 from ibid.text import squeeze
 from ibid.text.markdown import blocks_markdown
 
@@ -92,7 +93,9 @@ class Reading(Searching):
         about, parsed = self._open(document, release)
         return Outline(**dict(about), sections=parsed.sections)
 
-    def read(self, document: str, *, section: str | None = None, page: int | None = None, release: str | None = None) -> Passage:
+    def read(
+        self, document: str, *, section: str | None = None, page: int | None = None, release: str | None = None
+    ) -> Passage:
         """A section with those under it, a page, or everything. In a section, a table is the marker [TABLE: t3]."""
         if section is not None and page is not None:
             raise UsageError("Ask for a section or for a page, not both.")
@@ -106,18 +109,25 @@ class Reading(Searching):
             _check_page(parsed, page, about.document.name)
             blocks = [block for block in blocks if block.page == page]
         text = "\n\n".join(text for _, text in blocks_markdown(parsed, blocks, tables=not found))
-        return Passage(**dict(about), section=found, pages=sorted({b.page for b in blocks if b.page}), text=text, blocks=blocks)
+        return Passage(
+            **dict(about), section=found, pages=sorted({b.page for b in blocks if b.page}), text=text, blocks=blocks
+        )
 
     def tables(self, document: str, *, release: str | None = None) -> TableList:
         about, parsed = self._open(document, release)
         fields = set(TableInfo.model_fields) - {"rows"}
-        return TableList(**dict(about), tables=[TableInfo(**table.model_dump(include=fields), rows=len(table.rows)) for table in parsed.tables])
+        return TableList(
+            **dict(about),
+            tables=[TableInfo(**table.model_dump(include=fields), rows=len(table.rows)) for table in parsed.tables],
+        )
 
     def table(self, document: str, table: str, *, release: str | None = None) -> TableAnswer:
         about, parsed = self._open(document, release)
         found = next((item for item in parsed.tables if item.id in (table.lower(), f"t{table}")), None)
         if not found:
-            raise NotFoundError(f"{about.document.name} has no table {table!r}. It has {len(parsed.tables)}, called t1, t2 and so on.")
+            raise NotFoundError(
+                f"{about.document.name} has no table {table!r}. It has {len(parsed.tables)}, called t1, t2 and so on."
+            )
         return TableAnswer(**dict(about), table=found)
 
     def page_image(self, document: str, page: int, *, boxes: Sequence[Box] = (), release: str | None = None) -> bytes:
@@ -127,13 +137,15 @@ class Reading(Searching):
         return self._picture(entry, {page: boxes})
 
     def hit_page(self, hit: str, *, release: str | None = None) -> bytes | str:
-        """What a hit's url shows: a PNG of its pages with its boxes, or for a format without pages its text and place."""
+        """What a hit's url shows: a PNG of its pages with its boxes, or without pages its text and place."""
         entry, chunk = self._hit(hit, self._release(release))
         if chunk.page is None:
             where = chunk.locator.describe() if chunk.locator else " > ".join(chunk.section)
             return f"{entry.name}, {where}\n\n{chunk.text}\n"
         pages = sorted({chunk.page, *(place.page for place in chunk.boxes)})
-        return self._picture(entry, {page: [place.bbox for place in chunk.boxes if place.page == page] for page in pages})
+        return self._picture(
+            entry, {page: [place.bbox for place in chunk.boxes if place.page == page] for page in pages}
+        )
 
     def _open(self, document: str, release: str | None) -> tuple[Answer, Document]:
         current = self._release(release)
@@ -141,18 +153,19 @@ class Reading(Searching):
         return Answer(release=current.name, document=DocumentRef.of(entry)), self._canonical(entry.content.canonical)
 
     def _picture(self, entry: Entry, pages: dict[int, Sequence[Box]]) -> bytes:
-        from ibid.pdf.from_picture import pdf_of
-        from ibid.pdf.pictures import pages_with_boxes
-
         source = entry.content.sha256
-        pdf: Path = pdf_of(self._blobs.path(source), entry.content.format, self._home.cache.root / source)
+        pdf = pdf_of(self._blobs.path(source), entry.content.format, self._home.cache.root / source)
         return pages_with_boxes(pdf, pages, dpi=PAGE_DPI)
 
 
 def _check_page(document: Document, page: int, name: str) -> None:
     numbers = [item.page for item in document.pages]
     if page not in numbers:
-        raise NotFoundError(f"{name} has pages {numbers[0]} to {numbers[-1]}, and no page {page}." if numbers else f"{name} has no pages. Read it by section.")
+        raise NotFoundError(
+            f"{name} has pages {numbers[0]} to {numbers[-1]}, and no page {page}."
+            if numbers
+            else f"{name} has no pages. Read it by section."
+        )
 
 
 def _section(document: Document, name: str) -> Section:

@@ -16,11 +16,11 @@ from ibid.index.releases import Publisher, Release, ReleaseInfo, list_releases, 
 from ibid.index.results import DocumentRef
 from ibid.index.vocabulary import load_vocabulary
 from ibid.models.profiles import Profile, profile_named
+from ibid.settings import Progress, silently
 from ibid.store.database import Connection, run
 from ibid.text import printable
 from ibid.text.terms import ANALYSER_VERSION
 
-Progress = Callable[[str, int, int], None]
 Change = Callable[[Entries, Publisher], Entries]
 
 
@@ -46,15 +46,16 @@ class Diff(Data):
     settings: list[str]
 
 
-def silently(stage: str, done: int, more: int) -> None:
-    pass
-
-
 def clean_facts(facts: Facts) -> Facts:
-    cleaned = {printable(key).strip().lower().replace("organization", "organisation"): value for key, value in facts.items()}
+    cleaned = {
+        printable(key).strip().lower().replace("organization", "organisation"): value for key, value in facts.items()
+    }
     if reserved := {"", "name", "format"} & set(cleaned):
         raise UsageError(f"{min(reserved)!r} cannot be set. Facts are written KEY=VALUE, such as year=2024.")
-    return {key: printable(value) if isinstance(value, str) else list(map(printable, value)) for key, value in cleaned.items()}
+    return {
+        key: printable(value) if isinstance(value, str) else list(map(printable, value))
+        for key, value in cleaned.items()
+    }
 
 
 class Releasing(Searching):
@@ -83,7 +84,9 @@ class Releasing(Searching):
             added=[DocumentRef.of(entry) for name, entry in new.items() if name not in old],
             removed=[DocumentRef.of(entry) for name, entry in old.items() if name not in new],
             changed=[
-                Difference(before=DocumentRef.of(entry), after=DocumentRef.of(new[name]), what=_differences(entry, new[name]))
+                Difference(
+                    before=DocumentRef.of(entry), after=DocumentRef.of(new[name]), what=_differences(entry, new[name])
+                )
                 for name, entry in old.items()
                 if name in new and new[name] != entry
             ],
@@ -98,7 +101,11 @@ class Releasing(Searching):
             visible = self._visible(publisher.active) if publisher.active else []
             paths: set[str] = set()
             for name in names:
-                waiting = {addition.path for _, addition in self._pending(publisher.connection) if is_path_of(name, addition.path)}
+                waiting = {
+                    addition.path
+                    for _, addition in self._pending(publisher.connection)
+                    if is_path_of(name, addition.path)
+                }
                 try:
                     entry = find_entry(name, visible, "the active release", paths=self._collections is None)
                 except NotFoundError:
@@ -106,7 +113,11 @@ class Releasing(Searching):
                         raise
                     run(publisher.connection, "clear_pending", paths=list(waiting))
                     continue
-                one = [path for path in entry.paths if is_path_of(name, path) and (name != entry.name or len(PurePath(name).parts) > 1)]
+                one = [
+                    path
+                    for path in entry.paths
+                    if is_path_of(name, path) and (name != entry.name or len(PurePath(name).parts) > 1)
+                ]
                 paths.update(one or entry.paths)
             run(publisher.connection, "clear_pending", paths=list(paths))
             return without_paths(entries, paths)
@@ -122,7 +133,12 @@ class Releasing(Searching):
             entry = self._entry(document, publisher.active or self._release(None))
             if collections is not None:
                 names = [collections] if isinstance(collections, str) else collections
-                run(publisher.connection, "save_document", id=entry.id, collections=sorted(set(filter(None, names))) or [DEFAULT_COLLECTION])
+                run(
+                    publisher.connection,
+                    "save_document",
+                    id=entry.id,
+                    collections=sorted(set(filter(None, names))) or [DEFAULT_COLLECTION],
+                )
             return entries | {entry.id: entry.model_copy(update={"set_facts": entry.set_facts | facts})}
 
         return self._publish(change, "set facts")
@@ -130,10 +146,19 @@ class Releasing(Searching):
     def _pending(self, connection: Connection) -> list[tuple[bool, Addition]]:
         """The files in no release yet, each with whether a gate holds it."""
         waiting = [(held, Addition.model_validate(data)) for held, data in run(connection, "pending")]
-        return [(held, a) for held, a in waiting if self._collections is None or not self._collections.isdisjoint(a.collections or [DEFAULT_COLLECTION])]
+        return [
+            (held, a)
+            for held, a in waiting
+            if self._collections is None or not self._collections.isdisjoint(a.collections or [DEFAULT_COLLECTION])
+        ]
 
-    def _set_aside(self, connection: Connection, addition: Addition, *, held: bool) -> None:
-        run(connection, "save_pending", path=addition.path, held=held, data=Jsonb(addition.model_dump(mode="json")))
+    def _set_aside(self, connection: Connection, addition: Addition) -> None:
+        data = Jsonb(addition.model_dump(mode="json"))
+        run(connection, "save_pending", path=addition.path, held=bool(addition.content.holds), data=data)
+
+    def _newly_set_profile(self, active: Release) -> str | None:
+        differs = "profile" in self.settings.model_fields_set and self.settings.profile != active.config.profile.name
+        return self.settings.profile if differs else None
 
     def _config(self, active: Release | None, profile: Profile | None = None, *, renew: bool = False) -> Config:
         """A release keeps its predecessor's models and vocabulary, unless it is built anew."""
@@ -141,7 +166,8 @@ class Releasing(Searching):
             return active.config.model_copy(update={"chunker": CHUNKER_VERSION, "analyser": ANALYSER_VERSION})
         vocabulary = load_vocabulary(self.folder)
         return Config(
-            profile=profile or (active.config.profile if active else profile_named(self.settings.profile, self.settings)),
+            profile=profile
+            or (active.config.profile if active else profile_named(self.settings.profile, self.settings)),
             chunker=CHUNKER_VERSION,
             analyser=ANALYSER_VERSION,
             labels=vocabulary.labels_hash,
@@ -151,8 +177,10 @@ class Releasing(Searching):
     def _indexer(self, config: Config, progress: Progress) -> Indexer:
         return Indexer(self._database, self._models, config, self._vocabulary(config), self._read_canonical, progress)
 
-    def _publish(self, change: Change, note: str, *, config: Config | None = None, progress: Progress = silently) -> Published:
-        """Apply a change to whatever release is active once the lock is held. Index first, so that it is held briefly."""
+    def _publish(
+        self, change: Change, note: str, *, config: Config | None = None, progress: Progress = silently
+    ) -> Published:
+        """Apply a change to whatever release is active under the lock. Index first, so that it is held briefly."""
         with publishing(self._database, self._load_release) as publisher:
             active = publisher.active
             entries = change(dict(active.entries) if active else {}, publisher)
@@ -160,8 +188,15 @@ class Releasing(Searching):
                 return Published(release=None, changed=False)
             config = config or self._config(active)
             indexer = self._indexer(config, progress)
-            same_index = active and (active.config.chunk_set(""), active.config.profile.embedder.key) == (config.chunk_set(""), config.profile.embedder.key)
-            known = {entry.content.canonical: active.chunk_sets[name] for name, entry in active.entries.items()} if active and same_index else {}
+            same_index = active and (active.config.chunk_set(""), active.config.profile.embedder.key) == (
+                config.chunk_set(""),
+                config.profile.embedder.key,
+            )
+            known = (
+                {entry.content.canonical: active.chunk_sets[name] for name, entry in active.entries.items()}
+                if active and same_index
+                else {}
+            )
             known |= indexer.ensure({entry.content.canonical for entry in entries.values()} - set(known))
             draft = publisher.draft(config, entries, known)
             if active and draft.hash == active.hash:
@@ -180,8 +215,10 @@ class Releasing(Searching):
         if not new.is_worse_than(old):
             return None
         return (
-            f"It scores worse on {questions.name} than {active.name} (hit@5 {new.hit_at_5:.2f} against {old.hit_at_5:.2f}, "
-            f"MRR {new.mrr:.2f} against {old.mrr:.2f}). Compare them with `ibid eval --against`, or use `ibid release activate`."
+            f"It scores worse on {questions.name} than {active.name} (hit@5 {new.hit_at_5:.2f} against "
+            f"{old.hit_at_5:.2f}, "
+            f"MRR {new.mrr:.2f} against {old.mrr:.2f}). Compare them with `ibid eval --against`, or use `ibid "
+            "release activate`."
         )
 
 

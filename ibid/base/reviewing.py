@@ -4,14 +4,15 @@ import getpass
 from collections.abc import Callable, Sequence
 from datetime import UTC, datetime
 
-from ibid.base.adding import Adding
 from ibid.base.core import find_entry, is_path_of
+from ibid.base.merging import Merging
 from ibid.base.releasing import Published
 from ibid.document import Correction, Data, Document, Finding, Review
 from ibid.errors import NotFoundError, UsageError
 from ibid.index.facts import read_facts
 from ibid.index.manifest import Addition, Entries, Entry
 from ibid.index.releases import Publisher
+from ibid.ingest.review import accept, correct
 from ibid.store.database import Connection
 from ibid.text import printable
 
@@ -28,7 +29,7 @@ class Reviewed(Published):
     holds: int  # findings that still keep the file out
 
 
-class Reviewing(Adding):
+class Reviewing(Merging):
     def findings(self, document: str | None = None) -> list[DocumentFindings]:
         """Held files first. An empty list of findings says that the gates passed, not that a person has looked."""
         active = self._active()
@@ -36,7 +37,10 @@ class Reviewing(Adding):
             if document:
                 items = [self._under_review(document, connection, self._visible(active) if active else [])]
             else:
-                items = [*(addition for _, addition in self._pending(connection)), *(self._visible(active) if active else [])]
+                items = [
+                    *(addition for _, addition in self._pending(connection)),
+                    *(self._visible(active) if active else []),
+                ]
         return [
             DocumentFindings(
                 document=item.id if isinstance(item, Entry) else item.path,
@@ -49,10 +53,18 @@ class Reviewing(Adding):
             if document or item.content.holds or item.content.warnings or item.content.reviews
         ]
 
-    def correct(self, document: str, target: str, text: str, *, reason: str, row: int | None = None, column: int | None = None, by: str | None = None) -> Reviewed:
+    def correct(
+        self,
+        document: str,
+        target: str,
+        text: str,
+        *,
+        reason: str,
+        row: int | None = None,
+        column: int | None = None,
+        by: str | None = None,
+    ) -> Reviewed:
         """Give a block new text, or the cell of a table at `row` and `column`, which count from 1."""
-        from ibid.ingest.review import correct
-
         if (row is None) != (column is None):
             raise UsageError("A cell needs both its row and its column.")
         review, cell = _review(by, reason), None if row is None or column is None else (row, column)
@@ -60,24 +72,39 @@ class Reviewing(Adding):
 
     def accept(self, document: str, findings: Sequence[str], *, reason: str, by: str | None = None) -> Reviewed:
         """Pass findings. A held file is published once no finding holds it."""
-        from ibid.ingest.review import accept
-
         review = _review(by, reason)
-        return self._revise(document, lambda parsed: accept(parsed, [findings] if isinstance(findings, str) else list(findings), review), "accept")
+        return self._revise(
+            document,
+            lambda parsed: accept(parsed, [findings] if isinstance(findings, str) else list(findings), review),
+            "accept",
+        )
 
     def _under_review(self, document: str, connection: Connection, entries: list[Entry]) -> Addition | Entry:
         """A name means the waiting version of a file where there is one; an id always means the published one."""
-        waiting = [addition for _, addition in self._pending(connection) if document == addition.name or is_path_of(document, addition.path)]
+        waiting = [
+            addition
+            for _, addition in self._pending(connection)
+            if document == addition.name or is_path_of(document, addition.path)
+        ]
         if len(waiting) > 1:
-            raise UsageError(f"{len(waiting)} waiting files are called {document!r}. Use a path: {', '.join(a.path for a in waiting)}.")
-        return waiting[0] if waiting else find_entry(document, entries, "the active release", paths=self._collections is None)
+            raise UsageError(
+                f"{len(waiting)} waiting files are called {document!r}. Use a path: "
+                f"{', '.join(a.path for a in waiting)}."
+            )
+        return (
+            waiting[0]
+            if waiting
+            else find_entry(document, entries, "the active release", paths=self._collections is None)
+        )
 
     def _revise(self, document: str, revise: Callable[[Document], Document], note: str) -> Reviewed:
         holds = 0
 
         def change(entries: Entries, publisher: Publisher) -> Entries:
             nonlocal holds
-            item = self._under_review(document, publisher.connection, self._visible(publisher.active) if publisher.active else [])
+            item = self._under_review(
+                document, publisher.connection, self._visible(publisher.active) if publisher.active else []
+            )
             revised = revise(self._canonical(item.content.canonical))
             update = {"content": self._stored(revised, item.content), "read_facts": read_facts(revised, item.name)}
             holds = len(revised.holds)
@@ -86,7 +113,7 @@ class Reviewing(Adding):
                     raise UsageError(f"With that text a gate would hold the document: {revised.holds[0].message}")
                 return entries | {item.id: item.model_copy(update=update)}
             if holds or not item.content.holds:  # a staged file stays staged
-                self._set_aside(publisher.connection, item.model_copy(update=update), held=bool(holds))
+                self._set_aside(publisher.connection, item.model_copy(update=update))
                 return entries
             return self._merge(entries, publisher, [item.model_copy(update=update)])
 

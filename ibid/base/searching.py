@@ -31,20 +31,37 @@ class Searching(Core):
         release = self._release(asked.release)
         view, visible = self._view(release), self._visible(release)
         chosen = {self._entry(name, release).id for name in asked.documents}
-        allowed = view.documents(entry.id for entry in self._matching(visible, asked.where) if not chosen or entry.id in chosen)
+        allowed = view.documents(
+            entry.id for entry in self._matching(visible, asked.where) if not chosen or entry.id in chosen
+        )
         if not allowed.any():
             return SearchResult(release=release.name, hits=[])
         seen = view.documents(entry.id for entry in visible)
-        ranker = Ranker(view, printable(asked.query).strip() or "?", seen, allowed, self._models.embedder(release.config.profile.embedder))
+        ranker = Ranker(
+            view,
+            printable(asked.query).strip() or "?",
+            seen,
+            allowed,
+            self._models.embedder(release.config.profile.embedder),
+        )
         reranker = self._reranker(release) if asked.rerank else None
-        return find(ranker, asked, seen, allowed, reranker, lambda hit: f"{self.settings.base_url}/v1/releases/{release.name}/hits/{hit}/page")
+        return find(
+            ranker,
+            asked,
+            seen,
+            allowed,
+            reranker,
+            lambda hit: f"{self.settings.base_url}/v1/releases/{release.name}/hits/{hit}/page",
+        )
 
     def warm_up(self) -> None:
         """Load the active release and its models, so that the first search is as quick as the others."""
         if self._active():
             self.search("report", k=1)
 
-    def evaluate(self, questions: str | os.PathLike[str], *, release: str | None = None, rerank: bool = True) -> Evaluation:
+    def evaluate(
+        self, questions: str | os.PathLike[str], *, release: str | None = None, rerank: bool = True
+    ) -> Evaluation:
         return self._evaluate(self._view(self._release(release)), Path(questions), rerank=rerank)
 
     def _evaluate(self, view: View, questions: Path, *, rerank: bool = True) -> Evaluation:

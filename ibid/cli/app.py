@@ -18,11 +18,15 @@ from ibid.errors import UsageError
 if TYPE_CHECKING:
     from ibid.base import KnowledgeBase
 
-BaseOption = Annotated[Path | None, typer.Option("--base", help="The base's folder; by default IBID_BASE or the nearest .ibid.")]
+BaseOption = Annotated[
+    Path | None, typer.Option("--base", help="The base's folder; by default IBID_BASE or the nearest .ibid.")
+]
 JsonOption = Annotated[bool, typer.Option("--json", help="Print one JSON value.")]
 Doc = Annotated[str, typer.Argument(metavar="DOC", help="An id or a file name.")]
 ReleaseOption = Annotated[str | None, typer.Option("--release", help="Such as r3; by default the active one.")]
-WhereOption = Annotated[list[str] | None, typer.Option("--where", metavar="KEY=VALUE", help="Only documents with this fact.")]
+WhereOption = Annotated[
+    list[str] | None, typer.Option("--where", metavar="KEY=VALUE", help="Only documents with this fact.")
+]
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
 
@@ -48,9 +52,11 @@ def _version(wanted: bool) -> None:
 def _before(
     base: BaseOption = None,
     as_json: JsonOption = False,
-    version: Annotated[bool, typer.Option("--version", callback=_version, is_eager=True, help="Print the version.")] = False,
+    version: Annotated[
+        bool, typer.Option("--version", callback=_version, is_eager=True, help="Print the version.")
+    ] = False,
 ) -> None:
-    """A knowledge base for long, table-heavy documents, where every result cites its page and box. PDFs are parsed with MinerU."""
+    """A knowledge base for long, table-heavy documents, where every result cites its page and box."""
     options.base, options.json = base, as_json
 
 
@@ -69,7 +75,10 @@ def command(name: str | None = None, parent: typer.Typer = app) -> Callable[[Cal
             function(**arguments)
 
         shared = {"base": (BaseOption, None), "as_json": (JsonOption, False)}
-        extra = [inspect.Parameter(key, inspect.Parameter.KEYWORD_ONLY, default=default, annotation=kind) for key, (kind, default) in shared.items()]
+        extra = [
+            inspect.Parameter(key, inspect.Parameter.KEYWORD_ONLY, default=default, annotation=kind)
+            for key, (kind, default) in shared.items()
+        ]
         signature = inspect.signature(function)
         run.__signature__ = signature.replace(parameters=[*signature.parameters.values(), *extra])  # type: ignore[attr-defined]
         run.__annotations__ = function.__annotations__ | {key: kind for key, (kind, _) in shared.items()}
@@ -124,7 +133,10 @@ def columns(rows: Sequence[Sequence[object]]) -> str:
 
     texts = [["" if field is None else str(field) for field in row] for row in rows]
     widths = [max(map(cell_len, column)) for column in zip(*texts, strict=True)]
-    return "\n".join("  ".join(text + " " * (width - cell_len(text)) for text, width in zip(row, widths, strict=True)).rstrip() for row in texts)
+    return "\n".join(
+        "  ".join(text + " " * (width - cell_len(text)) for text, width in zip(row, widths, strict=True)).rstrip()
+        for row in texts
+    )
 
 
 @contextmanager
@@ -132,7 +144,14 @@ def progress_bars() -> Iterator[Callable[[str, int, int], None]]:
     from rich.console import Console
     from rich.progress import BarColumn, MofNCompleteColumn, Progress, TaskID, TimeElapsedColumn
 
-    bars = Progress("{task.description}", BarColumn(), MofNCompleteColumn(), TimeElapsedColumn(), console=Console(stderr=True), redirect_stdout=False)
+    bars = Progress(
+        "{task.description}",
+        BarColumn(),
+        MofNCompleteColumn(),
+        TimeElapsedColumn(),
+        console=Console(stderr=True),
+        redirect_stdout=False,
+    )
     tasks: dict[str, tuple[TaskID, int, int]] = {}
     lock = threading.Lock()
 

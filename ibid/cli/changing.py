@@ -10,12 +10,15 @@ from ibid.cli.app import Doc, command, open_base, options, pairs, progress_bars,
 from ibid.errors import NotFoundError
 
 if TYPE_CHECKING:
-    from ibid.base.adding import AddReport
+    from ibid.base.batch import AddReport
     from ibid.base.releasing import Published
     from ibid.base.reviewing import Reviewed
 
 TierOption = Annotated[str | None, typer.Option(help="MinerU's tier: flash, basic, standard, advanced, or auto.")]
-ParserOption = Annotated[str | None, typer.Option(help="mineru, native or docling. In a list such as mineru,native the later ones are fallbacks.")]
+ParserOption = Annotated[
+    str | None,
+    typer.Option(help="mineru, native or docling. In a list such as mineru,native the later ones are fallbacks."),
+]
 Reason = Annotated[str, typer.Option("--reason", help="Why; it is recorded.")]
 By = Annotated[str | None, typer.Option("--by", help="Who; by default your account's name.")]
 
@@ -36,12 +39,24 @@ def add(
     if not any(Path(path).expanduser().exists() for path in paths):
         raise NotFoundError(f"{', '.join(paths)}: there is no such file or folder. Check the path.")
     with open_base(create=True) as base, progress_bars() as progress:
-        report = base.add(paths, parser=parser, tier=tier, collections=collection or (), facts=given, publish=not no_release, progress=progress)
+        report = base.add(
+            paths,
+            parser=parser,
+            tier=tier,
+            collections=collection or (),
+            facts=given,
+            publish=not no_release,
+            progress=progress,
+        )
     show_report(report)
 
 
 @command()
-def reparse(document: Annotated[str | None, typer.Argument(metavar="[DOC]")] = None, tier: TierOption = None, parser: ParserOption = None) -> None:
+def reparse(
+    document: Annotated[str | None, typer.Argument(metavar="[DOC]")] = None,
+    tier: TierOption = None,
+    parser: ParserOption = None,
+) -> None:
     """Parse again what is stale, or with another parser or tier."""
     with open_base() as base, progress_bars() as progress:
         report = base.reparse(document, parser=parser, tier=tier, progress=progress)
@@ -78,14 +93,20 @@ def correct(
 
 
 @command()
-def accept(document: Doc, findings: Annotated[list[str], typer.Argument(metavar="FINDING...")], reason: Reason, by: By = None) -> None:
+def accept(
+    document: Doc, findings: Annotated[list[str], typer.Argument(metavar="FINDING...")], reason: Reason, by: By = None
+) -> None:
     """Pass findings that you have looked at."""
     with open_base() as base:
         _show_review(base.accept(document, findings, reason=reason, by=by))
 
 
 def _show_review(reviewed: "Reviewed") -> None:
-    show(reviewed, f"Recorded. {reviewed.holds} finding(s) still hold the file." if reviewed.holds else _outcome(reviewed), failed=bool(reviewed.refused))
+    show(
+        reviewed,
+        f"Recorded. {reviewed.holds} finding(s) still hold the file." if reviewed.holds else _outcome(reviewed),
+        failed=bool(reviewed.refused),
+    )
 
 
 def show_published(published: "Published") -> None:
@@ -99,10 +120,17 @@ def show_report(report: "AddReport") -> None:
         if options.json and file.status in ("failed", "held"):
             warn(line)
         lines += [line] * (file.status != "unchanged")
-        lines += [f"{'':10}{f.severity}, {f'page {f.page}' if f.page else f.gate}: {f.message}" for f in file.findings[:FINDINGS_SHOWN]]
-        lines += [f"{'':10}and {len(file.findings) - FINDINGS_SHOWN} more: see `ibid findings`"] * (len(file.findings) > FINDINGS_SHOWN)
+        lines += [
+            f"{'':10}{f.severity}, {f'page {f.page}' if f.page else f.gate}: {f.message}"
+            for f in file.findings[:FINDINGS_SHOWN]
+        ]
+        lines += [f"{'':10}and {len(file.findings) - FINDINGS_SHOWN} more: see `ibid findings`"] * (
+            len(file.findings) > FINDINGS_SHOWN
+        )
     counts = ", ".join(f"{count} {status}" for status, count in Counter(file.status for file in report.files).items())
-    lines.append(f"{counts or 'No files'}; {report.parsed} parsed, {report.embedded} passages embedded. {_outcome(report)}")
+    lines.append(
+        f"{counts or 'No files'}; {report.parsed} parsed, {report.embedded} passages embedded. {_outcome(report)}"
+    )
     show(report, "\n".join(lines), failed=not report.complete)
 
 

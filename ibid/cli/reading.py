@@ -8,7 +8,19 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
-from ibid.cli.app import Doc, ReleaseOption, WhereOption, columns, command, open_base, options, pairs, progress_bars, show, warn
+from ibid.cli.app import (
+    Doc,
+    ReleaseOption,
+    WhereOption,
+    columns,
+    command,
+    open_base,
+    options,
+    pairs,
+    progress_bars,
+    show,
+    warn,
+)
 from ibid.cli.changing import ParserOption, TierOption
 from ibid.errors import UsageError
 
@@ -29,7 +41,16 @@ def search(
 ) -> None:
     """Find passages and table rows, with their pages and boxes."""
     with open_base() as base:
-        result = base.search(query, k=k, documents=document or [], where=pairs(where), per_document=per_document, release=release, rerank=not no_rerank, explain=explain)
+        result = base.search(
+            query,
+            k=k,
+            documents=document or [],
+            where=pairs(where),
+            per_document=per_document,
+            release=release,
+            rerank=not no_rerank,
+            explain=explain,
+        )
     show(result, hits_text(result))
 
 
@@ -44,13 +65,19 @@ def _hit_text(rank: int, hit: "Hit") -> str:
     from ibid.text import shorten
 
     place = f"page {hit.page}" if hit.page else hit.locator.describe() if hit.locator else ""
-    about = ", ".join(filter(None, [hit.document.name, place, hit.table and f"table {hit.table}", hit.origin != "native" and hit.origin]))
+    about = ", ".join(
+        filter(None, [hit.document.name, place, hit.table and f"table {hit.table}", hit.origin.replace("native", "")])
+    )
     lines = [" > ".join(shorten(title, 50) for title in hit.section[-3:])] if hit.section else []
     if hit.kind == "table" and any(highlight.row for highlight in hit.highlights):
         head = hit.text.partition("\n| --- ")[0].split("\n")[-3:]
         lines += [*head, *(highlight.text for highlight in sorted(hit.highlights, key=lambda h: h.row or 0))]
     else:
-        start = min((hit.text.find(highlight.text) for highlight in hit.highlights), default=0) if len(hit.text) > 400 else 0
+        start = (
+            min((hit.text.find(highlight.text) for highlight in hit.highlights), default=0)
+            if len(hit.text) > 400
+            else 0
+        )
         lines.append("…" * bool(start) + shorten(hit.text[start:], 400))
     lines += [f"Warning: {warning}" for warning in hit.warnings]
     lines += [f"Superseded by {hit.superseded_by}."] * bool(hit.superseded_by)
@@ -67,9 +94,14 @@ def documents(where: WhereOption = None, release: ReleaseOption = None) -> None:
 
     def facts(values: dict[str, str | list[str]]) -> str:
         shown = {key: value for key, value in values.items() if key not in ("title", "year", "quarter")}
-        return "; ".join(f"{key}={value if isinstance(value, str) else ','.join(value)}" for key, value in shown.items())
+        return "; ".join(
+            f"{key}={value if isinstance(value, str) else ','.join(value)}" for key, value in shown.items()
+        )
 
-    rows = [(d.id, d.name, f"v{d.version}", d.pages or "", ",".join(d.collections), facts(d.facts)) for d in listed.documents]
+    rows = [
+        (d.id, d.name, f"v{d.version}", d.pages or "", ",".join(d.collections), facts(d.facts))
+        for d in listed.documents
+    ]
     show(listed, columns([("ID", "NAME", "VERSION", "PAGES", "COLLECTIONS", "FACTS"), *rows]))
 
 
@@ -78,8 +110,14 @@ def status() -> None:
     """Show the active release, and what is held, staged or stale."""
     with open_base() as base:
         state = base.status()
-    parser = " ".join(str(",".join(part) if isinstance(part, list) else part) for part in (state.parser or {}).values() if part)
-    lines = [f"Base {state.base}", f"Release {state.release or 'none yet'}: {state.documents} documents, {state.pages} pages, {state.warnings} warnings"]
+    parser = " ".join(
+        str(",".join(part) if isinstance(part, list) else part) for part in (state.parser or {}).values() if part
+    )
+    lines = [
+        f"Base {state.base}",
+        f"Release {state.release or 'none yet'}: {state.documents} documents, {state.pages} pages, "
+        f"{state.warnings} warnings",
+    ]
     lines += [f"Profile {state.profile or 'not chosen yet'}; parser {parser or 'not pinned yet'}"]
     lines += [f"Held: {path} (see `ibid findings`)" for path in state.held]
     lines += [f"Staged: {path} (publish with `ibid release build`)" for path in state.staged]
@@ -97,10 +135,20 @@ def findings(document: Annotated[str | None, typer.Argument(metavar="[DOC]")] = 
         lines.append(f"{item.name} ({item.document})" + (": held" if item.held else ""))
         for f in item.findings:
             state = f"accepted by {f.accepted.by} ({f.accepted.reason})" if f.accepted else f.severity
-            lines.append("  " + "  ".join(filter(None, [f.id, f.page and f"page {f.page}", f.block, f.gate, f"{state}: {f.message}"])))
-        lines += [f"  {c.target} corrected by {c.review.by} on {c.review.at[:10]} ({c.review.reason}): {c.old!r} -> {c.new!r}" for c in item.corrections]
+            lines.append(
+                "  "
+                + "  ".join(
+                    filter(None, [f.id, f"page {f.page}" if f.page else None, f.block, f.gate, f"{state}: {f.message}"])
+                )
+            )
+        lines += [
+            f"  {c.target} corrected by {c.review.by} on {c.review.at[:10]} ({c.review.reason}): {c.old!r} -> {c.new!r}"
+            for c in item.corrections
+        ]
     any_found = any(item.findings or item.corrections for item in found)
-    show(found, "\n".join(lines) if any_found else "The gates found nothing. That is a machine's check, not a person's.")
+    show(
+        found, "\n".join(lines) if any_found else "The gates found nothing. That is a machine's check, not a person's."
+    )
 
 
 @command()
@@ -108,7 +156,11 @@ def outline(document: Doc, release: ReleaseOption = None) -> None:
     """Show a document's sections."""
     with open_base() as base:
         found = base.outline(document, release=release)
-    show(found, "\n".join(f"{s.id:6} {s.page or '':>4}  {'  ' * (s.level - 1)}{s.title}" for s in found.sections) or "It has no headings.")
+    show(
+        found,
+        "\n".join(f"{s.id:6} {s.page or '':>4}  {'  ' * (s.level - 1)}{s.title}" for s in found.sections)
+        or "It has no headings.",
+    )
 
 
 @command()
@@ -129,7 +181,17 @@ def tables(document: Doc, release: ReleaseOption = None) -> None:
     """List a document's tables."""
     with open_base() as base:
         found = base.tables(document, release=release)
-    rows = [(t.id, ",".join(map(str, t.pages)), f"{t.rows}x{len(t.columns)}", t.label, t.unit, t.caption or (t.text_before or "")[-60:].replace("\n", " ")) for t in found.tables]
+    rows = [
+        (
+            t.id,
+            ",".join(map(str, t.pages)),
+            f"{t.rows}x{len(t.columns)}",
+            t.label,
+            t.unit,
+            t.caption or (t.text_before or "")[-60:].replace("\n", " "),
+        )
+        for t in found.tables
+    ]
     show(found, columns([("ID", "PAGES", "SIZE", "LABEL", "UNIT", "CAPTION"), *rows]))
 
 
@@ -137,8 +199,12 @@ def tables(document: Doc, release: ReleaseOption = None) -> None:
 def table(
     document: Doc,
     name: Annotated[str, typer.Argument(metavar="TABLE", help="Such as t3.")],
-    form: Annotated[Literal["markdown", "records", "csv", "xlsx"] | None, typer.Option("--format", case_sensitive=False)] = None,
-    output: Annotated[Path | None, typer.Option("--output", "-o", help="Write to this file; its extension sets the format.")] = None,
+    form: Annotated[
+        Literal["markdown", "records", "csv", "xlsx"] | None, typer.Option("--format", case_sensitive=False)
+    ] = None,
+    output: Annotated[
+        Path | None, typer.Option("--output", "-o", help="Write to this file; its extension sets the format.")
+    ] = None,
     release: ReleaseOption = None,
 ) -> None:
     """Print or save a table. With --json alone: every cell with its value, unit, page and box."""
@@ -160,7 +226,9 @@ def table(
         content = "\n\n".join([*above, table_markdown(found), *map(as_text, found.footnotes)]) + "\n"
     if output:
         # Without the mark, Excel reads a CSV file in the system's own encoding.
-        output.write_bytes(content if isinstance(content, bytes) else content.encode("utf-8-sig" if chosen == "csv" else "utf-8"))
+        output.write_bytes(
+            content if isinstance(content, bytes) else content.encode("utf-8-sig" if chosen == "csv" else "utf-8")
+        )
         show({"file": str(output)}, f"Wrote {output}.")
     elif isinstance(content, bytes):
         sys.stdout.buffer.write(content)
@@ -183,7 +251,10 @@ def parse(
     with progress_bars() as progress:
         document = parse_file(file, parser=parser, tier=tier, pictures=pictures, progress=progress)
     for finding in document.findings:
-        warn(f"{file.name}: {finding.severity}, {f'page {finding.page}' if finding.page else finding.gate}: {finding.message}")
+        warn(
+            f"{file.name}: {finding.severity}, {f'page {finding.page}' if finding.page else finding.gate}: "
+            f"{finding.message}"
+        )
     options.json |= form == "json"
     show(document, lambda: document_markdown(document).rstrip("\n"), failed=bool(document.holds))
 
@@ -204,14 +275,33 @@ def evaluate(
         other = base.evaluate(questions, release=against, rerank=not no_rerank) if against else None
     for name in result.unknown_documents:
         warn(f"{name} is not in {result.release}, so its questions count as misses.")
-    figures = {**result.stages, f"search ({result.release})": result, **({f"search ({other.release}) ": other} if other else {})}
-    rows = [(stage, *(f"{value:.3f}" for value in (f.hit_at_1, f.hit_at_5, f.hit_at_10, f.mrr))) for stage, f in figures.items()]
+    figures = {
+        **result.stages,
+        f"search ({result.release})": result,
+        **({f"search ({other.release}) ": other} if other else {}),
+    }
+    rows = [
+        (stage, *(f"{value:.3f}" for value in (f.hit_at_1, f.hit_at_5, f.hit_at_10, f.mrr)))
+        for stage, f in figures.items()
+    ]
     lines = [f"{result.questions} questions", columns([("STAGE", "HIT@1", "HIT@5", "HIT@10", "MRR"), *rows])]
-    lines += [f"Missed (rank {m.rank or 'over 10'}): {shorten(m.question, 100)}\n   wanted {m.document} {m.pages}, found {', '.join(m.found)}" for m in result.misses]
+    lines += [
+        f"Missed (rank {m.rank or 'over 10'}): {shorten(m.question, 100)}\n   wanted {m.document} {m.pages}, "
+        f"found {', '.join(m.found)}"
+        for m in result.misses
+    ]
     value = result.model_dump(mode="json")
     if other:
         ranks = zip(read_questions(questions), other.ranks, result.ranks, strict=True)
-        moved = [{"question": asked.question, "before": before, "after": after} for asked, before, after in ranks if before != after]
+        moved = [
+            {"question": asked.question, "before": before, "after": after}
+            for asked, before, after in ranks
+            if before != after
+        ]
         value |= {"against": other.model_dump(mode="json"), "moved": moved}
-        lines += [f"Rank {m['before'] or 'over 10'} in {other.release}, {m['after'] or 'over 10'} in {result.release}: {m['question']}" for m in moved]
+        lines += [
+            f"Rank {m['before'] or 'over 10'} in {other.release}, {m['after'] or 'over 10'} in "
+            f"{result.release}: {m['question']}"
+            for m in moved
+        ]
     show(value, "\n".join(lines))

@@ -25,7 +25,18 @@ def list_releases() -> None:
     """List the releases; * marks the active one."""
     with open_base() as base:
         found = base.releases()
-    rows = [("*" * r.active, r.name, r.hash[:12], f"{r.created_at:%Y-%m-%d %H:%M %Z}", r.documents, r.config.profile.name, r.note) for r in found]
+    rows = [
+        (
+            "*" * r.active,
+            r.name,
+            r.hash[:12],
+            f"{r.created_at:%Y-%m-%d %H:%M %Z}",
+            r.documents,
+            r.config.profile.name,
+            r.note,
+        )
+        for r in found
+    ]
     show(found, columns([("", "NAME", "HASH", "CREATED", "DOCUMENTS", "PROFILE", "MADE BY"), *rows]))
 
 
@@ -35,7 +46,9 @@ def diff(before: str, after: str) -> None:
     with open_base() as base:
         found = base.diff(before, after)
     lines = [f"+ {d.name} ({d.id})" for d in found.added] + [f"- {d.name} ({d.id})" for d in found.removed]
-    lines += [f"~ {c.after.name} ({c.after.id}): {', '.join(c.what)}" for c in found.changed] + [f"~ {name}" for name in found.settings]
+    lines += [f"~ {c.after.name} ({c.after.id}): {', '.join(c.what)}" for c in found.changed] + [
+        f"~ {name}" for name in found.settings
+    ]
     show(found, "\n".join(lines) or "They are the same.")
 
 
@@ -60,7 +73,11 @@ def verify(name: Annotated[str | None, typer.Argument(metavar="[R]")] = None) ->
     """Check a release's hashes, chunks and vectors."""
     with open_base() as base:
         verdict = base.verify(name)
-    show(verdict, "\n".join(verdict.problems) or f"{verdict.release} is whole: {verdict.documents} documents.", failed=not verdict.ok)
+    show(
+        verdict,
+        "\n".join(verdict.problems) or f"{verdict.release} is whole: {verdict.documents} documents.",
+        failed=not verdict.ok,
+    )
 
 
 @command(parent=models)
@@ -76,5 +93,14 @@ def fetch(profile: ProfileOption = None) -> None:
     settings = load_settings(locate(options.base))
     chosen = profile_named(profile or settings.profile, settings)
     Models(settings).fetch(chosen)
-    folders = sorted({str(settings.model_folder if model.int8 else HF_HUB_CACHE) for model in (chosen.embedder, chosen.reranker) if model and not model.url})
-    show({"profile": chosen, "folders": folders}, f"The profile {chosen.name} is ready. It needs: {', '.join(folders) or 'only its endpoints'}")
+    folders = sorted(
+        {
+            str(settings.model_folder if model.int8 else HF_HUB_CACHE)
+            for model in (chosen.embedder, chosen.reranker)
+            if model and not model.url
+        }
+    )
+    show(
+        {"profile": chosen, "folders": folders},
+        f"The profile {chosen.name} is ready. It needs: {', '.join(folders) or 'only its endpoints'}",
+    )

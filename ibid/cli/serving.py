@@ -23,7 +23,9 @@ def serve(
     from ibid.serve.server import listen, run
 
     with open_base() as base:
-        base.settings = base.settings.model_copy(update={key: value for key, value in (("host", host), ("port", port)) if value})
+        base.settings = base.settings.model_copy(
+            update={key: value for key, value in (("host", host), ("port", port)) if value}
+        )
         url, listener = base.settings.base_url, listen(base.settings)
         base.warm_up()
         link = None if base.tokens() else f"{url}/signin?token={base.create_token('first')}"
@@ -31,7 +33,9 @@ def serve(
         if options.json:
             print_json({"url": url, "signin": link})
         elif link:
-            print(f"This link signs a browser in, and is shown only once. Its token also works as a bearer token.\n{link}")
+            print(
+                f"This link signs a browser in, and is shown only once. Its token also works as a bearer token.\n{link}"
+            )
         print(end="", flush=True)
         run(base, listener)
 
@@ -58,7 +62,15 @@ def list_tokens() -> None:
     """List the tokens by name."""
     with open_base() as base:
         found = base.tokens()
-    show(found, columns([("NAME", "CREATED", "REVOKED"), *((t.name, t.created_at.date(), t.revoked_at and t.revoked_at.date()) for t in found)]))
+    show(
+        found,
+        columns(
+            [
+                ("NAME", "CREATED", "REVOKED"),
+                *((t.name, t.created_at.date(), t.revoked_at and t.revoked_at.date()) for t in found),
+            ]
+        ),
+    )
 
 
 @command("revoke", token)
@@ -87,5 +99,14 @@ def demo() -> None:
         results = {question: base.search(question, k=2) for question in QUESTIONS}
     parts = [f"? {question}\n{hits_text(result)}" for question, result in results.items()]
     where = shlex.quote(str(options.base))
-    parts.append(f"The links work once you run:  ibid serve --base {where}\nAsk more with:  ibid search --base {where} \"QUESTION\"")
-    show({"base": str(base.folder), "searches": [{"query": query, **result.model_dump(mode="json")} for query, result in results.items()]}, "\n\n".join(parts))
+    parts.append(
+        f"The links work once you run:  ibid serve --base {where}\nAsk more with:  ibid search --base {where} "
+        '"QUESTION"'
+    )
+    show(
+        {
+            "base": str(base.folder),
+            "searches": [{"query": query, **result.model_dump(mode="json")} for query, result in results.items()],
+        },
+        "\n\n".join(parts),
+    )

@@ -13,7 +13,11 @@ QUESTIONS = (
 
 def write_samples(folder: Path) -> list[Path]:
     folder.mkdir(parents=True, exist_ok=True)
-    writers = {"示例电气_2024年报.pdf": annual_report_zh, "example-pumps-2024.pdf": annual_report_en, "Q-SLDQ-001-2024.pdf": standard}
+    writers = {
+        "示例电气_2024年报.pdf": annual_report_zh,
+        "example-pumps-2024.pdf": annual_report_en,
+        "Q-SLDQ-001-2024.pdf": standard,
+    }
     for name, write in writers.items():
         write(folder / name)
     return [folder / name for name in writers]

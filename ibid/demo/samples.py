@@ -6,18 +6,53 @@ from reportlab.platypus import PageBreak, Spacer
 
 from ibid.demo.typesetting import paragraph, table, write_pdf
 
-_ASSETS = (
-    "货币资金 交易性金融资产 衍生金融资产 应收票据 应收账款 应收款项融资 预付款项 应收利息 应收股利 其他应收款 存货 合同资产 "
-    "持有待售资产 一年内到期的非流动资产 其他流动资产 债权投资 其他债权投资 长期应收款 长期股权投资 其他权益工具投资 "
-    "其他非流动金融资产 投资性房地产 固定资产 在建工程 生产性生物资产 油气资产 使用权资产 无形资产 开发支出 商誉 "
-    "长期待摊费用 递延所得税资产 其他非流动资产"
-).split()
+_ASSETS = [
+    "货币资金",
+    "交易性金融资产",
+    "衍生金融资产",
+    "应收票据",
+    "应收账款",
+    "应收款项融资",
+    "预付款项",
+    "应收利息",
+    "应收股利",
+    "其他应收款",
+    "存货",
+    "合同资产",
+    "持有待售资产",
+    "一年内到期的非流动资产",
+    "其他流动资产",
+    "债权投资",
+    "其他债权投资",
+    "长期应收款",
+    "长期股权投资",
+    "其他权益工具投资",
+    "其他非流动金融资产",
+    "投资性房地产",
+    "固定资产",
+    "在建工程",
+    "生产性生物资产",
+    "油气资产",
+    "使用权资产",
+    "无形资产",
+    "开发支出",
+    "商誉",
+    "长期待摊费用",
+    "递延所得税资产",
+    "其他非流动资产",
+]
 
 
 def annual_report_zh(path: Path) -> None:
-    cents = [(7_919_171 * (n + 3) ** 3 % 90_000_000_000, 6_700_417 * (n + 5) ** 3 % 80_000_000_000) for n in range(len(_ASSETS))]
+    cents = [
+        (7_919_171 * (n + 3) ** 3 % 90_000_000_000, 6_700_417 * (n + 5) ** 3 % 80_000_000_000)
+        for n in range(len(_ASSETS))
+    ]
     totals = sum(now for now, _ in cents), sum(before for _, before in cents)
-    assets = [f"{name}|{now / 100:,.2f}|{before / 100:,.2f}" for name, (now, before) in zip([*_ASSETS, "资产总计"], [*cents, totals], strict=True)]
+    assets = [
+        f"{name}|{now / 100:,.2f}|{before / 100:,.2f}"
+        for name, (now, before) in zip([*_ASSETS, "资产总计"], [*cents, totals], strict=True)
+    ]
     key_figures = [
         "主要会计数据|2024年|2023年|增减(%)",
         "营业收入|8,642,975,310.27|7,531,864,209.18|14.75",
@@ -33,16 +68,22 @@ def annual_report_zh(path: Path) -> None:
         PageBreak(),
         paragraph("第一节 公司简介和主要财务指标", 15),
         paragraph("一、公司简介", 12),
-        paragraph("公司从事电流互感器、电压互感器和配电开关设备的研发、生产与销售，产品主要用于城市电网、轨道交通和海上风电场。"),
+        paragraph(
+            "公司从事电流互感器、电压互感器和配电开关设备的研发、生产与销售，产品主要用于城市电网、轨道交通和海上风电场。"
+        ),
         paragraph("二、主要会计数据", 12),
         paragraph("单位：元 币种：人民币", align=2),
         table(key_figures, [160, 110, 110, 60], ruled=True),
         PageBreak(),
         paragraph("第二节 管理层讨论与分析", 15),
         paragraph("一、经营情况", 12),
-        paragraph("报告期内，海上风电订单集中交付，带动销售增长。公司新建的第三条环氧浇注生产线于九月投产，互感器年产能由四十万台提高到五十五万台。"),
+        paragraph(
+            "报告期内，海上风电订单集中交付，带动销售增长。公司新建的第三条环氧浇注生产线于九月投产，互感器年产能由四十万台提高到五十五万台。"
+        ),
         paragraph("二、风险因素", 12),
-        paragraph("铜材和硅钢片约占生产成本的六成。若原材料价格持续上涨，而产品售价不能同步调整，公司的毛利率将会下降。"),
+        paragraph(
+            "铜材和硅钢片约占生产成本的六成。若原材料价格持续上涨，而产品售价不能同步调整，公司的毛利率将会下降。"
+        ),
         paragraph("三、利润分配预案", 12),
         paragraph("董事会建议向全体股东每10股派发现金红利3.20元（含税），不送红股。"),
         PageBreak(),
@@ -85,11 +126,16 @@ def annual_report_en(path: Path) -> None:
         PageBreak(),
         paragraph("Item 1. Business", 15),
         paragraph(
-            "Example Pumps designs and builds centrifugal pumps and seals for water utilities, mines and desalination plants. "
-            "At the end of the year it employed 31,400 people in 42 factories. Spare parts and service bring in a third of sales."
+            "Example Pumps designs and builds centrifugal pumps and seals for water utilities, mines and "
+            "desalination plants. "
+            "At the end of the year it employed 31,400 people in 42 factories. Spare parts and service bring "
+            "in a third of sales."
         ),
         paragraph("Item 1A. Risk Factors", 15),
-        paragraph("Two foundries supply most of our stainless steel castings. A fire or a strike at either would delay deliveries by months."),
+        paragraph(
+            "Two foundries supply most of our stainless steel castings. A fire or a strike at either would "
+            "delay deliveries by months."
+        ),
         PageBreak(),
         paragraph("Item 8. Financial Statements", 15),
         paragraph("Consolidated Statements of Income", 12),
@@ -124,5 +170,9 @@ def standard(path: Path) -> None:
     ]
     for title, text in clauses:
         story += [paragraph(title, 12), *([paragraph(text)] if text else [])]
-    story += [PageBreak(), paragraph("表1 误差限值", align=1), table(["准确级|比值差(%)|相位差(分)", "0.2S|0.20|10", "0.5S|0.50|30"], [120, 120, 120], ruled=True)]
+    story += [
+        PageBreak(),
+        paragraph("表1 误差限值", align=1),
+        table(["准确级|比值差(%)|相位差(分)", "0.2S|0.20|10", "0.5S|0.50|30"], [120, 120, 120], ruled=True),
+    ]
     write_pdf(path, "Q/SLDQ 001-2024", story)

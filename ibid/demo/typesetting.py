@@ -27,7 +27,9 @@ def chinese_font() -> str:
 def paragraph(text: str, size: float = BODY_SIZE, *, align: int = 0) -> Paragraph:
     large, chinese = size > BODY_SIZE, has_han(text)
     font = chinese_font() if chinese else "Helvetica-Bold" if large else "Helvetica"
-    style = ParagraphStyle("", fontName=font, fontSize=size, leading=1.55 * size, alignment=align, wordWrap="CJK" if chinese else None)
+    style = ParagraphStyle(
+        "", fontName=font, fontSize=size, leading=1.55 * size, alignment=align, wordWrap="CJK" if chinese else None
+    )
     style.spaceBefore, style.spaceAfter, style.keepWithNext = 12 * large, 7, large
     return Paragraph(escape(text), style)
 
@@ -39,7 +41,14 @@ def table(rows: Sequence[str], widths: Sequence[float], *, ruled: bool, repeat_h
         ("ALIGN", (1, 0), (-1, -1), "RIGHT"),
         ("GRID", (0, 0), (-1, -1), 0.5, "black") if ruled else ("LINEBELOW", (1, 0), (-1, 0), 0.5, "black"),
     ]
-    return Table([row.split("|") for row in rows], widths, rowHeights=21 if ruled else 16, style=style, repeatRows=int(repeat_header), spaceAfter=10)
+    return Table(
+        [row.split("|") for row in rows],
+        widths,
+        rowHeights=21 if ruled else 16,
+        style=style,
+        repeatRows=int(repeat_header),
+        spaceAfter=10,
+    )
 
 
 def write_pdf(path: Path, header: str, story: list[Any]) -> None:

@@ -28,34 +28,43 @@ class Bm25:
         self._segments = segments
         self._offsets = np.cumsum([0, *(len(segment.lengths) for segment in segments)])
         self.sizes, self.lengths, self.page_numbers = (
-            np.concatenate([np.zeros(0, np.int32), *(getattr(segment, name) for segment in segments)]) for name in ("sizes", "lengths", "pages")
+            np.concatenate([np.zeros(0, np.int32), *(getattr(segment, name) for segment in segments)])
+            for name in ("sizes", "lengths", "pages")
         )
         self.starts = np.cumsum([0, *self.sizes])
         self.owner = np.repeat(np.arange(len(self.sizes)), self.sizes)
-        self.page = np.cumsum(np.diff(self.page_numbers, prepend=0).astype(bool) | np.diff(self.owner, prepend=-1).astype(bool)) - 1
+        self.page = (
+            np.cumsum(np.diff(self.page_numbers, prepend=0).astype(bool) | np.diff(self.owner, prepend=-1).astype(bool))
+            - 1
+        )
         self._page_lengths = np.bincount(self.page, self.lengths)
 
     def holders(self, term: str) -> tuple[NDArray[np.int64], NDArray[np.uint16]]:
         found = [segment.find(term_id(term)) for segment in self._segments]
-        chunks = [np.zeros(0, np.int64), *(own + offset for (own, _), offset in zip(found, self._offsets, strict=False))]
+        chunks = [
+            np.zeros(0, np.int64),
+            *(own + offset for (own, _), offset in zip(found, self._offsets, strict=False)),
+        ]
         return np.concatenate(chunks), np.concatenate([np.zeros(0, np.uint16), *(counts for _, counts in found)])
 
     def score(self, weights: Mapping[str, float], among: Mask) -> Scored:
         """Only the chunks `among` exist, for the statistics too."""
         by_chunk, by_page, rarity = np.zeros(len(self.lengths)), np.zeros(len(self._page_lengths)), {}
-        count = max(np.count_nonzero(among), 1)
-        page_count = max(np.count_nonzero(np.diff(self.page[among], prepend=-1)), 1)
+        count = max(int(among.sum()), 1)
+        page_count = max(int(np.count_nonzero(np.diff(self.page[among], prepend=-1))), 1)
         total = max(int(self.lengths[among].sum()), 1)
         for term, weight in sorted(weights.items()):
-            chunks, counts = self.holders(term)
-            chunks, counts = chunks[kept := among[chunks]], counts[kept].astype(np.float64)
+            holders, times = self.holders(term)
+            chunks, counts = holders[kept := among[holders]], times[kept].astype(np.float64)
             rarity[term] = _idf(count, len(chunks))
             if len(chunks):
                 by_chunk[chunks] += weight * rarity[term] * _saturated(counts, self.lengths[chunks] * (count / total))
                 firsts = np.flatnonzero(np.diff(self.page[chunks], prepend=-1))
                 pages = self.page[chunks[firsts]]
                 relative = self._page_lengths[pages] * (page_count / total)
-                by_page[pages] += weight * _idf(page_count, len(pages)) * _saturated(np.add.reduceat(counts, firsts), relative)
+                by_page[pages] += (
+                    weight * _idf(page_count, len(pages)) * _saturated(np.add.reduceat(counts, firsts), relative)
+                )
         return Scored(by_chunk, by_page[self.page], rarity)
 
 

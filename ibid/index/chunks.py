@@ -1,4 +1,4 @@
-"""Chunks follow the structure: a clause, a few paragraphs, or rows under their header. Each has one section and one page."""
+"""Chunks: a clause, a few paragraphs, or rows under their header. Each has one section and one page."""
 
 import re
 from collections.abc import Iterator
@@ -19,7 +19,9 @@ ROWS_SIZE = 360  # the header comes on top, however wide it is
 LEAD_SIZE = 70  # this much before a table goes with it
 MAX_SENTENCE = 150
 
-_SENTENCE_END = re.compile(r"[。！？；][”’）)]*\s*|(?<=[a-z0-9)%”\"])(?<!\bNo)(?<!\bInc)[.!?][”\")]*\s+(?=[A-Z“\"(])|\n")
+_SENTENCE_END = re.compile(
+    r"[。！？；][”’）)]*\s*|(?<=[a-z0-9)%”\"])(?<!\bNo)(?<!\bInc)[.!?][”\")]*\s+(?=[A-Z“\"(])|\n"
+)
 
 
 class Unit(Data):
@@ -77,18 +79,27 @@ def chunk_document(document: Document, labels: Labels) -> list[Chunk]:
         # Headings wait for what stands under them.
         waiting = all(piece.block.type == "heading" for piece in open_pieces)
         size = sum(weight(piece.text) for piece in open_pieces)
-        if open_pieces and (block.page != open_pieces[0].block.page or not (waiting and size < LEAD_SIZE) and block.section != open_pieces[-1].block.section):
+        if open_pieces and (
+            block.page != open_pieces[0].block.page
+            or (not (waiting and size < LEAD_SIZE) and block.section != open_pieces[-1].block.section)
+        ):
             close()
         if block.table:
             table = tables[block.table]
             if size > LEAD_SIZE:
                 close()
-            for part in _table_parts(table, next(f for f in table.fragments if f.block == block.id), block, list(open_pieces)):
+            for part in _table_parts(
+                table, next(f for f in table.fragments if f.block == block.id), block, list(open_pieces)
+            ):
                 open_pieces[:] = part
                 close(table)
         elif own:
             whole = sum(weight(piece.text) for piece in own)
-            if open_pieces and not waiting and (block.type == "image" or (size > TEXT_SIZE / 2 and size + whole > TEXT_SIZE)):
+            if (
+                open_pieces
+                and not waiting
+                and (block.type == "image" or (size > TEXT_SIZE / 2 and size + whole > TEXT_SIZE))
+            ):
                 close()
             for piece in own:
                 if sum(weight(other.text) for other in open_pieces) + weight(piece.text) > 1.15 * TEXT_SIZE:
@@ -138,7 +149,11 @@ def _places(block: Block, start: int, stop: int) -> list[Place]:
     if block.page is None or block.bbox is None:
         return []
     lines = block.lines or []
-    touched = [box for (end, box), (before, _) in zip(lines, [(0, None), *lines], strict=False) if end > start and before < stop]
+    touched = [
+        box
+        for (end, box), (before, _) in zip(lines, [(0, None), *lines], strict=False)
+        if end > start and before < stop
+    ]
     return [Place(page=block.page, bbox=union(touched) if touched else block.bbox)]
 
 
@@ -147,7 +162,11 @@ def _table_parts(table: Table, fragment: Fragment, block: Block, lead: list[_Pie
         cells = table.rows[index]
         return _Piece(markdown_row(cell.text for cell in cells), block, _cell_places(cells), cells=cells, row=index)
 
-    rows = [row_piece(i) for i in range(max(fragment.start, table.header_rows), fragment.stop) if any(c.text for c in table.rows[i])]
+    rows = [
+        row_piece(i)
+        for i in range(max(fragment.start, table.header_rows), fragment.stop)
+        if any(c.text for c in table.rows[i])
+    ]
     first = fragment is table.fragments[0]
     header = [cell for row in table.rows[: table.header_rows] for cell in row]
     banners = [cell.text for cell in header if cell.text and not any(cell.text in name for name in table.columns)]
@@ -166,10 +185,16 @@ def _table_parts(table: Table, fragment: Fragment, block: Block, lead: list[_Pie
             break
         known = said if index == 0 else ""
         group = run[0].cells[0].group if run and (index or not first) else None
-        above = [text for text in (table.caption, *banners, table.unit and f"({table.unit})", group) if text and text.strip("()") not in known]
+        above = [
+            text
+            for text in (table.caption, *banners, table.unit and f"({table.unit})", group)
+            if text and text.strip("()") not in known
+        ]
         lines = [*above, markdown_row(table.columns), markdown_row("---" for _ in table.columns)]
         repeated = index > 0 or not first
-        head = _Piece("\n".join(lines), block, [] if repeated else _cell_places(header), cells=header, repeated=repeated)
+        head = _Piece(
+            "\n".join(lines), block, [] if repeated else _cell_places(header), cells=header, repeated=repeated
+        )
         yield [*(lead if index == 0 else []), head, *run]
 
 
@@ -181,7 +206,10 @@ def _cell_places(cells: list[Cell]) -> list[Place]:
 
 def _by_page(places: list[Place]) -> list[Place]:
     ordered = sorted(places, key=lambda place: place.page)
-    return [Place(page=page, bbox=union(place.bbox for place in group)) for page, group in groupby(ordered, lambda place: place.page)]
+    return [
+        Place(page=page, bbox=union(place.bbox for place in group))
+        for page, group in groupby(ordered, lambda place: place.page)
+    ]
 
 
 def _chunk(pieces: list[_Piece], path: list[Section], table: Table | None, document: Document, labels: Labels) -> Chunk:
@@ -194,7 +222,11 @@ def _chunk(pieces: list[_Piece], path: list[Section], table: Table | None, docum
             units.append(Unit(start=len(text), stop=len(text) + len(piece.text), boxes=piece.boxes, row=piece.row))
         text += piece.text
     blocks = list({piece.block.id: piece.block for piece in pieces}.values())
-    boxes = [place for _, group in groupby(pieces, lambda piece: piece.block.id) for place in _by_page([p for piece in group for p in piece.boxes])]
+    boxes = [
+        place
+        for _, group in groupby(pieces, lambda piece: piece.block.id)
+        for place in _by_page([p for piece in group for p in piece.boxes])
+    ]
     cells = [cell for piece in pieces for cell in piece.cells]
     origins = {block.origin for block in blocks if not block.table} | {cell.origin or "native" for cell in cells}
     titles = [section.title for section in path]
@@ -223,8 +255,16 @@ def _chunk(pieces: list[_Piece], path: list[Section], table: Table | None, docum
 
 
 def _locator(pieces: list[_Piece]) -> Locator | None:
-    places = [place for piece in pieces if not piece.repeated and (place := next((c.locator for c in piece.cells if c.locator), piece.block.locator))]
-    rows = [place for piece in pieces if piece.row is not None and (place := next((c.locator for c in piece.cells if c.locator), None))]
+    places = [
+        place
+        for piece in pieces
+        if not piece.repeated and (place := next((c.locator for c in piece.cells if c.locator), piece.block.locator))
+    ]
+    rows = [
+        place
+        for piece in pieces
+        if piece.row is not None and (place := next((c.locator for c in piece.cells if c.locator), None))
+    ]
     lines = [place.lines for place in (rows or places) if place.lines]
     if not places or not lines:
         return places[-1] if places else None
@@ -234,9 +274,20 @@ def _locator(pieces: list[_Piece]) -> Locator | None:
 def _warnings(document: Document, blocks: list[Block], cells: list[Cell], boxes: list[Place]) -> list[str]:
     items: list[Block | Cell] = [*(block for block in blocks if not block.table), *cells]
     scores = [item.confidence for item in items if item.doubtful and item.confidence is not None]
-    warnings = [f"OCR is unsure of some characters here (confidence {min(scores):.2f}). Check them on the page."] if scores else []
+    warnings = (
+        [f"OCR is unsure of some characters here (confidence {min(scores):.2f}). Check them on the page."]
+        if scores
+        else []
+    )
     for finding in document.findings:
-        there = any(place.page == finding.page and (not finding.bbox or overlap(finding.bbox, place.bbox) + overlap(place.bbox, finding.bbox) > 0.3) for place in boxes)
+        there = any(
+            place.page == finding.page
+            and (not finding.bbox or overlap(finding.bbox, place.bbox) + overlap(place.bbox, finding.bbox) > 0.3)
+            for place in boxes
+        )
         if there and finding.gate != "doubtful-ocr":
-            warnings.append(finding.message + (f" Accepted by {finding.accepted.by}: {finding.accepted.reason}" if finding.accepted else ""))
+            warnings.append(
+                finding.message
+                + (f" Accepted by {finding.accepted.by}: {finding.accepted.reason}" if finding.accepted else "")
+            )
     return warnings

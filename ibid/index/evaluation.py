@@ -54,11 +54,15 @@ class Evaluation(Figures):
     questions: int
     stages: dict[str, Figures]
     misses: list[Outcome] = Field(description="The questions whose page is not among the first five")
-    unknown_documents: list[str] = Field(description="Named by questions, but not in the release; these count as misses")
+    unknown_documents: list[str] = Field(
+        description="Named by questions, but not in the release; these count as misses"
+    )
     ranks: list[int | None]
 
     def is_worse_than(self, other: "Evaluation") -> bool:
-        return self.hit_at_5 < other.hit_at_5 or (self.hit_at_5 == other.hit_at_5 and self.mrr < other.mrr - MRR_TOLERANCE)
+        return self.hit_at_5 < other.hit_at_5 or (
+            self.hit_at_5 == other.hit_at_5 and self.mrr < other.mrr - MRR_TOLERANCE
+        )
 
 
 def read_questions(path: Path) -> list[Asked]:
@@ -76,7 +80,9 @@ def read_questions(path: Path) -> list[Asked]:
         except (ValueError, AttributeError, RecursionError) as error:
             cause = complaints(error) if isinstance(error, ValidationError) else "it is not a JSON object"
             line = text.count("\n", 0, start) + 1
-            raise BadFileError(f'{path}, line {line}: {cause}. Write {{"question": "…", "document": "report.pdf", "pages": [8]}}.') from None
+            raise BadFileError(
+                f'{path}, line {line}: {cause}. Write {{"question": "…", "document": "report.pdf", "pages": [8]}}.'
+            ) from None
     if not questions:
         raise BadFileError(f"{path} has no questions.")
     return questions
@@ -84,11 +90,17 @@ def read_questions(path: Path) -> list[Asked]:
 
 def evaluate(view: View, questions: list[Asked], embedder: Embedder, reranker: Reranker | None) -> Evaluation:
     everything = np.ones(len(view.entries), bool)
-    ranks: dict[str, list[int | None]] = {"final": [], "bm25": [], "dense": [], "fused": []} | ({"reranker": []} if reranker else {})
+    ranks: dict[str, list[int | None]] = {"final": [], "bm25": [], "dense": [], "fused": []} | (
+        {"reranker": []} if reranker else {}
+    )
     misses, unknown = [], set()
     for asked in questions:
         name = fold(asked.document)
-        right = {i for i, entry in enumerate(view.entries) if name in (entry.id, fold(entry.name), *(fold(PurePath(p).name) for p in entry.paths))}
+        right = {
+            i
+            for i, entry in enumerate(view.entries)
+            if name in (entry.id, fold(entry.name), *(fold(PurePath(p).name) for p in entry.paths))
+        }
         unknown |= set() if right else {asked.document}
         ranker = Ranker(view, asked.question, everything, everything, embedder)
         ranking = ranker.fuse(everything)
@@ -97,10 +109,30 @@ def evaluate(view: View, questions: list[Asked], embedder: Embedder, reranker: R
         lists = ranking.stages | {"final": choose(ranker, ranking, everything, DEPTH)}
         for stage, found in ranks.items():
             places = _places(view, lists.get(stage, []), by_page=bool(asked.pages))
-            found.append(next((n for n, (document, page) in enumerate(places, 1) if document in right and (not asked.pages or page in asked.pages)), None))
+            found.append(
+                next(
+                    (
+                        n
+                        for n, (document, page) in enumerate(places, 1)
+                        if document in right and (not asked.pages or page in asked.pages)
+                    ),
+                    None,
+                )
+            )
         if (ranks["final"][-1] or PLACES) > 5:
-            first = [f"{view.entries[document].name} p.{page}" for document, page in _places(view, lists["final"], by_page=True)[:3]]
-            misses.append(Outcome(question=asked.question, document=asked.document, pages=asked.pages, rank=ranks["final"][-1], found=first))
+            first = [
+                f"{view.entries[document].name} p.{page}"
+                for document, page in _places(view, lists["final"], by_page=True)[:3]
+            ]
+            misses.append(
+                Outcome(
+                    question=asked.question,
+                    document=asked.document,
+                    pages=asked.pages,
+                    rank=ranks["final"][-1],
+                    found=first,
+                )
+            )
     final = ranks.pop("final")
     return Evaluation(
         **_figures(final).model_dump(),
@@ -114,7 +146,9 @@ def evaluate(view: View, questions: list[Asked], embedder: Embedder, reranker: R
 
 
 def _places(view: View, chunks: Iterable[int], *, by_page: bool) -> list[tuple[int, int]]:
-    return list(dict.fromkeys((int(view.bm25.owner[chunk]), int(view.bm25.page_numbers[chunk]) * by_page) for chunk in chunks))[:PLACES]
+    return list(
+        dict.fromkeys((int(view.bm25.owner[chunk]), int(view.bm25.page_numbers[chunk]) * by_page) for chunk in chunks)
+    )[:PLACES]
 
 
 def _figures(ranks: list[int | None]) -> Figures:

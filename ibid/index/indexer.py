@@ -1,4 +1,4 @@
-"""Giving canonical documents their chunks, terms and vectors. Whatever exists is reused, so it can be cut off anywhere."""
+"""Giving documents their chunks, terms and vectors. What exists is reused, so it can be cut off anywhere."""
 
 import threading
 from collections.abc import Callable, Iterable
@@ -12,6 +12,7 @@ from ibid.index.postings import Postings
 from ibid.index.vocabulary import Vocabulary
 from ibid.index.windows import windows_of
 from ibid.models.loading import Models
+from ibid.settings import Progress
 from ibid.store.database import Database, queries, run
 from ibid.store.vectors import VectorTable, key_of
 
@@ -26,7 +27,7 @@ class Indexer:
     config: Config
     vocabulary: Vocabulary
     load: Callable[[str], Document]
-    progress: Callable[[str, int, int], None]
+    progress: Progress
     embedded: int = 0  # how many windows it has had to embed
     _claimed: set[int] = field(default_factory=set)
     _lock: threading.Lock = field(default_factory=threading.Lock)
@@ -58,7 +59,11 @@ class Indexer:
         chunk_set = self._save(canonical, chunks)
         model = self.config.profile.embedder
         embedder = self.models.embedder(model, bulk=True)
-        windows = [(ordinal, key_of(text), text) for ordinal, chunk in enumerate(chunks) for text in windows_of(chunk, embedder)]
+        windows = [
+            (ordinal, key_of(text), text)
+            for ordinal, chunk in enumerate(chunks)
+            for text in windows_of(chunk, embedder)
+        ]
         texts = {key: text for _, key, text in windows}
         table = VectorTable.find(self.database, model.key)
         known = table.known(list(texts)) if table else set()

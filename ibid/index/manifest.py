@@ -73,7 +73,9 @@ def manifest_hash(config: Config, entry_hashes: Iterable[str]) -> str:
     return digest(config, sorted(entry_hashes))
 
 
-def with_additions(entries: Mapping[str, Entry], additions: Iterable[Addition], latest: Callable[[str], Entry | None]) -> Entries:
+def with_additions(
+    entries: Mapping[str, Entry], additions: Iterable[Addition], latest: Callable[[str], Entry | None]
+) -> Entries:
     """The entries after these files are added. `latest` gives a document's last version in any release.
 
     The same bytes are one document, whatever their paths. New bytes at a path are the next version of the
@@ -87,7 +89,9 @@ def with_additions(entries: Mapping[str, Entry], additions: Iterable[Addition], 
 
     result = dict(entries)
     for entry in owner.values():
-        kept = [path for path in entry.paths if path not in by_path or by_path[path].content.sha256 == entry.content.sha256]
+        kept = [
+            path for path in entry.paths if path not in by_path or by_path[path].content.sha256 == entry.content.sha256
+        ]
         result[entry.id] = entry.model_copy(update={"paths": kept})
     holder = {entry.content.sha256: entry.id for entry in result.values()}
     for sha256, group in arriving.items():
@@ -102,7 +106,11 @@ def with_additions(entries: Mapping[str, Entry], additions: Iterable[Addition], 
 def _new_id(sha256: str, taken: Mapping[str, Entry], latest: Callable[[str], Entry | None]) -> str:
     """A file that was removed and comes back gets its id again. No other file ever does."""
     candidates = ("d" + digest(sha256, attempt)[:10] for attempt in count())
-    return next(name for name in candidates if name not in taken and ((last := latest(name)) is None or last.content.sha256 == sha256))
+    return next(
+        name
+        for name in candidates
+        if name not in taken and ((last := latest(name)) is None or last.content.sha256 == sha256)
+    )
 
 
 def _next_entry(name: str, old: Entry | None, group: list[Addition], last: Entry | None) -> Entry:
@@ -122,7 +130,8 @@ def _next_entry(name: str, old: Entry | None, group: list[Addition], last: Entry
         version=version,
         content=first.content,
         read_facts=kept.read_facts if kept and (unchanged or not named) else (named or first).read_facts,
-        set_facts=(old.set_facts if old else {}) | {key: value for addition in group for key, value in addition.set_facts.items()},
+        set_facts=(old.set_facts if old else {})
+        | {key: value for addition in group for key, value in addition.set_facts.items()},
     )
 
 

@@ -52,18 +52,24 @@ class Postings:
 
     @classmethod
     def of(cls, chunks: Sequence[Chunk]) -> Self:
-        ids, owners, counts, lengths = [], [], [], []
+        ids: list[int] = []
+        counts: list[int] = []
+        owners, lengths = [], []
         for ordinal, chunk in enumerate(chunks):
             text = "\n".join([*(title for title in chunk.section[-3:] if title not in chunk.text), chunk.text])
             words = terms(text)
-            counted = Counter([*words, *phrases(text), *map(label_term, chunk.labels), *map(clause_term, chunk.clauses)])
+            counted = Counter(
+                [*words, *phrases(text), *map(label_term, chunk.labels), *map(clause_term, chunk.clauses)]
+            )
             ids += map(term_id, counted)
             counts += counted.values()
             owners += [ordinal] * len(counted)
             lengths.append(len(words))
         pages = [chunk.page or -int((chunk.section_id or "s0")[1:]) for chunk in chunks]
         per_chunk = (np.array(values, np.int32) for values in (lengths, pages, [len(chunks)]))
-        return cls._sorted(np.array(ids, np.int64), np.array(owners, np.int32), np.minimum(counts, 65535).astype(np.uint16), *per_chunk)
+        return cls._sorted(
+            np.array(ids, np.int64), np.array(owners, np.int32), np.minimum(counts, 65535).astype(np.uint16), *per_chunk
+        )
 
     @classmethod
     def merge(cls, parts: Sequence["Postings"]) -> Self:
@@ -71,11 +77,16 @@ class Postings:
         return cls._sorted(
             np.concatenate([np.repeat(part.terms, np.diff(part.starts)) for part in parts]),
             np.concatenate([part.chunks + offset for part, offset in zip(parts, offsets, strict=False)]),
-            *(np.concatenate([getattr(part, name) for part in parts]) for name in ("counts", "lengths", "pages", "sizes")),
+            *(
+                np.concatenate([getattr(part, name) for part in parts])
+                for name in ("counts", "lengths", "pages", "sizes")
+            ),
         )
 
     @classmethod
-    def _sorted(cls, ids: NDArray[np.int64], owners: NDArray[np.int32], counts: NDArray[Any], *rest: NDArray[Any]) -> Self:
+    def _sorted(
+        cls, ids: NDArray[np.int64], owners: NDArray[np.int32], counts: NDArray[Any], *rest: NDArray[Any]
+    ) -> Self:
         order = np.argsort(ids, kind="stable")
         ids = ids[order]
         starts = np.flatnonzero(np.concatenate(([len(ids) > 0], ids[1:] != ids[:-1])))
@@ -106,12 +117,19 @@ def segment_members(chunk_sets: Sequence[int]) -> list[list[int]]:
     return [list(group) for _, group in groupby(sorted(chunk_sets), lambda chunk_set: chunk_set // SEGMENT_SETS)]
 
 
-def open_segment(root: Path, members: list[int], keys: list[str], fetch: Callable[[list[int]], list[bytes]]) -> Postings:
+def open_segment(
+    root: Path, members: list[int], keys: list[str], fetch: Callable[[list[int]], list[bytes]]
+) -> Postings:
     """The merged postings of these chunk sets, mapped from a cache that is filled on first need."""
     family = root / str(members[0] // SEGMENT_SETS)
     folder = family / digest(members, keys)[:24]
     try:
-        return Postings(**{field.name: np.asarray(np.load(folder / f"{field.name}.npy", mmap_mode="r")) for field in fields(Postings)})
+        return Postings(
+            **{
+                field.name: np.asarray(np.load(folder / f"{field.name}.npy", mmap_mode="r"))
+                for field in fields(Postings)
+            }
+        )
     except (OSError, ValueError, EOFError):
         shutil.rmtree(folder, ignore_errors=True)
     merged = Postings.merge([Postings.from_bytes(content) for content in fetch(members)])

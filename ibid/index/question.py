@@ -59,9 +59,19 @@ def understand(text: str, route: Route, vocabulary: Vocabulary) -> Question:
             words = telling(printed)
             # A long Chinese name makes many terms, and is still one thing.
             share = GLOSSARY_WEIGHT * min(1, 3 / max(len(words), 1)) ** 0.5
-            for added, weight in (*((word, share * _weight(word)) for word in words), *((p, share) for p in phrases(printed))):
+            for added, weight in (
+                *((word, share * _weight(word)) for word in words),
+                *((p, share) for p in phrases(printed)),
+            ):
                 weights[added] = max(weights.get(added, 0), weight)
-    return Question(text, " ".join(topic.split()), weights, list(dict.fromkeys(own)), labels, _exact(topic, standard=route.names_standard))
+    return Question(
+        text,
+        " ".join(topic.split()),
+        weights,
+        list(dict.fromkeys(own)),
+        labels,
+        _exact(topic, standard=route.names_standard),
+    )
 
 
 def _weight(term: str) -> float:

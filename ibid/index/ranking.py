@@ -1,4 +1,4 @@
-"""The stages of a search: BM25, vectors, labels and exact matches, fused by weighted RRF and refined by the reranker."""
+"""A search's stages: BM25, vectors, labels and exact matches, fused by weighted RRF, refined by the reranker."""
 
 from collections import Counter
 from dataclasses import dataclass, field
@@ -55,7 +55,11 @@ class Ranker:
         windows = pack([self.question.topic], embedder)
         self._vector = unit_length(embedder.embed(windows, queries=True).mean(axis=0))
         self._weight = self.route.weights[view.bm25.owner]
-        self._lexical = self._weight * (self.scored.chunks > 0) * ((1 - PAGE_SHARE) * self.scored.chunks + PAGE_SHARE * self.scored.pages)
+        self._lexical = (
+            self._weight
+            * (self.scored.chunks > 0)
+            * ((1 - PAGE_SHARE) * self.scored.chunks + PAGE_SHARE * self.scored.pages)
+        )
 
     def fuse(self, documents: Mask, depth: int = DEPTH) -> Ranking:
         among = documents[self.view.bm25.owner]
@@ -79,15 +83,26 @@ class Ranker:
     def rerank(self, ranking: Ranking, reranker: Reranker, count: int = CANDIDATES) -> None:
         scale = 1 if reranker.small else LARGE_RERANKER
         on_page: Counter[int] = Counter()
-        candidates = []
+        candidates: list[int] = []
         for chunk in ranking.stages["fused"]:
             on_page[page := self.view.bm25.page[chunk]] += 1
-            if (on_page[page] <= PER_PAGE or not self.view.entry_of(chunk).content.pages) and len(candidates) < count * scale:
+            if (on_page[page] <= PER_PAGE or not self.view.entry_of(chunk).content.pages) and len(
+                candidates
+            ) < count * scale:
                 candidates.append(chunk)
         if not candidates:
             return
         ranking.chunks = self.view.chunks(candidates)
-        passages = [passage(ranking.chunks[chunk], self.view.entry_of(chunk), self.question, self.scored.rarity, whole=not reranker.small) for chunk in candidates]
+        passages = [
+            passage(
+                ranking.chunks[chunk],
+                self.view.entry_of(chunk),
+                self.question,
+                self.scored.rarity,
+                whole=not reranker.small,
+            )
+            for chunk in candidates
+        ]
         query = shorten(self.question.text, MAX_RERANKED_QUERY) if reranker.small else self.question.text
         ranking.reranked = dict(zip(candidates, reranker.score(query, passages), strict=True))
         ranking.stages["reranker"] = sorted(candidates, key=lambda chunk: -ranking.reranked[chunk])

@@ -51,7 +51,15 @@ def active_number(connection: Connection) -> int | None:
 def list_releases(connection: Connection) -> list[ReleaseInfo]:
     active = active_number(connection)
     return [
-        ReleaseInfo(name=f"r{number}", hash=hashed, active=number == active, created_at=at, note=note, documents=count, config=_config(config))
+        ReleaseInfo(
+            name=f"r{number}",
+            hash=hashed,
+            active=number == active,
+            created_at=at,
+            note=note,
+            documents=count,
+            config=_config(config),
+        )
         for number, hashed, config, count, note, at in run(connection, "releases", id=None)
     ]
 
@@ -60,7 +68,10 @@ def load_release(connection: Connection, number: int) -> Release:
     rows = run(connection, "releases", id=number)
     if not rows:
         raise NotFoundError(f"There is no release r{number}. `ibid release list` shows those that are kept.")
-    listed = [(Entry.model_validate(data), hashed, chunk_set) for hashed, data, chunk_set in run(connection, "release_entries", release=number)]
+    listed = [
+        (Entry.model_validate(data), hashed, chunk_set)
+        for hashed, data, chunk_set in run(connection, "release_entries", release=number)
+    ]
     return Release(
         number=number,
         hash=rows[0][1],
@@ -85,12 +96,17 @@ class Publisher:
     active: Release | None
 
     def latest(self, document: str) -> Entry | None:
-        return next((Entry.model_validate(data) for (data,) in run(self.connection, "latest_version", document=document)), None)
+        return next(
+            (Entry.model_validate(data) for (data,) in run(self.connection, "latest_version", document=document)), None
+        )
 
     def draft(self, config: Config, entries: Entries, chunk_sets: Mapping[str, int]) -> Release:
         """The release that these entries would be. `chunk_sets` is by canonical document."""
         old = self.active
-        hashes = {name: old.entry_hashes[name] if old and old.entries.get(name) is entry else digest(entry) for name, entry in entries.items()}
+        hashes = {
+            name: old.entry_hashes[name] if old and old.entries.get(name) is entry else digest(entry)
+            for name, entry in entries.items()
+        }
         sets = {name: chunk_sets[entry.content.canonical] for name, entry in entries.items()}
         return Release(0, manifest_hash(config, hashes.values()), config, entries, hashes, sets)
 
@@ -99,10 +115,21 @@ class Publisher:
         for name, entry in release.entries.items():
             if release.entry_hashes[name] not in known:
                 data = Jsonb(entry.model_dump(mode="json", exclude_none=True))
-                run(self.connection, "save_entry", hash=release.entry_hashes[name], document=name, version=entry.version, data=data)
+                run(
+                    self.connection,
+                    "save_entry",
+                    hash=release.entry_hashes[name],
+                    document=name,
+                    version=entry.version,
+                    data=data,
+                )
         config = Jsonb(release.config.model_dump(mode="json", exclude_none=True))
-        ((number,),) = run(self.connection, "save_release", hash=release.hash, config=config, documents=len(release.entries), note=note)
-        hashes, sets = ([values[name] for name in release.entries] for values in (release.entry_hashes, release.chunk_sets))
+        ((number,),) = run(
+            self.connection, "save_release", hash=release.hash, config=config, documents=len(release.entries), note=note
+        )
+        hashes, sets = (
+            [values[name] for name in release.entries] for values in (release.entry_hashes, release.chunk_sets)
+        )
         run(self.connection, "fill_release", release=number, hashes=hashes, chunk_sets=sets)
         return number
 
@@ -112,7 +139,10 @@ class Publisher:
 
     def roll_back(self) -> int:
         if not run(self.connection, "roll_back") or (number := active_number(self.connection)) is None:
-            raise NotFoundError("No release was active before this one. `ibid release activate` takes any that `ibid release list` shows.")
+            raise NotFoundError(
+                "No release was active before this one. `ibid release activate` takes any that `ibid release "
+                "list` shows."
+            )
         return number
 
 

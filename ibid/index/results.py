@@ -12,11 +12,17 @@ MAX_QUERY = 2000  # characters
 
 
 class Query(Data):
-    query: str = Field(min_length=1, max_length=MAX_QUERY, pattern=r"\S", description="A question or keywords, in Chinese or English")
+    query: str = Field(
+        min_length=1, max_length=MAX_QUERY, pattern=r"\S", description="A question or keywords, in Chinese or English"
+    )
     k: int = Field(10, ge=1, le=MAX_K, description="How many hits")
     documents: list[str] = Field([], max_length=1000, description="Only these documents, by id or file name")
-    where: dict[str, str | list[str]] = Field({}, max_length=50, description="Only documents with these facts; a list means any of its values")
-    per_document: int | None = Field(None, ge=1, le=20, description="In place of k: this many hits from each matching document")
+    where: dict[str, str | list[str]] = Field(
+        {}, max_length=50, description="Only documents with these facts; a list means any of its values"
+    )
+    per_document: int | None = Field(
+        None, ge=1, le=20, description="In place of k: this many hits from each matching document"
+    )
     release: str | None = Field(None, description="A release such as r3; by default the active one")
     rerank: bool = True
     explain: bool = Field(False, description="Add each stage's rank to the hits")
@@ -78,4 +84,6 @@ class Hit(Data):
 class SearchResult(Data):
     release: str
     hits: list[Hit]
-    without_hits: list[DocumentRef] = Field([], description="With per_document: the matching documents that have nothing on it")
+    without_hits: list[DocumentRef] = Field(
+        [], description="With per_document: the matching documents that have nothing on it"
+    )

@@ -70,9 +70,19 @@ class _Card:
         self.publishers = {fold(name) for name in listed(facts, "publisher")}
         self.kind, self.date, self.standard = fold(first("kind")), first("date"), first("standard")
         self.series, self.edition = edition_of(self.standard)
-        self.year = int(found[0]) if (found := re.search(r"\d{4}", first("year") or first("period") or self.date)) else None
-        self.quarter = int(found[0]) if (found := re.search(r"(?i)(?<=q)[1-4]|^[1-4]$", first("quarter") or first("period"))) else None
-        self.title = {term for term in terms(f"{first('title')} {entry.name.rpartition('.')[0]}") if len(term) > 1 and not term.isdigit()}
+        self.year = (
+            int(found[0]) if (found := re.search(r"\d{4}", first("year") or first("period") or self.date)) else None
+        )
+        self.quarter = (
+            int(found[0])
+            if (found := re.search(r"(?i)(?<=q)[1-4]|^[1-4]$", first("quarter") or first("period")))
+            else None
+        )
+        self.title = {
+            term
+            for term in terms(f"{first('title')} {entry.name.rpartition('.')[0]}")
+            if len(term) > 1 and not term.isdigit()
+        }
 
 
 class Router:
@@ -83,7 +93,11 @@ class Router:
         card = self._cards[document]
         if not card.series or not card.edition:
             return None
-        newer = [c for c, seen in zip(self._cards, visible, strict=True) if seen and c.series == card.series and (c.edition or 0) > card.edition]
+        newer = [
+            c
+            for c, seen in zip(self._cards, visible, strict=True)
+            if seen and c.series == card.series and (c.edition or 0) > card.edition
+        ]
         return max(newer, key=lambda c: c.edition or 0).standard if newer else None
 
     def route(self, question: str, among: NDArray[np.bool_]) -> Route:
@@ -101,7 +115,9 @@ class Router:
         names += found
         if organisations:
             about = mask(set().union(*organisations))
-            short, found = _publishers(_without(rest, found), {i: cards[i] for i in np.flatnonzero(about)}, short=True)
+            short, found = _publishers(
+                _without(rest, found), {i: card for i, card in cards.items() if about[i]}, short=True
+            )
             published, names = published | short, names + found
             weights[~about] *= OTHER_ORGANISATION
         if published:
@@ -109,31 +125,65 @@ class Router:
 
         cited = [(printed, *edition_of(name)) for printed, name in standards_in(folded)]
         standards = [
-            chosen for _, series, _ in cited if (chosen := {i for i, c in cards.items() if series in (c.series, c.series.partition(".")[0])})
+            chosen
+            for _, series, _ in cited
+            if (chosen := {i for i, c in cards.items() if series in (c.series, c.series.partition(".")[0])})
         ]
         if standards:
             about = mask(set().union(*standards))
             weights[~about] *= OTHER_STANDARD
-            names += [printed for printed, series, _ in cited if any(card.series.startswith(series) for card in cards.values())]
+            names += [
+                printed
+                for printed, series, _ in cited
+                if any(card.series.startswith(series) for card in cards.values())
+            ]
         rest = _without(folded, names)
-        years = {int(whole or f"20{short}") for whole, short in _YEAR.findall(rest)} | {year for _, _, year in cited if year}
+        years = {int(whole or f"20{short}") for whole, short in _YEAR.findall(rest)} | {
+            year for _, _, year in cited if year
+        }
         quarters = {quarter_of(match) for match in QUARTER.finditer(rest)}
-        kinds = {kind for kind, pattern in _KINDS.items() if re.search(pattern, rest)} | ({"research"} if published else set())
+        kinds = {kind for kind, pattern in _KINDS.items() if re.search(pattern, rest)} | (
+            {"research"} if published else set()
+        )
         dates = set(dates_in(rest))
         dates &= {card.date for card in cards.values()}
         newest = {card.series: card.edition for card in sorted(cards.values(), key=lambda card: card.edition or 0)}
         for index, card in cards.items():
-            weights[index] *= _period_fit(card, years, quarters) * _kind_fit(card, kinds, quarters) * (OTHER_DATE if dates and card.date not in dates else 1)
-            if card.series and card.edition not in years and (years & {c.edition for c in cards.values() if c.series == card.series} or card.edition != newest[card.series]):
+            weights[index] *= (
+                _period_fit(card, years, quarters)
+                * _kind_fit(card, kinds, quarters)
+                * (OTHER_DATE if dates and card.date not in dates else 1)
+            )
+            if (
+                card.series
+                and card.edition not in years
+                and (
+                    years & {c.edition for c in cards.values() if c.series == card.series}
+                    or card.edition != newest[card.series]
+                )
+            ):
                 weights[index] *= OLDER_EDITION
         if not (organisations or standards or published):
             for index, share in _title_fit(rest, cards).items():
                 weights[index] *= 1 + TITLE_BONUS * share
 
-        by_year = [chosen for year in sorted(years, reverse=True) if (chosen := {i for i, c in cards.items() if about[i] and c.year == year})]
-        by_publisher = [{i for i in published if name in cards[i].publishers} for name in sorted({min(cards[i].publishers) for i in published})]
+        by_year = [
+            chosen
+            for year in sorted(years, reverse=True)
+            if (chosen := {i for i, c in cards.items() if about[i] and c.year == year})
+        ]
+        by_publisher = [
+            {i for i in published if name in cards[i].publishers}
+            for name in sorted({min(cards[i].publishers) for i in published})
+        ]
         subjects = next((groups for groups in (organisations, standards, by_publisher, by_year) if len(groups) > 1), [])
-        return Route(weights / weights.max(initial=1e-9), sorted(names, key=len, reverse=True), list(map(mask, subjects)), about, bool(standards))
+        return Route(
+            weights / weights.max(initial=1e-9),
+            sorted(names, key=len, reverse=True),
+            list(map(mask, subjects)),
+            about,
+            bool(standards),
+        )
 
 
 def _without(text: str, names: list[str]) -> str:
@@ -151,15 +201,23 @@ def _mention(name: str, question: str, folded: str) -> str | None:
         return key if key in folded else None
     # ALL, ON and IT are tickers, and Gap and Target companies, only with their capitals.
     letters = re.findall(r"[a-z0-9&]+", key)
-    match = re.search(rf"(?<![a-z0-9]){'[ .,-]*'.join(map(re.escape, letters))}(?![a-z0-9])", folded) if letters else None
+    match = (
+        re.search(rf"(?<![a-z0-9]){'[ .,-]*'.join(map(re.escape, letters))}(?![a-z0-9])", folded) if letters else None
+    )
     if match and key.isalpha() and (len(key) <= 3 or key in STOP_WORDS):
-        return key if re.search(rf"(?<![A-Za-z]){re.escape(name)}(?![A-Za-z])", unicodedata.normalize("NFKC", question)) else None
+        return (
+            key
+            if re.search(rf"(?<![A-Za-z]){re.escape(name)}(?![A-Za-z])", unicodedata.normalize("NFKC", question))
+            else None
+        )
     return match[0] if match else None
 
 
 def _organisations(question: str, folded: str, cards: dict[int, _Card]) -> tuple[list[set[int]], list[str]]:
     """The documents of each organisation that is named, and the words that name them."""
-    mentions = {name: _mention(name, question, folded) for name in {name for card in cards.values() for name in card.names}}
+    mentions = {
+        name: _mention(name, question, folded) for name in {name for card in cards.values() for name in card.names}
+    }
     found = sorted({mention for mention in mentions.values() if mention}, key=lambda mention: (-len(mention), mention))
     # 平安 inside 平安银行 is no second company.
     found = [name for index, name in enumerate(found) if name in _without(folded, found[:index])]
@@ -175,9 +233,24 @@ def _organisations(question: str, folded: str, cards: dict[int, _Card]) -> tuple
 
 def _publishers(folded: str, cards: dict[int, _Card], *, short: bool = False) -> tuple[set[int], list[str]]:
     """A broker's short name is often a place or a word, so it counts only beside the company that it covers."""
-    forms = {(index, re.sub("(?:证券|国际|研究| securities| research)$", "", name) if short else name) for index, card in cards.items() for name in card.publishers}
-    found = {(index, name) for index, name in forms if len(name) > 1 and re.search(re.escape(name) + "(?!交易所|[市省厂]|分|有限|地区)", folded)}
-    found = {(index, name) for index, name in found if not short or re.search(rf"(?:^|[据按和与、，,]){re.escape(name)}|{re.escape(name)}\W*(?:的?研报|认为|预[测计]|给|and\b)", folded)}
+    forms = {
+        (index, re.sub("(?:证券|国际|研究| securities| research)$", "", name) if short else name)
+        for index, card in cards.items()
+        for name in card.publishers
+    }
+    found = {
+        (index, name)
+        for index, name in forms
+        if len(name) > 1 and re.search(re.escape(name) + "(?!交易所|[市省厂]|分|有限|地区)", folded)
+    }
+    found = {
+        (index, name)
+        for index, name in found
+        if not short
+        or re.search(
+            rf"(?:^|[据按和与、，,]){re.escape(name)}|{re.escape(name)}\W*(?:的?研报|认为|预[测计]|给|and\b)", folded
+        )
+    }
     return {index for index, _ in found}, sorted({name for _, name in found})
 
 
@@ -199,7 +272,7 @@ def _kind_fit(card: _Card, kinds: set[str], quarters: set[int]) -> float:
 
 
 def _title_fit(question: str, cards: dict[int, _Card]) -> dict[int, float]:
-    """How much of what the question has in common with any title it has in common with each, rare words counting more."""
+    """How much the question has in common with each title. Words that few titles have count more."""
     asked = set(terms(question)) - STOP_WORDS
     holders = Counter(term for card in cards.values() for term in card.title & asked)
     shared = {index: sum(1 / holders[term] for term in sorted(card.title & asked)) for index, card in cards.items()}

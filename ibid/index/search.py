@@ -21,7 +21,9 @@ MAX_COMPARED = 50  # documents in a search per document
 NOTHING = 0.2  # below this score a document has nothing on the question
 
 
-def find(ranker: Ranker, query: Query, visible: Mask, allowed: Mask, reranker: Reranker | None, url: Callable[[str], str]) -> SearchResult:
+def find(
+    ranker: Ranker, query: Query, visible: Mask, allowed: Mask, reranker: Reranker | None, url: Callable[[str], str]
+) -> SearchResult:
     view = ranker.view
 
     def hits(documents: Mask, count: int, *, candidates: int | None = None) -> list[Hit]:
@@ -30,13 +32,19 @@ def find(ranker: Ranker, query: Query, visible: Mask, allowed: Mask, reranker: R
             ranker.rerank(ranking, reranker, *([candidates] if candidates else []))
         order = choose(ranker, ranking, documents, count)
         scores = _scores(ranker, ranking, order)
-        return [_hit(ranker, ranking, chunk, score, visible, url, explain=query.explain) for chunk, score in zip(order, scores, strict=True)]
+        return [
+            _hit(ranker, ranking, chunk, score, visible, url, explain=query.explain)
+            for chunk, score in zip(order, scores, strict=True)
+        ]
 
     if not query.per_document:
         return SearchResult(release=view.release.name, hits=hits(allowed, query.k))
     compared = np.flatnonzero(allowed if query.documents or query.where else allowed & ranker.route.about)
     if len(compared) > MAX_COMPARED:
-        raise UsageError(f"{len(compared)} documents match, and a search per document compares at most {MAX_COMPARED}. Name a company, or filter by facts.")
+        raise UsageError(
+            f"{len(compared)} documents match, and a search per document compares at most {MAX_COMPARED}. "
+            "Name a company, or filter by facts."
+        )
     groups, without = [], []
     for index in compared:
         found = hits(np.arange(len(allowed)) == index, query.per_document, candidates=query.per_document + 3)
@@ -45,7 +53,9 @@ def find(ranker: Ranker, query: Query, visible: Mask, allowed: Mask, reranker: R
         else:
             without.append(DocumentRef.of(view.entries[index]))
     groups.sort(key=lambda group: (-group[0].score, group[0].document.sha256))
-    return SearchResult(release=view.release.name, hits=[hit for group in groups for hit in group], without_hits=without)
+    return SearchResult(
+        release=view.release.name, hits=[hit for group in groups for hit in group], without_hits=without
+    )
 
 
 def choose(ranker: Ranker, ranking: Ranking, documents: Mask, count: int) -> list[int]:
@@ -61,7 +71,9 @@ def choose(ranker: Ranker, ranking: Ranking, documents: Mask, count: int) -> lis
         for chunk in batch:
             own = set(terms(ranking.chunks[chunk].text))
             # The same words in two subjects' documents are the answer to a comparison.
-            rivals = (other for number, other in distinct.items() if _subject(ranker, number) == _subject(ranker, chunk))
+            rivals = (
+                other for number, other in distinct.items() if _subject(ranker, number) == _subject(ranker, chunk)
+            )
             if any(_is_duplicate(own, other) for other in rivals):
                 duplicates.append(chunk)
             else:
@@ -75,11 +87,16 @@ def choose(ranker: Ranker, ranking: Ranking, documents: Mask, count: int) -> lis
 
 
 def _subject(ranker: Ranker, chunk: int) -> int | None:
-    return next((index for index, subject in enumerate(ranker.route.subjects) if subject[ranker.view.bm25.owner[chunk]]), None)
+    return next(
+        (index for index, subject in enumerate(ranker.route.subjects) if subject[ranker.view.bm25.owner[chunk]]), None
+    )
 
 
 def _with_each_subject(ranker: Ranker, ranking: Ranking, documents: Mask) -> list[int]:
-    order, subjects = ranking.order, [subject & documents for subject in ranker.route.subjects if (subject & documents).any()]
+    order, subjects = (
+        ranking.order,
+        [subject & documents for subject in ranker.route.subjects if (subject & documents).any()],
+    )
     places = SUBJECT_PLACES * len(subjects)
     missing = []
     for subject in subjects if len(subjects) > 1 else ():
@@ -123,7 +140,16 @@ def _scores(ranker: Ranker, ranking: Ranking, order: list[int]) -> list[float]:
     return [round(level * float(value / max(relative[0], 1e-9)) ** 0.5, 4) for value in relative]
 
 
-def _hit(ranker: Ranker, ranking: Ranking, number: int, score: float, visible: Mask, url: Callable[[str], str], *, explain: bool) -> Hit:
+def _hit(
+    ranker: Ranker,
+    ranking: Ranking,
+    number: int,
+    score: float,
+    visible: Mask,
+    url: Callable[[str], str],
+    *,
+    explain: bool,
+) -> Hit:
     view, chunk = ranker.view, ranking.chunks[number]
     document = int(view.bm25.owner[number])
 
@@ -167,7 +193,9 @@ def _highlights(chunk: Chunk, ranker: Ranker) -> list[Highlight]:
     rows = [(unit, score) for unit, score in ranked if unit.row is not None and score > 0]
     best = (rows or ranked)[:HIGHLIGHTS]
     return [
-        Highlight(text=chunk.text[unit.start : unit.stop], boxes=unit.boxes, row=None if unit.row is None else unit.row + 1)
+        Highlight(
+            text=chunk.text[unit.start : unit.stop], boxes=unit.boxes, row=None if unit.row is None else unit.row + 1
+        )
         for unit, score in best
         if score > 0.7 * best[0][1]
     ]

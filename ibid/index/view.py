@@ -38,9 +38,15 @@ class View:
 
     def segments(self) -> list[Postings]:
         def keys(members: list[int]) -> list[str]:
-            return [self.release.config.chunk_set(self.entries[self._position[member]].content.canonical) for member in members]
+            return [
+                self.release.config.chunk_set(self.entries[self._position[member]].content.canonical)
+                for member in members
+            ]
 
-        return [open_segment(self._cache, members, keys(members), self.stored_postings) for members in segment_members(self.chunk_sets)]
+        return [
+            open_segment(self._cache, members, keys(members), self.stored_postings)
+            for members in segment_members(self.chunk_sets)
+        ]
 
     def stored_postings(self, members: list[int]) -> list[bytes]:
         return [content for _, content in self._database.run("postings", ids=members)]
@@ -87,7 +93,10 @@ class View:
         found = self.vectors.nearest(query, sets, limit, exact=exact)
         if not exact and len(found) < limit:
             found = self.vectors.nearest(query, sets, limit, exact=True)
-        return {self._number(chunk_set, ordinal): score for chunk_set, ordinal, score in sorted(found, key=lambda row: row[2])}
+        return {
+            self._number(chunk_set, ordinal): score
+            for chunk_set, ordinal, score in sorted(found, key=lambda row: row[2])
+        }
 
     def _number(self, chunk_set: int, ordinal: int) -> int:
         return int(self.bm25.starts[self._position[chunk_set]]) + ordinal

@@ -40,7 +40,10 @@ class Vocabulary(Data):
     def _phrases(self) -> list[tuple[str, Term, bool]]:
         named = [(Term(asked=label.asked_as, labels=[name]), True) for name, label in self.labels.labels.items()]
         every = [*named, *((term, False) for term in self.glossary.terms)]
-        return sorted(((_key(phrase), term, direct) for term, direct in every for phrase in term.asked if _key(phrase).strip()), key=lambda item: -len(item[0]))
+        return sorted(
+            ((_key(phrase), term, direct) for term, direct in every for phrase in term.asked if _key(phrase).strip()),
+            key=lambda item: -len(item[0]),
+        )
 
     @cached_property
     def ignored(self) -> tuple[frozenset[str], re.Pattern[str]]:
@@ -50,7 +53,7 @@ class Vocabulary(Data):
         return english, re.compile("|".join(map(re.escape, chinese)) or "(?!)")
 
     def find(self, question: str) -> list[tuple[Term, bool]]:
-        """The terms that a question uses, each with whether it names a label outright. A longer phrase hides those in it."""
+        """The terms that a question uses, and whether each names a label. A longer phrase hides those in it."""
         views = {True: fold(question).replace(" ", ""), False: f" {' '.join(stems(question))} "}
         taken: dict[bool, list[tuple[int, int]]] = {True: [], False: []}
         found: list[tuple[Term, bool]] = []
@@ -71,7 +74,10 @@ def _key(phrase: str) -> str:
 
 
 def load_vocabulary(base: Path) -> Vocabulary:
-    shipped = [tomllib.loads(file.read_text("utf-8")) for file in sorted(files("ibid").joinpath("data/glossary").iterdir(), key=str)]
+    shipped = [
+        tomllib.loads(file.read_text("utf-8"))
+        for file in sorted(files("ibid").joinpath("data/glossary").iterdir(), key=str)
+    ]
     path = base / "labels.toml"
     try:
         own = Labels.model_validate(read_toml(path))
@@ -80,7 +86,12 @@ def load_vocabulary(base: Path) -> Vocabulary:
     except ValidationError as error:
         raise IbidError(f"{path} is wrong: {complaints(error)}.") from None
     labels = Labels(labels=own.labels | built_in_labels().labels | own.labels, scopes=built_in_labels().scopes)
-    if unknown := {label for part in parts for term in part.terms for label in term.labels} - {*labels.labels, *labels.scopes}:
+    if unknown := {label for part in parts for term in part.terms for label in term.labels} - {
+        *labels.labels,
+        *labels.scopes,
+    }:
         raise IbidError(f"{path} names the label {min(unknown)!r}, which labels.toml does not define.")
-    glossary = Glossary(ignore=[word for part in parts for word in part.ignore], terms=[term for part in parts for term in part.terms])
+    glossary = Glossary(
+        ignore=[word for part in parts for word in part.ignore], terms=[term for part in parts for term in part.terms]
+    )
     return Vocabulary(labels=labels, glossary=glossary)

@@ -12,7 +12,9 @@ _TABLE_MARKUP = re.compile(r"(?:(?<!\\)\|(?: ---)?|\s)+")
 
 def windows_of(chunk: Chunk, embedder: Embedder) -> list[str]:
     limit = embedder.max_tokens
-    pieces = [text for unit in chunk.units if (text := _TABLE_MARKUP.sub(" ", chunk.text[unit.start : unit.stop]).strip())]
+    pieces = [
+        text for unit in chunk.units if (text := _TABLE_MARKUP.sub(" ", chunk.text[unit.start : unit.stop]).strip())
+    ]
     context = _head(chunk.context, limit // CONTEXT_SHARE, embedder) if chunk.context else ""
     # A chunk that opens with its heading or its header needs no context for its first window.
     opens = chunk.header is None and (chunk.kind == "table" or chunk.context in chunk.text[:300])
@@ -21,7 +23,8 @@ def windows_of(chunk: Chunk, embedder: Embedder) -> list[str]:
 
 def pack(pieces: Sequence[str], embedder: Embedder, context: str = "", *, bare_first: bool = True) -> list[str]:
     """Fill windows with whole pieces, and with the start of the next where much room would be left."""
-    limit, windows = embedder.max_tokens, []
+    limit = embedder.max_tokens
+    windows: list[str] = []
     queue = list(zip(pieces, embedder.count(pieces), strict=True))[::-1] if pieces else []
     context_size = embedder.count([context])[0] if context else 0
     while queue:
@@ -38,7 +41,9 @@ def pack(pieces: Sequence[str], embedder: Embedder, context: str = "", *, bare_f
             if rest := text[len(head) :].strip():
                 queue.append((rest, embedder.count([rest])[0]))
         # Tokens do not quite add up across a joint, so the whole is counted again.
-        while embedder.count([window := " ".join([*prefix, *(text for text, _ in taken)])])[0] > limit and (len(taken) > 1 or len(taken[0][0]) > 1):
+        while embedder.count([window := " ".join([*prefix, *(text for text, _ in taken)])])[0] > limit and (
+            len(taken) > 1 or len(taken[0][0]) > 1
+        ):
             text, size = taken.pop()
             if not taken:
                 taken, text = [(text[: len(text) // 2], size)], text[len(text) // 2 :]

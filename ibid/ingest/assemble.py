@@ -74,18 +74,37 @@ def assemble(drafts: list[Draft], pages: list[Page], *, sha256: str, kind: str, 
             draft.raw = "\n".join("\t".join(cell.raw for cell in row) for row in draft.grid.rows)
         caption = _picture_caption(drafts, index) if draft.kind == "image" else None
         blocks.append(_block(draft, names, open_sections[-1].id if open_sections else None, table, caption))
-    return Document(sha256=sha256, format=kind, parser=parser, stages=stages(paged=bool(pages)), pages=pages, blocks=blocks, sections=sections, tables=tables)
+    return Document(
+        sha256=sha256,
+        format=kind,
+        parser=parser,
+        stages=stages(paged=bool(pages)),
+        pages=pages,
+        blocks=blocks,
+        sections=sections,
+        tables=tables,
+    )
 
 
-def gated(document: Document, evidence: dict[int, Evidence], noticed: list[Finding], fault: Callable[[str], str | None]) -> Document:
-    findings = [*noticed, *check(document, evidence, fault), *(f for table in document.tables for f in check_totals(table))]
+def gated(
+    document: Document, evidence: dict[int, Evidence], noticed: list[Finding], fault: Callable[[str], str | None]
+) -> Document:
+    findings = [
+        *noticed,
+        *check(document, evidence, fault),
+        *(f for table in document.tables for f in check_totals(table)),
+    ]
     return document.model_copy(update={"findings": sorted(findings, key=lambda finding: finding.page or 0)})
 
 
-def _block(draft: Draft, names: dict[Draft, str], section: str | None, table: Table | None, caption: str | None) -> Block:
+def _block(
+    draft: Draft, names: dict[Draft, str], section: str | None, table: Table | None, caption: str | None
+) -> Block:
     cells = [cell for row in draft.grid.rows for cell in row] if draft.grid else []
     confidences = [item.confidence for item in (*draft.lines, *cells) if item.confidence is not None]  # type: ignore[attr-defined]
-    lines = [(end, box) for end, line in zip(draft.line_ends, draft.lines, strict=False) if (box := draft.shown(line.box))]
+    lines = [
+        (end, box) for end, line in zip(draft.line_ends, draft.lines, strict=False) if (box := draft.shown(line.box))
+    ]
     return Block(
         id=names[draft],
         type=draft.type,

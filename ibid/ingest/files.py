@@ -42,7 +42,11 @@ def _pdfs_with_output(folder: Path) -> list[Path]:
 def _checked(path: Path, *, named: bool) -> Found:
     if path.is_file():
         return Found(path, named)
-    return Found(path, named, failed="it is not a regular file." if path.exists() else "there is no such file or folder. Check the path.")
+    return Found(
+        path,
+        named,
+        failed="it is not a regular file." if path.exists() else "there is no such file or folder. Check the path.",
+    )
 
 
 def _walk(root: Path, outside: Path | None) -> Iterator[Found]:
@@ -51,7 +55,11 @@ def _walk(root: Path, outside: Path | None) -> Iterator[Found]:
     for name, folders, files in os.walk(root, onerror=unreadable.append):
         folder = Path(name)
         folders[:] = sorted(f for f in folders if not f.startswith(".") and f != "__MACOSX" and folder / f != outside)
-        yield from (Found(folder / f, False, skipped="a link to a folder; name it to add it") for f in folders if (folder / f).is_symlink())
+        yield from (
+            Found(folder / f, False, skipped="a link to a folder; name it to add it")
+            for f in folders
+            if (folder / f).is_symlink()
+        )
         parsed += _pdfs_with_output(folder) if any("content_list" in file for file in files) else []
         for path in (folder / file for file in sorted(files) if not file.startswith((".", "~$"))):
             if any(is_by_product(path, pdf) for pdf in parsed):
@@ -60,4 +68,7 @@ def _walk(root: Path, outside: Path | None) -> Iterator[Found]:
                 yield Found(path, False, skipped="not a type that ibid reads")
             else:
                 yield _checked(path, named=False)
-    yield from (Found(Path(error.filename), False, failed=f"the folder cannot be read: {error.strerror}.") for error in unreadable)
+    yield from (
+        Found(Path(error.filename), False, failed=f"the folder cannot be read: {error.strerror}.")
+        for error in unreadable
+    )

@@ -42,7 +42,11 @@ def mark_furniture(pages: list[DraftPage]) -> None:
     for page in pages:
         running = {*_at_the_edges(page, repeats), *(draft for draft in page.drafts if _is_watermark(draft, repeats))}
         page.drafts = [
-            replace(draft, kind="furniture") if draft in running else replace(draft, kind="text") if draft.kind == "furniture" else draft
+            replace(draft, kind="furniture")
+            if draft in running
+            else replace(draft, kind="text")
+            if draft.kind == "furniture"
+            else draft
             for draft in page.drafts
         ]
 
@@ -56,7 +60,10 @@ def _at_the_edges(page: DraftPage, repeats: _Repeats) -> Iterator[Draft]:
         in_margin = not 100 * MARGIN < height < 100 * (1 - MARGIN)
         if _PAGE_NUMBER.fullmatch(squeeze(line.text)):
             return in_margin or suspected or draft in foot
-        count = max(repeats.at(line, height) * (in_margin or suspected), repeats.at(line, FOOT) * (draft in foot and weight(line.text) < 14))
+        count = max(
+            repeats.at(line, height) * (in_margin or suspected),
+            repeats.at(line, FOOT) * (draft in foot and weight(line.text) < 14),
+        )
         lone = suspected and in_margin and repeats.pages == 1
         return not _CONTENT.search(line.text) and (lone or count >= (repeats.few if suspected else repeats.many))
 
@@ -77,12 +84,16 @@ def _foot(page: DraftPage) -> list[Draft]:
 
 def _is_watermark(draft: Draft, repeats: _Repeats) -> bool:
     often = max(repeats.many, 0.6 * repeats.pages)
-    stamped = all(line.size >= WATERMARK_SIZE and repeats.at(line, _height(line, draft)) >= often for line in draft.lines)
+    stamped = all(
+        line.size >= WATERMARK_SIZE and repeats.at(line, _height(line, draft)) >= often for line in draft.lines
+    )
     return _is_slanted(draft) or (stamped and bool(draft.lines) and draft.kind != "image")
 
 
 def _is_slanted(draft: Draft) -> bool:
-    return draft.kind == "furniture" and len(draft.lines) == 1 and draft.box[3] - draft.box[1] > 1.8 * draft.lines[0].size
+    return (
+        draft.kind == "furniture" and len(draft.lines) == 1 and draft.box[3] - draft.box[1] > 1.8 * draft.lines[0].size
+    )
 
 
 def _pattern(line: Line) -> str:

@@ -26,7 +26,10 @@ MIN_PICTURE = 80 * 72 / 150  # points that are 80 pixels in a saved picture; any
 MAX_LABEL_WEIGHT = 16  # a longer paragraph on a picture is text that happens to have a background
 LABEL_REACH = 20  # points around a chart in which its axis labels and legend stand
 UNREADABLE = 0.55  # mean of each word's least confidence; clean scans give 0.9
-_MARKER = re.compile(r"(?i)[^\w\s]|[(（]?(?:\d{1,2}(?:\.\d+)*|[a-z]|[ivx]+|[一二三四五六七八九十]+)[.、)）]?|(?:item|note) \d+[a-c]?\.?|[⁰-⁾¹²³]+")
+_MARKER = re.compile(
+    r"(?i)[^\w\s]|[(（]?(?:\d{1,2}(?:\.\d+)*|[a-z]|[ivx]+|[一二三四五六七八九十]+)[.、)）]?|(?:item"
+    r"|note) \d+[a-c]?\.?|[⁰-⁾¹²³]+"
+)
 _MATHS = re.compile("[=∑∏∫√≤≥≈∈⊕×÷]")
 _CODE = re.compile(r"::=|[{};]\s*$|^\s*(?:def|class|import|return|typedef|#include)\b|</\w+>|==", re.MULTILINE)
 
@@ -74,7 +77,13 @@ def fuse(page: NativePage, health: Health, regions: list[Region], save_picture: 
     for picture in (d for d in ordered if d.kind == "image"):
         picture.image = save_picture(frame.to_display(picture.box))
 
-    shape = Page(page=page.number, width=round(frame.display_width, 1), height=round(frame.display_height, 1), text_layer=layer, blank=page.blank)
+    shape = Page(
+        page=page.number,
+        width=round(frame.display_width, 1),
+        height=round(frame.display_height, 1),
+        text_layer=layer,
+        blank=page.blank,
+    )
     _measure_room(ordered)
     findings = list(_ocr_findings(page, health))
     for region, box in placed:
@@ -90,10 +99,16 @@ def _rows_of_figures(words: list[Word]) -> int:
 
 def _with_labels_in_charts(drafts: list[Draft]) -> list[Draft]:
     """A parser often draws a chart's box around the plot alone."""
-    charts = [(d, (d.box[0] - LABEL_REACH, d.box[1] - LABEL_REACH, d.box[2] + LABEL_REACH, d.box[3] + LABEL_REACH)) for d in drafts if d.kind == "image"]
+    charts = [
+        (d, (d.box[0] - LABEL_REACH, d.box[1] - LABEL_REACH, d.box[2] + LABEL_REACH, d.box[3] + LABEL_REACH))
+        for d in drafts
+        if d.kind == "image"
+    ]
     kept = []
     for draft in drafts:
-        label = draft.kind == "text" and all(weight(line.text) < 4 and not (NOTE.match(line.text) and ":" in fold(line.text)) for line in draft.lines)
+        label = draft.kind == "text" and all(
+            weight(line.text) < 4 and not (NOTE.match(line.text) and ":" in fold(line.text)) for line in draft.lines
+        )
         chart = next((chart for chart, reach in charts if overlap(draft.box, reach) > 0.6), None) if label else None
         if chart and not FIGURE_CAPTION.match(draft.lines[0].text):
             chart.lines += draft.lines
@@ -130,8 +145,20 @@ def _measure_room(drafts: list[Draft]) -> None:
         x0, top, x1, bottom = draft.box
         level = [box for other, box in boxes if other is not draft and min(box[3], bottom) - max(box[1], top) > 2]
         wall = min((box[0] for box in level if box[0] >= x1), default=float("inf"))
-        draft.margin = max([x1, *(box[2] for other, box in boxes if box[0] < x1 and box[2] <= wall and other.kind != "image" and (len(other.lines) > 1 or other.grid))])
-        draft.in_row = any(box[3] - box[1] < max(1.5 * (bottom - top), 30) and (box[0] >= x1 or box[2] <= x0) for box in level) and len(level) > 1
+        draft.margin = max(
+            [
+                x1,
+                *(
+                    box[2]
+                    for other, box in boxes
+                    if box[0] < x1 and box[2] <= wall and other.kind != "image" and (len(other.lines) > 1 or other.grid)
+                ),
+            ]
+        )
+        draft.in_row = (
+            any(box[3] - box[1] < max(1.5 * (bottom - top), 30) and (box[0] >= x1 or box[2] <= x0) for box in level)
+            and len(level) > 1
+        )
 
 
 def _outermost(pictures: list[Box]) -> list[Box]:
@@ -145,8 +172,12 @@ def _distribute(words: list[Word], boxes: list[Box]) -> tuple[list[list[Word]], 
     if words and boxes:
         x, y = np.array([(word.x, word.y) for word in words]).T[:, :, None]
         x0, y0, x1, y1 = np.array(boxes).T
-        cost = np.where((x >= x0 - 3) & (x <= x1 + 3) & (y >= y0 - 1.5) & (y <= y1 + 1.5), (x1 - x0) * (y1 - y0), np.inf)
-        for word, index in zip(words, np.where(np.isfinite(cost).any(axis=1), cost.argmin(axis=1), -1).tolist(), strict=True):
+        cost = np.where(
+            (x >= x0 - 3) & (x <= x1 + 3) & (y >= y0 - 1.5) & (y <= y1 + 1.5), (x1 - x0) * (y1 - y0), np.inf
+        )
+        for word, index in zip(
+            words, np.where(np.isfinite(cost).any(axis=1), cost.argmin(axis=1), -1).tolist(), strict=True
+        ):
             groups[index].append(word)
         return groups[:-1], groups[-1]
     return groups[:-1], list(words)
@@ -173,7 +204,11 @@ def _misread(region: Region, words: list[Word]) -> bool:
     if region.kind not in ("formula", "code") or region.markup:
         return False
     text = "\n".join(line_text(line) for line in group_lines(words))
-    return not _MATHS.search(text) if region.kind == "formula" else len(_CODE.findall(text)) < max(1, 0.25 * text.count("\n"))
+    return (
+        not _MATHS.search(text)
+        if region.kind == "formula"
+        else len(_CODE.findall(text)) < max(1, 0.25 * text.count("\n"))
+    )
 
 
 def _split_at_gaps(words: list[Word]) -> list[list[Word]]:
@@ -188,7 +223,7 @@ def _split_at_gaps(words: list[Word]) -> list[list[Word]]:
 
 
 def _join_markers(drafts: list[Draft]) -> list[Draft]:
-    """A bullet or a number that hangs in the margin belongs to the line beside it, as does the start of a line that was cut."""
+    """A bullet or number in the margin belongs to the line beside it, as does the start of a line that was cut."""
     joined: list[Draft] = []
     for draft in drafts:
         last = joined[-1] if joined else None
@@ -196,7 +231,11 @@ def _join_markers(drafts: list[Draft]) -> list[Draft]:
             start, line = last.lines[-1], draft.lines[0]
             gap = (line.box[0] - start.box[2]) / line.size
             level = start.box[1] < (line.box[1] + line.box[3]) / 2 < start.box[3]
-            if level and gap > -0.2 and (gap < 0.6 or (gap < 7 and len(last.lines) == 1 and _MARKER.fullmatch(start.text))):
+            if (
+                level
+                and gap > -0.2
+                and (gap < 0.6 or (gap < 7 and len(last.lines) == 1 and _MARKER.fullmatch(start.text)))
+            ):
                 joint = " " if gap > WORD_GAP else ""
                 line.raw, line.text = start.raw + joint + line.raw, start.text + joint + line.text
                 line.box = union([start.box, line.box])

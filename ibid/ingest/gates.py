@@ -82,7 +82,14 @@ def _table_gaps(document: Document) -> Iterator[Finding]:
         adjacent = not table.pages or table.pages == list(range(table.pages[0], table.pages[-1] + 1))
         if not (whole and adjacent and all(len(row) == len(table.columns) for row in table.rows)):
             first = table.fragments[0]
-            yield finding("table-gap", "hold", f"Table {table.id} lacks a page, rows or cells.", first.page, first.bbox, first.block)
+            yield finding(
+                "table-gap",
+                "hold",
+                f"Table {table.id} lacks a page, rows or cells.",
+                first.page,
+                first.bbox,
+                first.block,
+            )
 
 
 def _numbers_in_cells(document: Document) -> dict[int | None, Counter[str]]:
@@ -96,14 +103,18 @@ def _numbers_in_cells(document: Document) -> dict[int | None, Counter[str]]:
 def _content(page: int, seen: Evidence, blocks: list[Block]) -> Iterator[Finding]:
     kept = " ".join(block.raw for block in blocks)
     if seen.inked and not any(block.type == "image" or block.text for block in blocks):
-        yield finding("ink-without-content", "hold", "The page has ink, but no text or picture was taken from it.", page)
+        yield finding(
+            "ink-without-content", "hold", "The page has ink, but no text or picture was taken from it.", page
+        )
     letters = Counter(filter(str.isalnum, seen.text))
     lost_letters = (letters - Counter(kept)).total()
     if lost_letters > MAX_LOST_LETTERS * letters.total():
         message = f"{lost_letters} of the page's {letters.total()} letters and digits are in no block."
         yield finding("lost-text", "hold", message, page)
     if lost := _lost(Counter(numbers_in(seen.text)), Counter(numbers_in(kept))):
-        yield finding("lost-numbers", "hold", f"Numbers or identifiers on the page are in no block: {_list(lost)}.", page)
+        yield finding(
+            "lost-numbers", "hold", f"Numbers or identifiers on the page are in no block: {_list(lost)}.", page
+        )
 
 
 def _lost(printed: Counter[str], kept: Counter[str]) -> list[str]:

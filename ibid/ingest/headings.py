@@ -19,8 +19,12 @@ _CONTENTS = re.compile(r"目[录次]|(?:tableof)?contents|index|(?:图表|正文
 _ENTRY = re.compile(r"(?:[.·…] ?){3,}\s*[\dIVXⅠ-Ⅻ]*$|\D \d{1,3}$|^\d{1,3}$")
 _SENTENCE_END = ("。", "；", ";", "，", ",", "、", "：", ":")
 # Broker reports open a paragraph with these, in place of a heading.
-_RUN_IN = re.compile(r"\W{0,2}(?P<title>投资要点|核心观点|投资建议|盈利预测[\w、]{0,9}|估值[\w、]{0,7}|风险提示|风险因素|事件)\s*[:：。]")
-_BARE_TITLE = re.compile(r"\W{0,2}(?:(?:投资)?要点|核心观点|投资(?:建议|摘要)|盈利预测[\w、]{0,9}|估值[\w、]{0,7}|风险提示|[前引]言|参考文献)[:：]?")
+_RUN_IN = re.compile(
+    r"\W{0,2}(?P<title>投资要点|核心观点|投资建议|盈利预测[\w、]{0,9}|估值[\w、]{0,7}|风险提示|风险因素|事件)\s*[:：。]"
+)
+_BARE_TITLE = re.compile(
+    r"\W{0,2}(?:(?:投资)?要点|核心观点|投资(?:建议|摘要)|盈利预测[\w、]{0,9}|估值[\w、]{0,7}|风险提示|[前引]言|参考文献)[:：]?"
+)
 
 
 @dataclass(frozen=True)
@@ -58,7 +62,11 @@ def _is_contents(page: DraftPage) -> bool:
     majors = sum(bool((number := number_of(text)) and number.rank <= MAJOR_RANK) for text in lines)
     if majors >= 6 and entries >= 0.6 * majors:
         return True
-    return entries >= 5 and entries > (0.25 if titled else 0.6) * len(lines) and (titled or any("…" in t or "...." in t for t in lines))
+    return (
+        entries >= 5
+        and entries > (0.25 if titled else 0.6) * len(lines)
+        and (titled or any("…" in t or "...." in t for t in lines))
+    )
 
 
 def _with_bare_numbers_joined(drafts: list[Draft]) -> list[Draft]:
@@ -67,7 +75,13 @@ def _with_bare_numbers_joined(drafts: list[Draft]) -> list[Draft]:
     for draft in drafts:
         last = joined[-1] if joined else None
         bare = last and last.kind in ("text", "title") and number_of(last.lines[-1].text)
-        if last and bare and not bare.rest and bare.scheme in ("dotted", "item", "chapter") and draft.kind in ("text", "title"):
+        if (
+            last
+            and bare
+            and not bare.rest
+            and bare.scheme in ("dotted", "item", "chapter")
+            and draft.kind in ("text", "title")
+        ):
             joined[-1] = replace(last, lines=last.lines + draft.lines)
         else:
             joined.append(draft)
@@ -80,16 +94,30 @@ def _cut(draft: Draft, context: _Context) -> list[Draft]:
     parts: list[Draft] = []
     lines, index, open_part = draft.lines, 0, False
     while index < len(lines):
-        fresh = not open_part or ends_paragraph(lines[index - 1], lines[index], draft) or lines[index - 1].text.endswith(("。", "；", "：", ":"))
+        fresh = (
+            not open_part
+            or ends_paragraph(lines[index - 1], lines[index], draft)
+            or lines[index - 1].text.endswith(("。", "；", "：", ":"))
+        )
         heading, length = _heading_at(index, draft, context) if fresh else (None, 0)
         if heading and length and CONTINUED.search(heading.text) and context.outline.is_open(heading):
             parts.append(replace(draft, kind="furniture", lines=lines[index : index + length]))
         elif heading:
             title = context.outline.place(heading)
-            parts.append(replace(draft, kind="title" if length else "text", lines=lines[index : index + (length or 1)], title=title))
+            parts.append(
+                replace(
+                    draft, kind="title" if length else "text", lines=lines[index : index + (length or 1)], title=title
+                )
+            )
         elif not open_part or (fresh and is_list_item(lines[index].text) and parts[-1].kind != "list"):
             listed = is_list_item(lines[index].text) and draft.kind != "footnote"
-            parts.append(replace(draft, kind="list" if listed else "text" if draft.kind == "title" else draft.kind, lines=[lines[index]]))
+            parts.append(
+                replace(
+                    draft,
+                    kind="list" if listed else "text" if draft.kind == "title" else draft.kind,
+                    lines=[lines[index]],
+                )
+            )
         else:
             parts[-1].lines.append(lines[index])
         index, open_part = index + (length or 1), not length
@@ -102,9 +130,18 @@ def _heading_at(index: int, draft: Draft, context: _Context) -> tuple[Heading | 
     line = lines[index]
     number = number_of(line.text)
     length = 1
-    while index + length < len(lines) and length < 3 and _runs_on(lines[index + length - 1], lines[index + length], draft, context):
+    while (
+        index + length < len(lines)
+        and length < 3
+        and _runs_on(lines[index + length - 1], lines[index + length], draft, context)
+    ):
         length += 1
-    if number and not number.rest and index + length < len(lines) and weight(lines[index + length].text) < MAX_WEIGHT / 2:
+    if (
+        number
+        and not number.rest
+        and index + length < len(lines)
+        and weight(lines[index + length].text) < MAX_WEIGHT / 2
+    ):
         length += 1
     text = join_lines(own.text for own in lines[index : index + length])
     if number and not number.rest and length > 1:
@@ -112,7 +149,13 @@ def _heading_at(index: int, draft: Draft, context: _Context) -> tuple[Heading | 
     after = lines[index + length] if index + length < len(lines) else None
     alone = after is None or ends_paragraph(lines[index + length - 1], after, draft) or line.bold > after.bold
     stressed = line.bold or (line.size > LARGER * context.body_size and line.confidence is None)
-    heading = Heading(text, number, line.size if line.confidence is None else context.body_size, line.bold, context.bookmarks.get(squeeze(text)))
+    heading = Heading(
+        text,
+        number,
+        line.size if line.confidence is None else context.body_size,
+        line.bold,
+        context.bookmarks.get(squeeze(text)),
+    )
 
     if heading.bookmark is not None and alone:
         return heading, length
@@ -129,12 +172,20 @@ def _heading_at(index: int, draft: Draft, context: _Context) -> tuple[Heading | 
         return heading, length
     if run_in := _RUN_IN.match(line.text):
         return replace(heading, text=run_in["title"], number=None, run_in=True), int(run_in.end() == len(line.text))
-    plain = short and not (text.endswith((*_SENTENCE_END, ".")) or text[0].islower() or NOTE.match(text) or is_date(text) or draft.in_row)
-    plain &= not re.search("[。，]" if line.size < LARGER * context.body_size else "。", text) and not re.match(r"\w{2,5}：", text)
+    plain = short and not (
+        text.endswith((*_SENTENCE_END, ".")) or text[0].islower() or NOTE.match(text) or is_date(text) or draft.in_row
+    )
+    plain &= not re.search("[。，]" if line.size < LARGER * context.body_size else "。", text) and not re.match(
+        r"\w{2,5}：", text
+    )
     # In a standard everything that is a heading has a number, and formulas come in all sizes.
-    plain &= sum(map(str.isalpha, text)) > 0.6 * len(text.replace(" ", "")) and (line.bold or not context.outline.in_clause)
+    plain &= sum(map(str.isalpha, text)) > 0.6 * len(text.replace(" ", "")) and (
+        line.bold or not context.outline.in_clause
+    )
     whole = index == 0 and (after is None or not after.bold or line.size > after.size)
-    if _BARE_TITLE.fullmatch(text.replace(" ", "")) or (plain and not number and (draft.kind == "title" or (stressed and whole and draft.kind == "text"))):
+    if _BARE_TITLE.fullmatch(text.replace(" ", "")) or (
+        plain and not number and (draft.kind == "title" or (stressed and whole and draft.kind == "text"))
+    ):
         return replace(heading, number=None), length
     return None, 0
 
@@ -150,10 +201,14 @@ def _is_numbered_title(number: Number, text: str, stressed: bool, context: _Cont
     if text.endswith(_SENTENCE_END[:6]) or (number.rank > 2 and not number.rest):
         return False
     if number.rank <= 4:
-        cross_reference = number.rest[:1].islower() or number.rest.startswith((",", "，", "”", "的", "中", "给", "描", "规定"))
+        cross_reference = number.rest[:1].islower() or number.rest.startswith(
+            (",", "，", "”", "的", "中", "给", "描", "规定")
+        )
         return not cross_reference and (stressed or has_han(text) or number.rank <= 2)
     if number.scheme == "1":
         return context.outline.expects(number) and weight(text) < 20 and (stressed or has_han(text))
     if text.endswith(_SENTENCE_END) or (text.endswith(".") and not text.isupper() and weight(text) > 15):
         return False
-    return number.rank <= 6 and (stressed or (has_han(text) and weight(text) < 20 and not re.search("[，,：:。]", text)))
+    return number.rank <= 6 and (
+        stressed or (has_han(text) and weight(text) < 20 and not re.search("[，,：:。]", text))
+    )

@@ -93,7 +93,9 @@ def _is_rubbish(line: list[Word]) -> bool:
 @cache
 def _is_in_use(character: str) -> bool:
     """In the simplified standard set, or among the frequent traditional characters."""
-    return bool(character.encode("gb2312", "ignore")) or b"\xa4\x40" <= character.encode("big5", "ignore") <= b"\xc6\x7e"
+    return (
+        bool(character.encode("gb2312", "ignore")) or b"\xa4\x40" <= character.encode("big5", "ignore") <= b"\xc6\x7e"
+    )
 
 
 def _writing(backdrop: Grey, width: float) -> list[tuple[Box, float]]:

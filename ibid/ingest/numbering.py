@@ -49,7 +49,11 @@ def number_of(text: str) -> Number | None:
 
 def is_list_item(text: str) -> bool:
     number = number_of(text)
-    return bool(_BULLET.match(text)) or text.startswith("——") or (number is not None and number.scheme in ("1、", "(1)", "1)", "(a)"))
+    return (
+        bool(_BULLET.match(text))
+        or text.startswith("——")
+        or (number is not None and number.scheme in ("1、", "(1)", "1)", "(a)"))
+    )
 
 
 def _value(printed: str) -> int:

@@ -55,10 +55,14 @@ class Outline:
         path = number.path
         known = [self._clause, *(heading.number.path for heading in self._open if heading.number)]
         for last in known:
-            shared = next((i for i, (a, b) in enumerate(zip(path, last, strict=False)) if a != b), min(len(path), len(last)))
+            shared = next(
+                (i for i, (a, b) in enumerate(zip(path, last, strict=False)) if a != b), min(len(path), len(last))
+            )
             if shared < len(path) and (len(path) > 1 or last is self._clause):
                 step = path[shared] - (last[shared] if shared < len(last) else 0)
-                if 1 <= step <= (3 if shared else 1 + (len(path) == 1 and bool(last))) and all(part == 1 for part in path[shared + 1 :]):
+                if 1 <= step <= (3 if shared else 1 + (len(path) == 1 and bool(last))) and all(
+                    part == 1 for part in path[shared + 1 :]
+                ):
                     return True
         return path[0] > 1000 and path[1:] == (1,)
 
@@ -83,7 +87,9 @@ class Outline:
             if parents:
                 return parents[-1] + 1
         if heading.bookmark is not None and not number:
-            outer = [i for i, other in enumerate(stack) if other.bookmark is not None and other.bookmark < heading.bookmark]
+            outer = [
+                i for i, other in enumerate(stack) if other.bookmark is not None and other.bookmark < heading.bookmark
+            ]
             return outer[-1] + 1 if outer else 0
         alike = [i for i, other in enumerate(stack) if other.style == heading.style]
         if alike and number:
@@ -108,6 +114,11 @@ def _outranks(new: Heading, old: Heading) -> bool:
     if new.number:
         return new.number.rank <= MAJOR_RANK or new.number.scheme in ("1", "note") or new.size > old.size - SIZE_STEP
     if old.number:
-        return new.size > old.size + (4 if old.number.rank <= MAJOR_RANK or old.number.scheme == "dotted" else 1) * SIZE_STEP
+        return (
+            new.size
+            > old.size + (4 if old.number.rank <= MAJOR_RANK or old.number.scheme == "dotted" else 1) * SIZE_STEP
+        )
     larger = new.size - old.size
-    return larger > SIZE_STEP or (larger > -SIZE_STEP and (new.text.isupper(), new.bold) >= (old.text.isupper(), old.bold))
+    return larger > SIZE_STEP or (
+        larger > -SIZE_STEP and (new.text.isupper(), new.bold) >= (old.text.isupper(), old.bold)
+    )

@@ -54,9 +54,14 @@ def read_window(source: Source, parser: LayoutParser, numbers: list[int]) -> lis
     try:
         layout = source.cache.get_or_make(source.sha256, key, list[list[Region]], lambda: parser.regions(path, numbers))
         with open_pdf(path) as pdf:
-            return [_read(pdf, source, NeedsOcr(n, regions, parser.sees_scans), ocr=False) for n, regions in zip(numbers, layout, strict=True)]
+            return [
+                _read(pdf, source, NeedsOcr(n, regions, parser.sees_scans), ocr=False)
+                for n, regions in zip(numbers, layout, strict=True)
+            ]
     except pdfium.PdfiumError as error:
-        raise BadFileError(f"a page among {numbers[0]} to {numbers[-1]} is damaged. Download or export the file again.") from error
+        raise BadFileError(
+            f"a page among {numbers[0]} to {numbers[-1]} is damaged. Download or export the file again."
+        ) from error
 
 
 def read_with_ocr(source: Source, task: NeedsOcr) -> DraftPage:

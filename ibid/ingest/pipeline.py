@@ -1,7 +1,6 @@
 """Running the stages of one file on the workers."""
 
 import math
-from collections.abc import Callable
 from concurrent.futures import Future, as_completed
 from dataclasses import dataclass
 from typing import Any
@@ -16,13 +15,11 @@ from ibid.ingest.pages import NeedsOcr, Source, count_pages, finish, read_window
 from ibid.ingest.parsers import LayoutParser, Plan
 from ibid.ingest.parsers.saved import SavedOutput
 from ibid.ingest.workers import Workers
+from ibid.settings import Progress
 
 WINDOW = 24  # pages; enough for MinerU to see what repeats, and few enough to spread over the cores
 MODEL_ALLOWANCE = 6  # times the time and memory, for a parser that runs models
 SECOND_LOOK_GATES = ("table-structure", "table-numbers", "doubtful-ocr")
-
-Progress = Callable[[str, int, int], None]
-"""Called with a stage's name, how many more items are done, and how many more have become known."""
 
 
 @dataclass(frozen=True)
@@ -47,12 +44,16 @@ def run(job: Job, workers: Workers, progress: Progress, max_pages: int) -> Docum
     if not numbers:
         raise BadFileError(f"it has {count} pages, and none of them is in the range that was asked for.")
     if len(numbers) > max_pages:
-        raise BadFileError(f"it has {len(numbers):,} pages, and the limit is {max_pages:,}. Split it, or raise IBID_MAX_PAGES.")
+        raise BadFileError(
+            f"it has {len(numbers):,} pages, and the limit is {max_pages:,}. Split it, or raise IBID_MAX_PAGES."
+        )
 
     notes = list(job.plan.passed_over)
     for parser in job.plan.chain:
         if isinstance(parser, SavedOutput) and max(parser.pages, default=0) > count:
-            raise BadFileError(f"the MinerU output beside it has more than its {count} pages. Remove that, or use `--parser mineru`.")
+            raise BadFileError(
+                f"the MinerU output beside it has more than its {count} pages. Remove that, or use `--parser mineru`."
+            )
         try:
             pages = _read_pages(source, parser, numbers, workers, progress)
             break
@@ -68,7 +69,9 @@ def run(job: Job, workers: Workers, progress: Progress, max_pages: int) -> Docum
 
     document = finished(parser.identity)
     better = job.plan.second_look
-    doubted = sorted({f.page for f in document.findings if f.page and (f.severity == "hold" or f.gate in SECOND_LOOK_GATES)})
+    doubted = sorted(
+        {f.page for f in document.findings if f.page and (f.severity == "hold" or f.gate in SECOND_LOOK_GATES)}
+    )
     if better and doubted and parser.identity.name == "mineru":
         for number, page in _read_pages(source, better, doubted, workers, progress).items():
             page.page = page.page.model_copy(update={"parser": better.identity})
@@ -77,12 +80,16 @@ def run(job: Job, workers: Workers, progress: Progress, max_pages: int) -> Docum
     return document
 
 
-def _read_pages(source: Source, parser: LayoutParser, numbers: list[int], workers: Workers, progress: Progress) -> dict[int, DraftPage]:
+def _read_pages(
+    source: Source, parser: LayoutParser, numbers: list[int], workers: Workers, progress: Progress
+) -> dict[int, DraftPage]:
     progress("Parsing pages", 0, len(numbers))
     count = math.ceil(len(numbers) / WINDOW)
     windows = [numbers[len(numbers) * i // count : len(numbers) * (i + 1) // count] for i in range(count)]
     allowance = MODEL_ALLOWANCE if parser.sees_scans else 1
-    tasks: list[Future[Any]] = [workers.submit(read_window, source, parser, window, allowance=allowance) for window in windows]
+    tasks: list[Future[Any]] = [
+        workers.submit(read_window, source, parser, window, allowance=allowance) for window in windows
+    ]
     pages: dict[int, DraftPage] = {}
 
     def keep(page: DraftPage) -> None:

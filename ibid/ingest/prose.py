@@ -30,7 +30,11 @@ def ends_paragraph(above: Line, below: Line, draft: Draft) -> bool:
     needed = 0 if not first or is_wide(first[0]) else min(len(first), 14) * 0.55 * below.size
     # A paragraph that is set narrower than its column shows its own margin by several lines that reach it.
     own = draft.box[2]
-    margin = own if sum(own - line.box[2] < 1.5 * line.size for line in draft.lines[:12]) >= 3 and weight(above.text) > 12 else draft.margin
+    margin = (
+        own
+        if sum(own - line.box[2] < 1.5 * line.size for line in draft.lines[:12]) >= 3 and weight(above.text) > 12
+        else draft.margin
+    )
     return margin - above.box[2] > needed + SLACK * above.size + 0.04 * (margin - own > 0) * (margin - draft.box[0])
 
 
@@ -59,7 +63,12 @@ def _join(draft: Draft, vocabulary: Counter[str], hyphenating: bool) -> None:
         else:
             joint = line_joint(above.text, below.text)
             head, tail = re.search(r"([A-Za-z]+)-$", above.text[-30:]), re.match("[a-z]+", below.text)
-            if head and tail and not vocabulary[f"{head[1]}-{tail[0]}".lower()] and (hyphenating or vocabulary[(head[1] + tail[0]).lower()]):
+            if (
+                head
+                and tail
+                and not vocabulary[f"{head[1]}-{tail[0]}".lower()]
+                and (hyphenating or vocabulary[(head[1] + tail[0]).lower()])
+            ):
                 text = text[:-1]
             elif _splits_number(above.text, below.text):
                 joint = ""
@@ -77,7 +86,9 @@ def _splits_number(above: str, below: str) -> bool:
     if not head or not tail:
         return False
     whole = r"\d{1,3}(?:,\d{3})*(?:\.\d+)?"
-    return bool(re.fullmatch(whole, head[1] + tail[0])) and not (re.fullmatch(whole, head[1]) and re.fullmatch(whole, tail[0]))
+    return bool(re.fullmatch(whole, head[1] + tail[0])) and not (
+        re.fullmatch(whole, head[1]) and re.fullmatch(whole, tail[0])
+    )
 
 
 def _is_cut(before: Draft, after: Draft) -> bool:

@@ -18,7 +18,9 @@ _RECHECKED = ("rubbish", "doubtful-ocr", "table-total")
 def accept(document: Document, names: list[str], review: Review) -> Document:
     if unknown := set(names) - {item.id for item in document.findings}:
         raise NotFoundError(f"The document has no finding {min(unknown)}. `ibid findings` lists them.")
-    findings = [f.model_copy(update={"accepted": review}) if f.id in names and not f.accepted else f for f in document.findings]
+    findings = [
+        f.model_copy(update={"accepted": review}) if f.id in names and not f.accepted else f for f in document.findings
+    ]
     return document.model_copy(update={"findings": findings})
 
 
@@ -29,18 +31,34 @@ def correct(document: Document, target: str, cell: tuple[int, int] | None, text:
     old: Block | Cell
     if table and cell:
         if not (1 <= cell[0] <= len(table.rows) and 1 <= cell[1] <= len(table.columns)):
-            raise UsageError(f"Table {target} has {len(table.rows)} rows, header included, and {len(table.columns)} columns.")
+            raise UsageError(
+                f"Table {target} has {len(table.rows)} rows, header included, and {len(table.columns)} columns."
+            )
         old = table.rows[cell[0] - 1][cell[1] - 1]
         document = _with_cell(document, table, cell[0] - 1, cell[1] - 1, normalise(text))
     elif block and not block.table and not cell:
         old = block
         document = _with_block(document, block, normalise(text))
     elif table or block:
-        raise UsageError(f"A table is corrected by cell and any other block as a whole: `{block.table if block and block.table else 't3'} --row R --column C`, or `b41`.")
+        raise UsageError(
+            "A table is corrected by cell and any other block as a whole: "
+            f"`{block.table if block and block.table else 't3'} --row R --column C`, or `b41`."
+        )
     else:
-        raise NotFoundError(f"The document has no block or table {target}. `ibid read DOC --page N --json` shows the ids.")
+        raise NotFoundError(
+            f"The document has no block or table {target}. `ibid read DOC --page N --json` shows the ids."
+        )
     row, column = cell or (None, None)
-    record = Correction(target=target, row=row, column=column, page=old.page, bbox=old.bbox, old=old.text, new=normalise(text), review=review)
+    record = Correction(
+        target=target,
+        row=row,
+        column=column,
+        page=old.page,
+        bbox=old.bbox,
+        old=old.text,
+        new=normalise(text),
+        review=review,
+    )
     return _rechecked(document.model_copy(update={"corrections": [*document.corrections, record]}))
 
 
@@ -52,12 +70,17 @@ def carry_over(old: Document, new: Document) -> Document:
         if len(places) == 1:
             new = correct(new, *places[0], record.new, record.review)
         elif not _places(new, record, record.new):
-            message = f"{record.review.by}'s correction of {shorten(record.old, 60)!r} to {record.new!r} no longer matches the text. Make it again if it is needed."
+            message = (
+                f"{record.review.by}'s correction of {shorten(record.old, 60)!r} to {record.new!r} no longer "
+                "matches the text. Make it again if it is needed."
+            )
             page = record.page if any(page.page == record.page for page in new.pages) else None
             lost.append(finding("correction-lost", "warn", message, page))
     # An acceptance is about these very bytes.
     accepted = {item.id: item.accepted for item in old.findings if item.accepted and old.sha256 == new.sha256}
-    return new.model_copy(update={"findings": [f.model_copy(update={"accepted": accepted.get(f.id)}) for f in (*new.findings, *lost)]})
+    return new.model_copy(
+        update={"findings": [f.model_copy(update={"accepted": accepted.get(f.id)}) for f in (*new.findings, *lost)]}
+    )
 
 
 def _places(document: Document, record: Correction, text: str) -> list[tuple[str, tuple[int, int] | None]]:
@@ -80,17 +103,27 @@ def _coincide(a: Box | None, b: Box | None) -> bool:
 
 
 def _corrected(block: Block, text: str) -> Block:
-    return block.model_copy(update={"text": text, "search": fold(text), "origin": "corrected", "confidence": None, "lines": None})
+    return block.model_copy(
+        update={"text": text, "search": fold(text), "origin": "corrected", "confidence": None, "lines": None}
+    )
 
 
 def _with_block(document: Document, block: Block, text: str) -> Document:
     number = number_of(text)
     heading = {"title": text, "number": number.label if number else None}
-    sections = [s.model_copy(update=heading) if s.block == block.id and block.type == "heading" else s for s in document.sections]
+    sections = [
+        s.model_copy(update=heading) if s.block == block.id and block.type == "heading" else s
+        for s in document.sections
+    ]
     # A table repeats the lines around it.
     tables = [
-        t.model_copy(update={"caption": text if t.caption == block.text else t.caption, "footnotes": [text if n == block.text else n for n in t.footnotes]})
-        if block.page in (t.pages or [None])
+        t.model_copy(
+            update={
+                "caption": text if t.caption == block.text else t.caption,
+                "footnotes": [text if n == block.text else n for n in t.footnotes],
+            }
+        )
+        if not t.pages or block.page in t.pages
         else t
         for t in document.tables
     ]
@@ -105,7 +138,13 @@ def _with_cell(document: Document, table: Table, row: int, column: int, text: st
     unit = {"unit": counted.unit, "scale": counted.scale, "currency": counted.currency}
     if not found or found.unit:
         unit = {"unit": found.unit if found else None, "scale": None, "currency": None}
-    update = {"text": text, "raw": cell.text if cell.raw is None else cell.raw, "value": found.number if found else None, "origin": "corrected", "confidence": None}
+    update = {
+        "text": text,
+        "raw": cell.text if cell.raw is None else cell.raw,
+        "value": found.number if found else None,
+        "origin": "corrected",
+        "confidence": None,
+    }
     rows = [list(cells) for cells in table.rows]
     rows[row][column] = cell.model_copy(update=update | unit)
     changed = table.model_copy(update={"rows": rows})
@@ -113,10 +152,14 @@ def _with_cell(document: Document, table: Table, row: int, column: int, text: st
     fragment = next(fragment for fragment in table.fragments if fragment.start <= row < fragment.stop)
     scores = [c.confidence for cells in rows[fragment.start : fragment.stop] for c in cells if c.confidence is not None]
     blocks = [
-        _corrected(block, changed.text(fragment)).model_copy(update={"confidence": min(scores, default=None)}) if block.id == fragment.block else block
+        _corrected(block, changed.text(fragment)).model_copy(update={"confidence": min(scores, default=None)})
+        if block.id == fragment.block
+        else block
         for block in document.blocks
     ]
-    return document.model_copy(update={"blocks": blocks, "tables": [changed if other is table else other for other in document.tables]})
+    return document.model_copy(
+        update={"blocks": blocks, "tables": [changed if other is table else other for other in document.tables]}
+    )
 
 
 def _rechecked(document: Document) -> Document:
@@ -127,5 +170,7 @@ def _rechecked(document: Document) -> Document:
     fresh: list[Finding] = [item for page, blocks in by_page.items() for item in text_quality(page, blocks)]
     fresh += [item for table in document.tables for item in check_totals(table)]
     known = {item.id: item for item in document.findings}
-    findings = [item for item in document.findings if item.gate not in _RECHECKED] + [known.get(item.id, item) for item in fresh]
+    findings = [item for item in document.findings if item.gate not in _RECHECKED] + [
+        known.get(item.id, item) for item in fresh
+    ]
     return document.model_copy(update={"findings": sorted(findings, key=lambda item: item.page or 0)})

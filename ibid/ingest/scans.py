@@ -103,7 +103,11 @@ def _words(line: OcrLine, points: float, verticals: list[Rule]) -> list[Word]:
     walls = [rule.at / points for rule in verticals if rule.start < middle < rule.end and x0 < rule.at < x1]
 
     def piece(character: Character) -> tuple[bool, bool, int]:
-        return character.text == " ", is_wide(character.text), sum(wall < (character.x0 + character.x1) / 2 for wall in walls)
+        return (
+            character.text == " ",
+            is_wide(character.text),
+            sum(wall < (character.x0 + character.x1) / 2 for wall in walls),
+        )
 
     words: list[Word] = []
     spaced = False
@@ -112,9 +116,15 @@ def _words(line: OcrLine, points: float, verticals: list[Rule]) -> list[Word]:
         if not blank:
             left, right = run[0].x0 * points, run[-1].x1 * points
             # The places of characters are rough, so only a gap that is plainly wide counts as one.
-            if words and left - words[-1].x1 < 0.8 * size and not any(words[-1].x < wall * points < left + size for wall in walls):
+            if (
+                words
+                and left - words[-1].x1 < 0.8 * size
+                and not any(words[-1].x < wall * points < left + size for wall in walls)
+            ):
                 left = words[-1].x1 + (0.25 * size if spaced else 0)
-            word = Word("".join(c.text for c in run), left, middle - size / 2, max(right, left + 0.1), middle + size / 2, size)
+            word = Word(
+                "".join(c.text for c in run), left, middle - size / 2, max(right, left + 0.1), middle + size / 2, size
+            )
             word.spaced, word.confidence = spaced, min(character.confidence for character in run)
             words.append(word)
         spaced = blank

@@ -64,7 +64,10 @@ class _Worker:
         for stream in (self.log, self.process.stdout, self.process.stdin):
             with suppress(OSError):
                 stream.close()
-        return reason or f"crashed (exit status {code}{': ' + last_words if last_words else ''}). Export the file again, or try `--parser native`."
+        return reason or (
+            f"crashed (exit status {code}{': ' + last_words if last_words else ''}). Export the file again, "
+            "or try `--parser native`."
+        )
 
 
 class Workers:
@@ -118,9 +121,15 @@ class Workers:
                 deadline = worker.deadline
                 with suppress(psutil.Error):
                     if deadline and time.monotonic() > deadline:
-                        worker.end(f"hung: no result in {self._timeout:g} s. Raise IBID_WORKER_TIMEOUT if the file is just slow.")
+                        worker.end(
+                            f"hung: no result in {self._timeout:g} s. Raise IBID_WORKER_TIMEOUT if the file "
+                            "is just slow."
+                        )
                     elif deadline and worker.process.memory_info().rss > worker.memory_limit:
-                        worker.end(f"ran out of memory ({worker.memory_limit >> 20} MB). Raise IBID_WORKER_MEMORY_MB if there is more.")
+                        worker.end(
+                            f"ran out of memory ({worker.memory_limit >> 20} MB). Raise IBID_WORKER_MEMORY_MB "
+                            "if there is more."
+                        )
 
 
 def work() -> None:
@@ -133,12 +142,19 @@ def work() -> None:
             function, arguments = pickle.load(sys.stdin.buffer)
         except EOFError:
             os._exit(0)
+        answer: tuple[Any, Exception | None]
         try:
             answer = function(*arguments), None
         except (IbidError, OSError) as error:
             answer = None, error
         except Exception as error:
-            answer = None, WorkerError(f"the parser failed ({type(error).__name__}: {str(error)[:300]}). Export the file again, or try another `--parser`.")
+            answer = (
+                None,
+                WorkerError(
+                    f"the parser failed ({type(error).__name__}: {str(error)[:300]}). Export the file again, "
+                    "or try another `--parser`."
+                ),
+            )
         pickle.dump(answer, results)
         results.flush()
 

@@ -22,7 +22,13 @@ DEFAULT_MAX_TOKENS = 512
 class _Endpoint:
     def __init__(self, model: Model, key: SecretStr | None, timeout: float) -> None:
         self.model = model
-        retry = Retry(total=RETRIES, backoff_factor=0.25, max_backoff_wait=20, allowed_methods=["POST"], status_forcelist=[429, 500, 502, 503, 504])
+        retry = Retry(
+            total=RETRIES,
+            backoff_factor=0.25,
+            max_backoff_wait=20,
+            allowed_methods=["POST"],
+            status_forcelist=[429, 500, 502, 503, 504],
+        )
         headers = {"Authorization": f"Bearer {key.get_secret_value()}"} if key else {}
         self._client = httpx.Client(transport=RetryTransport(retry=retry), timeout=timeout, headers=headers)
 
@@ -37,7 +43,9 @@ class _Endpoint:
             raise self.failure(f"gives no answer ({type(error).__name__})") from error
 
     def failure(self, what: str) -> ModelError:
-        return ModelError(f"The endpoint for {self.model.model} {what}. Check its URL, its key and its log; finished work is kept.")
+        return ModelError(
+            f"The endpoint for {self.model.model} {what}. Check its URL, its key and its log; finished work is kept."
+        )
 
     def in_order(self, items: Any, field: str, count: int) -> list[Any]:
         try:
@@ -55,7 +63,12 @@ class EndpointEmbedder(_Endpoint):
 
     def count(self, texts: Sequence[str]) -> list[int]:
         """An estimate on the high side, since the tokenizer is the endpoint's."""
-        return [math.ceil(sum(1.5 if is_wide(c) else 0.35 if c.isascii() and (c.isalpha() or c == " ") else 1 for c in text)) for text in texts]
+        return [
+            math.ceil(
+                sum(1.5 if is_wide(c) else 0.35 if c.isascii() and (c.isalpha() or c == " ") else 1 for c in text)
+            )
+            for text in texts
+        ]
 
     def embed(self, texts: Sequence[str], *, queries: bool = False) -> Vectors:
         prefix = (self.model.query_prefix if queries else self.model.document_prefix) or ""
@@ -87,8 +100,13 @@ class EndpointReranker(_Endpoint):
                 answer = self.post(self.model.url or "", {"query": query, "texts": batch, "truncate": True})
                 scores += self.in_order(answer, "score", len(batch))
             else:
-                answer = self.post(self.model.url or "", {"model": self.model.model, "query": query, "documents": batch, "top_n": len(batch)})
-                scores += self.in_order(answer.get("results") if isinstance(answer, dict) else None, "relevance_score", len(batch))
+                answer = self.post(
+                    self.model.url or "",
+                    {"model": self.model.model, "query": query, "documents": batch, "top_n": len(batch)},
+                )
+                scores += self.in_order(
+                    answer.get("results") if isinstance(answer, dict) else None, "relevance_score", len(batch)
+                )
         if not all(isinstance(score, int | float) and math.isfinite(score) for score in scores):
             raise self.failure("gives scores that are not numbers")
         # llama.cpp gives logits where the others give probabilities.

@@ -25,7 +25,11 @@ class _Graph(torch.nn.Module):
         features = {"input_ids": input_ids, "attention_mask": torch.ones_like(input_ids)}
         if token_type_ids is not None:
             features["token_type_ids"] = token_type_ids
-        return self.model(features)["sentence_embedding"] if self.role == "embedder" else self.model.model(**features).logits
+        return (
+            self.model(features)["sentence_embedding"]
+            if self.role == "embedder"
+            else self.model.model(**features).logits
+        )
 
 
 class _Int8Table(torch.nn.Module):
@@ -35,7 +39,12 @@ class _Int8Table(torch.nn.Module):
         super().__init__()
         scale = torch.linalg.vector_norm(weights, float("inf"), dim=1, keepdim=True).clamp(min=1e-8) / 127
         self.register_buffer("scale", scale)
-        self.register_buffer("table", torch.cat([(w / s).round().to(torch.int8) for w, s in zip(weights.split(8192), scale.split(8192), strict=True)]))
+        self.register_buffer(
+            "table",
+            torch.cat(
+                [(w / s).round().to(torch.int8) for w, s in zip(weights.split(8192), scale.split(8192), strict=True)]
+            ),
+        )
 
     def forward(self, ids: Any) -> Any:
         return self.table[ids].float() * self.scale[ids]
@@ -47,8 +56,12 @@ def export(role: str, spec: Model, folder: Path) -> None:
     partial.mkdir()
     load = load_sentence_transformer if role == "embedder" else load_cross_encoder
     model = load(spec, device="cpu", model_kwargs={"attn_implementation": "eager"})
-    model.transformers_model.set_input_embeddings(_Int8Table(model.transformers_model.get_input_embeddings().weight.data))
-    sample = model.tokenizer("What was the revenue?", *(["It rose."] if role == "reranker" else []), return_tensors="pt")
+    model.transformers_model.set_input_embeddings(
+        _Int8Table(model.transformers_model.get_input_embeddings().weight.data)
+    )
+    sample = model.tokenizer(
+        "What was the revenue?", *(["It rose."] if role == "reranker" else []), return_tensors="pt"
+    )
     names = ["input_ids", *(["token_type_ids"] if role == "reranker" and "token_type_ids" in sample else [])]
     with torch.no_grad():
         torch.onnx.export(
@@ -70,7 +83,14 @@ def export(role: str, spec: Model, folder: Path) -> None:
     del model
     gc.collect()
     # Seven bits: with eight, x86 processors without VNNI overflow.
-    quantize_dynamic(partial / "float.onnx", partial / "model.onnx", op_types_to_quantize=["MatMul"], weight_type=QuantType.QInt8, per_channel=True, reduce_range=True)
+    quantize_dynamic(
+        partial / "float.onnx",
+        partial / "model.onnx",
+        op_types_to_quantize=["MatMul"],
+        weight_type=QuantType.QInt8,
+        per_channel=True,
+        reduce_range=True,
+    )
     (partial / "float.onnx").unlink()
     partial.rename(folder)
 

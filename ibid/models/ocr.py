@@ -62,10 +62,15 @@ def _survey(picture: Image.Image) -> tuple[int, float]:
     small = picture.copy()
     small.thumbnail((SURVEY_SIDE, SURVEY_SIDE))
     boxes = _engine()(np.array(small), use_det=True, use_cls=False, use_rec=False).boxes
-    sides = [sorted((box[1] - box[0], box[3] - box[0]), key=lambda side: -math.hypot(*side)) for box in ([] if boxes is None else boxes)]
+    sides = [
+        sorted((box[1] - box[0], box[3] - box[0]), key=lambda side: -math.hypot(*side))
+        for box in ([] if boxes is None else boxes)
+    ]
     long = [along for along, across in sides if math.hypot(*along) > 4 * math.hypot(*across)]
     sideways = sum(abs(dy) for _, dy in long) > 2 * sum(abs(dx) for dx, _ in long)
-    angles = [(math.degrees(math.atan2(dy, dx)) + 45) % 90 - 45 for dx, dy in long if math.hypot(dx, dy) > SURVEY_SIDE / 5]
+    angles = [
+        (math.degrees(math.atan2(dy, dx)) + 45) % 90 - 45 for dx, dy in long if math.hypot(dx, dy) > SURVEY_SIDE / 5
+    ]
     skew = round(median(angles), 2) if len(angles) >= 3 else 0.0
     return int(sideways), skew if abs(skew) >= MIN_SKEW else 0.0
 

@@ -54,7 +54,10 @@ def profile_named(name: str, settings: Settings) -> Profile:
     elif name in BUILT_IN:
         embedder, reranker = BUILT_IN[name]
     else:
-        raise UsageError(f"There is no profile {name!r}. Choose from {', '.join([*BUILT_IN, *settings.profiles])}, or define it in ibid.toml.")
+        raise UsageError(
+            f"There is no profile {name!r}. Choose from {', '.join([*BUILT_IN, *settings.profiles])}, or "
+            "define it in ibid.toml."
+        )
     if "qwen3-embedding" in embedder.model.lower() and embedder.query_prefix is None:
         embedder = embedder.model_copy(update={"query_prefix": QWEN_QUERY})
     return Profile(name=name, embedder=pinned(embedder), reranker=pinned(reranker) if reranker else None)
@@ -64,7 +67,10 @@ def from_setting(setting: ModelSetting | str) -> Model:
     if isinstance(setting, str):
         return next((m for m in (COMPACT_EMBEDDER, COMPACT_RERANKER) if m.model == setting), Model(model=setting))
     if setting.url and "@" in setting.url.partition("//")[2].partition("/")[0]:
-        raise UsageError("A model's URL is recorded in each release, so it cannot hold a password. Use IBID_EMBEDDER_KEY or IBID_RERANKER_KEY.")
+        raise UsageError(
+            "A model's URL is recorded in each release, so it cannot hold a password. Use IBID_EMBEDDER_KEY "
+            "or IBID_RERANKER_KEY."
+        )
     return Model(**setting.model_dump())
 
 

@@ -31,9 +31,13 @@ def exported(model: Model, role: Role, root: Path) -> Path:
             if not folder.exists():
                 print(f"Preparing {model.model}. This happens once.", file=sys.stderr)
                 command = [sys.executable, "-P", "-m", "ibid.models.export", role, model.model_dump_json(), str(folder)]
-                done = subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True, text=True, errors="replace", check=False)
+                done = subprocess.run(
+                    command, stdin=subprocess.DEVNULL, capture_output=True, text=True, errors="replace", check=False
+                )
                 if done.returncode:
-                    raise cannot_load(model, done.stderr.strip().rpartition("\n")[2] or f"exit status {done.returncode}")
+                    raise cannot_load(
+                        model, done.stderr.strip().rpartition("\n")[2] or f"exit status {done.returncode}"
+                    )
     return folder
 
 
@@ -45,11 +49,15 @@ class _Session:
         self._threads = ThreadPoolExecutor(threads)
         try:
             tokenizer = self._threads.submit(Tokenizer.from_file, str(folder / "tokenizer.json"))
-            self._session = onnxruntime.InferenceSession(folder / "model.onnx", options, providers=["CPUExecutionProvider"])
+            self._session = onnxruntime.InferenceSession(
+                folder / "model.onnx", options, providers=["CPUExecutionProvider"]
+            )
             self._about = json.loads((folder / "about.json").read_text("utf-8"))
             self._tokenizer = tokenizer.result()
         except Exception as error:  # both libraries raise bare exceptions
-            raise ModelError(f"The model in {folder} is damaged ({error}). Delete that folder; it will be made again.") from error
+            raise ModelError(
+                f"The model in {folder} is damaged ({error}). Delete that folder; it will be made again."
+            ) from error
         self._typed = len(self._session.get_inputs()) > 1
 
     def _run(self, encodings: Sequence[Encoding]) -> list[Vectors]:
@@ -69,10 +77,14 @@ class QuantisedEmbedder(_Session):
         self._query = self._about["query_prefix"] if model.query_prefix is None else model.query_prefix
         self._document = self._about["document_prefix"] if model.document_prefix is None else model.document_prefix
         self._limit = min(self._about["max_tokens"], model.max_tokens or 512)
-        self.max_tokens = self._limit - max(len(self._tokenizer.encode(prefix).ids) for prefix in (self._query, self._document))
+        self.max_tokens = self._limit - max(
+            len(self._tokenizer.encode(prefix).ids) for prefix in (self._query, self._document)
+        )
 
     def count(self, texts: Sequence[str]) -> list[int]:
-        return [len(encoding.ids) for encoding in self._tokenizer.encode_batch_fast(list(texts), add_special_tokens=False)]
+        return [
+            len(encoding.ids) for encoding in self._tokenizer.encode_batch_fast(list(texts), add_special_tokens=False)
+        ]
 
     def embed(self, texts: Sequence[str], *, queries: bool = False) -> Vectors:
         encodings = [self._tokenizer.encode((self._query if queries else self._document) + text) for text in texts]

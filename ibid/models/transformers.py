@@ -21,7 +21,8 @@ SMALL_RERANKER = 200_000_000  # parameters
 _JUDGE = (
     "<|im_start|>system\nJudge whether the Document meets the requirements based on the Query and the Instruct "
     'provided. Note that the answer can only be "yes" or "no".<|im_end|>\n<|im_start|>user\n'
-    "<Instruct>: {task}\n<Query>: {query}\n<Document>: {passage}<|im_end|>\n<|im_start|>assistant\n<think>\n\n</think>\n\n"
+    "<Instruct>: {task}\n<Query>: {query}\n<Document>: {passage}<|im_end|>\n<|im_start|>assistant\n<think>\n"
+    "\n</think>\n\n"
 )
 
 
@@ -32,7 +33,9 @@ def device() -> str:
 def _load(loader: Any, model: Model, **options: Any) -> Any:
     folder = Path(model.model)
     if folder.is_dir() and model.revision != folder_revision(folder):
-        raise ModelError(f"The files in {folder} have changed since the release was built. Run `ibid release build --profile NAME`.")
+        raise ModelError(
+            f"The files in {folder} have changed since the release was built. Run `ibid release build --profile NAME`."
+        )
     try:
         return loader(model.model, revision=None if folder.is_dir() else model.revision, **options)
     except Exception as error:  # the hub and transformers raise errors of many unrelated classes
@@ -69,12 +72,17 @@ class TorchEmbedder:
 
     def count(self, texts: Sequence[str]) -> list[int]:
         with self._lock:
-            return [len(ids) for ids in self._model.tokenizer(list(texts), add_special_tokens=False, verbose=False)["input_ids"]]
+            return [
+                len(ids)
+                for ids in self._model.tokenizer(list(texts), add_special_tokens=False, verbose=False)["input_ids"]
+            ]
 
     def embed(self, texts: Sequence[str], *, queries: bool = False) -> Vectors:
         with self._lock:
             prompt = self._query if queries else self._document
-            return unit_length(self._model.encode(list(texts), prompt=prompt, batch_size=BATCH, show_progress_bar=False))
+            return unit_length(
+                self._model.encode(list(texts), prompt=prompt, batch_size=BATCH, show_progress_bar=False)
+            )
 
 
 class TorchReranker:
@@ -86,7 +94,9 @@ class TorchReranker:
     def score(self, query: str, passages: Sequence[str]) -> list[float]:
         with self._lock:
             pairs = [(query, passage) for passage in passages]
-            logits = self._model.predict(pairs, batch_size=BATCH, activation_fn=torch.nn.Identity(), show_progress_bar=False)
+            logits = self._model.predict(
+                pairs, batch_size=BATCH, activation_fn=torch.nn.Identity(), show_progress_bar=False
+            )
         return [sigmoid(logit) for logit in logits]
 
 
@@ -103,11 +113,16 @@ class JudgingReranker:
 
     def score(self, query: str, passages: Sequence[str]) -> list[float]:
         # A document must not be able to close its turn and answer for the judge.
-        prompts = [_JUDGE.format(task=QWEN_TASK, query=query.replace("<|", "< |"), passage=text.replace("<|", "< |")) for text in passages]
+        prompts = [
+            _JUDGE.format(task=QWEN_TASK, query=query.replace("<|", "< |"), passage=text.replace("<|", "< |"))
+            for text in passages
+        ]
         scores = []
         with self._lock, torch.inference_mode():
             for start in range(0, len(prompts), BATCH):
-                batch = self._tokenizer(prompts[start : start + BATCH], padding=True, return_tensors="pt", return_token_type_ids=False)
+                batch = self._tokenizer(
+                    prompts[start : start + BATCH], padding=True, return_tensors="pt", return_token_type_ids=False
+                )
                 logits = self._model(**batch.to(self._model.device), logits_to_keep=1).logits[:, -1].float()
                 scores += [sigmoid(margin) for margin in (logits[:, self._yes] - logits[:, self._no]).tolist()]
         return scores

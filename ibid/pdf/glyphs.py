@@ -97,7 +97,9 @@ def read_glyphs(text: pdfium.PdfTextPage, to_display: pdfium.PdfMatrix) -> Glyph
 
     direction = transform(matrix[:, :2], to_display) - to_display.get()[4:]
     direction *= np.where(size < 0, -1, 1)[:, None]
-    height = np.abs(matrix[:, 0] * matrix[:, 3] - matrix[:, 1] * matrix[:, 2]) / np.maximum(np.hypot(*direction.T), 1e-9)
+    height = np.abs(matrix[:, 0] * matrix[:, 3] - matrix[:, 1] * matrix[:, 2]) / np.maximum(
+        np.hypot(*direction.T), 1e-9
+    )
     return Glyphs(
         index=printed,
         code=codes[printed],

@@ -46,7 +46,7 @@ def _read(page: pdfium.PdfPage, number: int) -> NativePage:
     glyphs, drawings = read_glyphs(text, to_display), read_drawings(page, to_display)
     turns = np.round(glyphs.angle).astype(int) % 4
     straight = np.abs(glyphs.angle - np.round(glyphs.angle)) <= MAX_SLANT
-    frame = Frame(*page.get_size(), int(np.bincount(turns[straight], minlength=1).argmax()))
+    frame = Frame(page.get_width(), page.get_height(), int(np.bincount(turns[straight], minlength=1).argmax()))
 
     lines = [frame.from_points(box) for box in drawings.lines]
     horizontals = merge_rules(Rule((b[1] + b[3]) / 2, b[0], b[2]) for b in lines if b[2] - b[0] > b[3] - b[1])
@@ -64,11 +64,14 @@ def _read(page: pdfium.PdfPage, number: int) -> NativePage:
     return NativePage(
         number=number,
         frame=frame,
-        words=words + [word for label, box in filled_fields(page, to_display) for word in _typed(label, frame.from_points(box))],
+        words=words
+        + [word for label, box in filled_fields(page, to_display) for word in _typed(label, frame.from_points(box))],
         horizontals=horizontals,
         verticals=verticals,
         pictures=[frame.from_points(box) for box in drawings.pictures],
-        slanted=[Word(label, *frame.from_points(box), size, turned=True) for label, box, size in _runs(glyphs[~straight])],
+        slanted=[
+            Word(label, *frame.from_points(box), size, turned=True) for label, box, size in _runs(glyphs[~straight])
+        ],
         hidden=hidden,
         backdrop=None if sight.backdrop is None else np.rot90(sight.backdrop, frame.turns),
         blank=sight.blank,
@@ -108,6 +111,8 @@ def _runs(glyphs: Glyphs) -> list[tuple[str, Box, float]]:
     for members in np.split(np.arange(len(glyphs)), np.flatnonzero(jumps) + 1):
         run = glyphs[members]
         (x0, y0), (x1, y1) = run.ink.min(axis=(0, 1)).tolist(), run.ink.max(axis=(0, 1)).tolist()
-        text = "".join(" " * spaced + chr(code) for spaced, code in zip(run.spaced.tolist(), run.code.tolist(), strict=True))
+        text = "".join(
+            " " * spaced + chr(code) for spaced, code in zip(run.spaced.tolist(), run.code.tolist(), strict=True)
+        )
         runs.append((text.strip(), (x0, y0, x1, y1), float(run.size[0])))
     return runs

@@ -19,7 +19,11 @@ def render(page: pdfium.PdfPage, *, dpi: float, grey: bool = False, part: Box = 
     scale = min(dpi / 72, (MAX_PIXELS / (width * height)) ** 0.5)
     crop = part[0] * width, (1 - part[3]) * height, (1 - part[2]) * width, part[1] * height
     # Reviewers' notes and highlights are not the document, so the grey picture that checks its text leaves them out.
-    return page.render(scale=scale, grayscale=grey, crop=crop, draw_annots=not grey, may_draw_forms=not grey).to_pil().copy()
+    return (
+        page.render(scale=scale, grayscale=grey, crop=crop, draw_annots=not grey, may_draw_forms=not grey)
+        .to_pil()
+        .copy()
+    )
 
 
 def encode(picture: Image.Image, kind: str = "PNG") -> bytes:

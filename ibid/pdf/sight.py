@@ -23,7 +23,15 @@ MIN_SIZE = 1.6  # points; templates hide their field names at 1
 MIN_UNCLIPPED = 0.35  # of a word's height
 MIN_PICTURES = 0.02  # of the page; less is a logo
 MIN_OUTLINES = 25
-_BOLD_NAMES = (b"bold", b"black", b"heavy", b"demi", b"simhei", b"fzht", "黑体".encode("gbk"))  # Chinese headings are set in Hei
+_BOLD_NAMES = (
+    b"bold",
+    b"black",
+    b"heavy",
+    b"demi",
+    b"simhei",
+    b"fzht",
+    "黑体".encode("gbk"),
+)  # Chinese headings are set in Hei
 
 _text_object = bare(raw.FPDFText_GetTextObject)
 _render_mode = bare(raw.FPDFTextObj_GetTextRenderMode, ctypes.c_int)
@@ -47,7 +55,7 @@ class Sight:
             self._ink = np.maximum(self._ink, self.backdrop) - np.minimum(self._ink, self.backdrop)
 
     def sort(self, words: list[tuple[Word, int]], frame: Frame) -> tuple[list[Word], list[Word]]:
-        """The visible words and the hidden ones. Each comes with its index in the text layer, and learns if it is bold."""
+        """The visible words and the hidden ones. Each comes with its index in the text layer, and gets its weight."""
         ink = np.rot90(self._ink, frame.turns)
         scale = ink.shape[1] / frame.width
         seen: list[Word] = []

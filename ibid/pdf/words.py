@@ -26,7 +26,9 @@ def build_words(glyphs: Glyphs, frame: Frame, verticals: list[Rule]) -> list[tup
     baseline, code = origin[:, 1], glyphs.code
     size = _sizes(glyphs.size, np.ptp(loose[:, :, 1], axis=1))
     wide = (code >= 0x2E80) & ~np.isin(code, _FULL_WIDTH_LATIN) & ((code < 0xFB00) | (code > 0xFB06))
-    x0, x1 = _cells(np.sort(ink[:, :, 0]), origin[:, 0], loose[:, :, 0].max(axis=1), size, wide, _MARKS[code.clip(max=127)])
+    x0, x1 = _cells(
+        np.sort(ink[:, :, 0]), origin[:, 0], loose[:, :, 0].max(axis=1), size, wide, _MARKS[code.clip(max=127)]
+    )
 
     em = np.maximum(size[1:], size[:-1])
     middle = (x0 + x1) / 2
@@ -59,7 +61,9 @@ def build_words(glyphs: Glyphs, frame: Frame, verticals: list[Rule]) -> list[tup
             sizes.tolist(),
         )
     )
-    square = (np.ptp(ink, axis=1).min(axis=1) > 0.78 * size) & (code < 0x250) & (code != 0xD7) & _NARROW[code.clip(max=127)]
+    square = (
+        (np.ptp(ink, axis=1).min(axis=1) > 0.78 * size) & (code < 0x250) & (code != 0xD7) & _NARROW[code.clip(max=127)]
+    )
     garbled = np.logical_or.reduceat(square, starts).tolist()
     for word, spaced, wrong in zip(words, spaces[starts].tolist(), garbled, strict=True):
         word.spaced, word.garbled = spaced, wrong
@@ -118,7 +122,9 @@ def _mark_scripts(words: list[Word]) -> None:
         if host is None or not _set_as_script(word, host, word.x0 - words[index - 1].x1):
             following = words[index + 1] if index + 1 < len(words) else None
             # A footnote starts with its mark.
-            leads = following and following.bottom > word.bottom and _set_as_script(word, following, following.x0 - word.x1)
+            leads = (
+                following and following.bottom > word.bottom and _set_as_script(word, following, following.x0 - word.x1)
+            )
             host = None if leads else word
 
 
@@ -128,7 +134,9 @@ def _set_as_script(word: Word, host: Word, gap: float) -> bool:
     rise = (host.bottom - DESCENT * host.size - word.bottom + DESCENT * word.size) / host.size
     # Some fonts stand above their baseline, so a tiny index after a letter need not be any lower.
     index = word.size < 0.62 * host.size and host.text[-1].isascii() and host.text[-1].isalpha()
-    if not (-0.5 * host.size < gap < 0.6 * host.size and (0.15 < rise < 0.7 or -0.45 < rise < (0.05 if index else -0.07))):
+    if not (
+        -0.5 * host.size < gap < 0.6 * host.size and (0.15 < rise < 0.7 or -0.45 < rise < (0.05 if index else -0.07))
+    ):
         return False
     word.text, word.script = as_script(word.text, raised=rise > 0.15), True
     word.top, word.bottom, word.size = host.top, host.bottom, host.size

@@ -18,14 +18,18 @@ MAX_BODY = 1 << 20  # bytes
 OPEN_PATHS = ("/health", "/signin")
 _HEADERS = {
     "Cache-Control": "no-store",
-    "Content-Security-Policy": "default-src 'none'; img-src 'self'; style-src 'unsafe-inline'; form-action 'self'; frame-ancestors 'none'",
+    "Content-Security-Policy": (
+        "default-src 'none'; img-src 'self'; style-src 'unsafe-inline'; form-action 'self'; frame-ancestors 'none'"
+    ),
     "Referrer-Policy": "same-origin",
     "X-Content-Type-Options": "nosniff",
 }
-_SIGN_IN = """<!doctype html><meta charset="utf-8"><meta name="viewport" content="width=device-width"><title>ibid</title>
+_SIGN_IN = """<!doctype html><meta charset="utf-8">
+<meta name="viewport" content="width=device-width"><title>ibid</title>
 <form method="post" action="{root}/signin" style="font: 1rem system-ui; max-width: 28rem; margin: 20vh auto">
 <h1>ibid</h1><p>{message}</p><input type="hidden" name="next" value="{next}">
-<label>Token 令牌 <input name="token" type="password" autofocus required></label> <button>Sign in 登录</button></form>"""
+<label>Token 令牌 <input name="token" type="password" autofocus required></label>
+<button>Sign in 登录</button></form>"""
 
 log = logging.getLogger("ibid.requests")
 
@@ -54,7 +58,9 @@ class Guard:
         async def logged(message: Message) -> None:
             if message["type"] == "http.response.start":
                 MutableHeaders(scope=message).update(_HEADERS)
-                log.info("%s %s %s", scope["method"], quote(scope["path"]), message["status"])  # the query may hold a token
+                log.info(
+                    "%s %s %s", scope["method"], quote(scope["path"]), message["status"]
+                )  # the query may hold a token
             await send(message)
 
         try:
@@ -80,8 +86,15 @@ class Guard:
         if path in OPEN_PATHS or await self._is_valid(token):
             return None
         if request.method == "GET" and "text/html" in request.headers.get("accept", ""):
-            return self._form("Sign in with a token from <code>ibid token create NAME</code>.", quote(path) + f"?{request.url.query}".rstrip("?"))
-        return refusal(401, "Send a token as `Authorization: Bearer …`. `ibid token create NAME` makes one.", {"WWW-Authenticate": "Bearer"})
+            return self._form(
+                "Sign in with a token from <code>ibid token create NAME</code>.",
+                quote(path) + f"?{request.url.query}".rstrip("?"),
+            )
+        return refusal(
+            401,
+            "Send a token as `Authorization: Bearer …`. `ibid token create NAME` makes one.",
+            {"WWW-Authenticate": "Bearer"},
+        )
 
     async def _is_valid(self, token: str) -> bool:
         return bool(token.strip()) and await run_in_threadpool(self._base.token_holder, token.strip()) is not None

@@ -21,8 +21,12 @@ _INSTRUCTIONS = (
 )
 _READ_ONLY = ToolAnnotations(read_only_hint=True, idempotent_hint=True, open_world_hint=False)
 
-Release = Annotated[str | None, Field(description="A release such as r3, to keep several calls consistent; by default the active one")]
-Where = Annotated[dict[str, str | list[str]] | None, Field(description='Facts that documents must have, such as {"year": "2024"}')]
+Release = Annotated[
+    str | None, Field(description="A release such as r3, to keep several calls consistent; by default the active one")
+]
+Where = Annotated[
+    dict[str, str | list[str]] | None, Field(description='Facts that documents must have, such as {"year": "2024"}')
+]
 
 
 def mcp_server(base: KnowledgeBase) -> MCPServer:
@@ -42,7 +46,9 @@ def mcp_server(base: KnowledgeBase) -> MCPServer:
         A best score under 0.2 means that the base probably has no answer.
         """
         with _as_tool_errors():
-            return base.search(query, k=k, documents=documents or [], where=where or {}, per_document=per_document, release=release)
+            return base.search(
+                query, k=k, documents=documents or [], where=where or {}, per_document=per_document, release=release
+            )
 
     @server.tool(annotations=_READ_ONLY)
     def list_documents(where: Where = None, release: Release = None) -> DocumentList:

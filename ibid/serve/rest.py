@@ -26,7 +26,9 @@ def rest_routes(base: KnowledgeBase) -> APIRouter:
         return base.search(query)
 
     @routes.get("/documents")
-    def list_documents(where: Annotated[list[str] | None, Query(description="KEY=VALUE")] = None, release: str | None = None) -> DocumentList:
+    def list_documents(
+        where: Annotated[list[str] | None, Query(description="KEY=VALUE")] = None, release: str | None = None
+    ) -> DocumentList:
         """The documents of a release, with their facts."""
         facts: dict[str, list[str]] = {}
         for key, equals, value in (item.partition("=") for item in where or ()):

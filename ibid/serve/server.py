@@ -36,7 +36,9 @@ def create_app(base: KnowledgeBase) -> FastAPI:
             yield
 
     # The usual documentation pages load their scripts from elsewhere.
-    app = FastAPI(title="ibid", version=version("ibid-kb"), description=CREDIT, lifespan=lifespan, docs_url=None, redoc_url=None)
+    app = FastAPI(
+        title="ibid", version=version("ibid-kb"), description=CREDIT, lifespan=lifespan, docs_url=None, redoc_url=None
+    )
     app.include_router(rest_routes(base), dependencies=[Depends(HTTPBearer(auto_error=False))])
 
     @app.get("/health")
@@ -46,7 +48,11 @@ def create_app(base: KnowledgeBase) -> FastAPI:
 
     @app.get("/", include_in_schema=False)
     def home() -> dict[str, str]:
-        return {"ibid": "You are signed in, so the urls of hits now open in this browser.", "api": "/openapi.json", "credit": CREDIT}
+        return {
+            "ibid": "You are signed in, so the urls of hits now open in this browser.",
+            "api": "/openapi.json",
+            "credit": CREDIT,
+        }
 
     app.router.routes.extend(mcp_app.routes)
     app.add_exception_handler(IbidError, _explain)
@@ -67,9 +73,13 @@ def _explain(_: Request, error: Exception) -> Response:
 def listen(settings: Settings) -> socket.socket:
     """Before anything else, so that a port in use costs neither time nor the first token."""
     try:
-        return socket.create_server((settings.host, settings.port), family=socket.AF_INET6 if ":" in settings.host else socket.AF_INET)
+        return socket.create_server(
+            (settings.host, settings.port), family=socket.AF_INET6 if ":" in settings.host else socket.AF_INET
+        )
     except OSError as error:
-        raise IbidError(f"Cannot listen on {settings.host}:{settings.port}: {error.strerror}. Choose another with --host or --port.") from error
+        raise IbidError(
+            f"Cannot listen on {settings.host}:{settings.port}: {error.strerror}. Choose another with --host or --port."
+        ) from error
 
 
 def run(base: KnowledgeBase, listener: socket.socket) -> None:
@@ -78,4 +88,6 @@ def run(base: KnowledgeBase, listener: socket.socket) -> None:
     log.propagate = False
     # uvicorn raises the signal again once it has stopped; as an exit, that lets the base close.
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
-    uvicorn.Server(uvicorn.Config(create_app(base), access_log=False, log_level="warning", timeout_graceful_shutdown=10)).run([listener])
+    uvicorn.Server(
+        uvicorn.Config(create_app(base), access_log=False, log_level="warning", timeout_graceful_shutdown=10)
+    ).run([listener])

@@ -60,7 +60,9 @@ class Blobs:
                     seen.update(piece)
                     file.write(piece)
                 if seen.hexdigest() != sha256:
-                    raise StoreError("its content changed while it was read. Try again when it is no longer written to.")
+                    raise StoreError(
+                        "its content changed while it was read. Try again when it is no longer written to."
+                    )
         return sha256
 
     def fault(self, sha256: str) -> str | None:

@@ -24,7 +24,10 @@ from ibid.store.unprivileged import access
 
 START_TIMEOUT = 120  # seconds; recovery after a crash is part of a start
 MAX_SOCKET_FOLDER = 85  # bytes; a socket's whole path may have about 100
-_SETTINGS = "shared_buffers = 256MB\nwork_mem = 32MB\nmax_connections = 200\njit = off\nlog_checkpoints = off\nlog_min_error_statement = panic\n"
+_SETTINGS = (
+    "shared_buffers = 256MB\nwork_mem = 32MB\nmax_connections = 200\njit = off\nlog_checkpoints = off\n"
+    "log_min_error_statement = panic\n"
+)
 
 
 class Cluster:
@@ -80,10 +83,20 @@ class Cluster:
         (partial / "data").mkdir(mode=0o700)
         with access(find_programs(None), partial) as (programs, path, options):
             arguments = ["-U", "ibid", "-E", "UTF8", "--locale=C", "--auth=scram-sha-256", f"--pwfile={path}/password"]
-            done = subprocess.run([programs / "initdb", "-D", f"{path}/data", *arguments], stdin=subprocess.DEVNULL, capture_output=True, env=_environment(), check=False, **options)
+            done = subprocess.run(
+                [programs / "initdb", "-D", f"{path}/data", *arguments],
+                stdin=subprocess.DEVNULL,
+                capture_output=True,
+                env=_environment(),
+                check=False,
+                **options,
+            )
         try:
             if done.returncode:
-                raise StoreError(f"PostgreSQL could not be set up in {self._folder}: {done.stderr.decode(errors='replace').strip()[-500:]}")
+                raise StoreError(
+                    f"PostgreSQL could not be set up in {self._folder}: "
+                    f"{done.stderr.decode(errors='replace').strip()[-500:]}"
+                )
             with (partial / "data" / "postgresql.conf").open("a") as settings:
                 settings.write(_SETTINGS)
             (partial / "data").rename(self._data)
@@ -96,7 +109,11 @@ class Cluster:
         attempts = 0
         while not self._answers():
             if time.monotonic() > deadline or (attempts >= 20 and not self._server()):
-                log = (self._data / "server.log").read_text(errors="replace").strip().splitlines()[-3:] if (self._data / "server.log").exists() else []
+                log = (
+                    (self._data / "server.log").read_text(errors="replace").strip().splitlines()[-3:]
+                    if (self._data / "server.log").exists()
+                    else []
+                )
                 raise StoreError(f"PostgreSQL does not start. The end of {self._data / 'server.log'}: {' '.join(log)}")
             # A server may be on its way up or down, or the children of a killed one may still be leaving.
             if not self._server():
@@ -123,11 +140,23 @@ class Cluster:
             inside = not options and sys.platform != "win32"
             path, options = (".", {"cwd": self._data}) if inside else (path, options)
             command = [str(programs / "pg_ctl"), "start", "-w", "-D", path, "-l", f"{path}/server.log", "-o", listening]
-            subprocess.run(command, stdin=subprocess.DEVNULL, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL, env=_environment(), check=False, **options)
+            subprocess.run(
+                command,
+                stdin=subprocess.DEVNULL,
+                stdout=subprocess.DEVNULL,
+                stderr=subprocess.DEVNULL,
+                env=_environment(),
+                check=False,
+                **options,
+            )
 
     def _stop(self, server: psutil.Process) -> None:
         if sys.platform == "win32":
-            subprocess.run([Path(server.exe()).with_name("pg_ctl.exe"), "stop", "-m", "fast", "-D", self._data], capture_output=True, check=False)
+            subprocess.run(
+                [Path(server.exe()).with_name("pg_ctl.exe"), "stop", "-m", "fast", "-D", self._data],
+                capture_output=True,
+                check=False,
+            )
             return
         with suppress(psutil.Error):
             server.send_signal(2)  # SIGINT: a fast shutdown
@@ -163,7 +192,17 @@ class Cluster:
     def _conninfo(self) -> str:
         host, port = ("127.0.0.1", self._recorded(3)) if sys.platform == "win32" else (self._socket_folder(), "5432")
         password = (self._folder / "password").read_text()
-        return make_conninfo(host=host, hostaddr="", port=port, user="ibid", password=password, dbname="postgres", sslmode="disable", options="", connect_timeout=10)
+        return make_conninfo(
+            host=host,
+            hostaddr="",
+            port=port,
+            user="ibid",
+            password=password,
+            dbname="postgres",
+            sslmode="disable",
+            options="",
+            connect_timeout=10,
+        )
 
     def _socket_folder(self) -> str:
         path = str(self._data)

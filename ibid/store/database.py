@@ -85,9 +85,13 @@ def _translated() -> Iterator[None]:
         yield
     except psycopg.Error as error:
         if isinstance(error, psycopg.ProgrammingError) and not error.sqlstate:  # its text may quote the password
-            raise StoreError("IBID_DATABASE_URL is not a PostgreSQL address. Write it as postgresql://user:password@host/database.") from None
+            raise StoreError(
+                "IBID_DATABASE_URL is not a PostgreSQL address. Write it as postgresql://user:password@host/database."
+            ) from None
         reason = " ".join(str(error).split())
-        raise StoreError(f"PostgreSQL: {reason}. Check that the server runs and has disk space, and IBID_DATABASE_URL if you set it.") from error
+        raise StoreError(
+            f"PostgreSQL: {reason}. Check that the server runs and has disk space, and IBID_DATABASE_URL if you set it."
+        ) from error
 
 
 def _configure(connection: Connection) -> None:
@@ -112,13 +116,19 @@ def _migrate(connection: Connection) -> None:
                 ) from error
             ((_, _, pgvector),) = run(connection, "prerequisites")
         if tuple(map(int, pgvector.split(".")[:2])) < MIN_PGVECTOR:
-            raise StoreError(f"The database has pgvector {pgvector}, and ibid needs 0.8. Upgrade it, and run ALTER EXTENSION vector UPDATE.")
+            raise StoreError(
+                f"The database has pgvector {pgvector}, and ibid needs 0.8. Upgrade it, and run ALTER "
+                "EXTENSION vector UPDATE."
+            )
         if not set_up:
             run(connection, "create_schema")
         run(connection, "use_schema")
         ((applied,),) = run(connection, "applied_migration")
         if applied > known[-1][0]:
-            raise StoreError(f"This base was written by a newer ibid: its schema is {applied}, and this one knows {known[-1][0]}. Upgrade ibid.")
+            raise StoreError(
+                f"This base was written by a newer ibid: its schema is {applied}, and this one knows "
+                f"{known[-1][0]}. Upgrade ibid."
+            )
         for number, script in known:
             if number > applied:
                 connection.execute(script)

@@ -13,7 +13,12 @@ from ibid.errors import StoreError
 from ibid.store.database import MIN_PGVECTOR
 
 MIN_MAJOR = 14
-_INSTALLED = ("usr/lib/postgresql/*/bin", "usr/pgsql-*/bin", "opt/homebrew/opt/postgresql*/bin", "usr/local/opt/postgresql*/bin")
+_INSTALLED = (
+    "usr/lib/postgresql/*/bin",
+    "usr/pgsql-*/bin",
+    "opt/homebrew/opt/postgresql*/bin",
+    "usr/local/opt/postgresql*/bin",
+)
 
 
 @dataclass(frozen=True)
@@ -24,7 +29,7 @@ class Programs:
 
 
 def find_programs(major: int | None) -> Programs:
-    """An installed PostgreSQL that has pgvector, or else the wheel's. A cluster needs the major version that made it."""
+    """An installed PostgreSQL with pgvector, or else the wheel's. A cluster needs the major version that made it."""
     for programs in _candidates():
         if programs.major == (major or programs.major):
             return programs
@@ -66,6 +71,8 @@ def _major(folder: Path) -> int | None:
 
 def _ask(program: Path, option: str) -> str:
     try:
-        return subprocess.run([program, option], capture_output=True, text=True, check=False, env=os.environ | {"LC_ALL": "C"}).stdout.strip()
+        return subprocess.run(
+            [program, option], capture_output=True, text=True, check=False, env=os.environ | {"LC_ALL": "C"}
+        ).stdout.strip()
     except OSError:
         return ""

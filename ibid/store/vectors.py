@@ -37,7 +37,10 @@ class VectorTable:
     @classmethod
     def create(cls, database: Database, key: str, dimensions: int) -> Self:
         if dimensions > MAX_DIMENSIONS:
-            raise ModelError(f"The embedder gives {dimensions} dimensions, and pgvector indexes at most {MAX_DIMENSIONS}. Choose another.")
+            raise ModelError(
+                f"The embedder gives {dimensions} dimensions, and pgvector indexes at most {MAX_DIMENSIONS}. "
+                "Choose another."
+            )
         with database.transaction() as connection:
             for (embedder,) in run(connection, "save_embedder", key=key, dimensions=dimensions):
                 connection.execute(cls(database, embedder, dimensions)._query("create_vectors"))
@@ -49,9 +52,15 @@ class VectorTable:
 
     def save(self, keys: Sequence[int], vectors: NDArray[np.float32]) -> None:
         if vectors.shape[1] != self.dimensions:
-            raise ModelError(f"The embedder now gives {vectors.shape[1]} dimensions instead of {self.dimensions}. Give the new model a name or revision of its own.")
+            raise ModelError(
+                f"The embedder now gives {vectors.shape[1]} dimensions instead of {self.dimensions}. Give the "
+                "new model a name or revision of its own."
+            )
         # In the order of their keys, so that two writers cannot deadlock.
-        rows = [{"key": keys[i], "embedding": HalfVector(vectors[i])} for i in sorted(range(len(keys)), key=keys.__getitem__)]
+        rows = [
+            {"key": keys[i], "embedding": HalfVector(vectors[i])}
+            for i in sorted(range(len(keys)), key=keys.__getitem__)
+        ]
         with self.database.transaction() as connection, connection.cursor() as cursor:
             cursor.executemany(self._query("save_vector"), rows)
 
@@ -60,16 +69,27 @@ class VectorTable:
         with self.database.transaction() as connection:
             if run(connection, "mark_embedded", embedder=self.embedder, chunk_set=chunk_set):
                 ordinals, keys = [ordinal for ordinal, _ in windows], [key for _, key in windows]
-                run(connection, "save_windows", embedder=self.embedder, chunk_set=chunk_set, ordinals=ordinals, vectors=keys)
+                run(
+                    connection,
+                    "save_windows",
+                    embedder=self.embedder,
+                    chunk_set=chunk_set,
+                    ordinals=ordinals,
+                    vectors=keys,
+                )
 
     def windows(self, chunk_set: int) -> list[tuple[int, int, bool | None]]:
         """Each window's ordinal and key, and whether its vector is sound; None where that is missing."""
         with self.database.connection() as connection:
             return self._run(connection, "windows_of_set", chunk_set=chunk_set)
 
-    def nearest(self, query: NDArray[np.float32], chunk_sets: Sequence[int], limit: int, *, exact: bool) -> list[Neighbour]:
+    def nearest(
+        self, query: NDArray[np.float32], chunk_sets: Sequence[int], limit: int, *, exact: bool
+    ) -> list[Neighbour]:
         if len(query) != self.dimensions:
-            raise ModelError(f"The embedder now gives {len(query)} dimensions, but the release was built with {self.dimensions}.")
+            raise ModelError(
+                f"The embedder now gives {len(query)} dimensions, but the release was built with {self.dimensions}."
+            )
         parameters = {"query": HalfVector(query), "chunk_sets": list(chunk_sets), "limit": limit}
         with self.database.transaction() as connection:
             if not exact:
@@ -79,7 +99,11 @@ class VectorTable:
 
     def _run(self, connection: Connection, query: str, /, **parameters: Any) -> list[Any]:
         # Never prepared: the right plan depends on how many chunk sets there are.
-        return connection.execute(self._query(query), parameters | {"embedder": self.embedder}, prepare=False).fetchall()
+        return connection.execute(
+            self._query(query), parameters | {"embedder": self.embedder}, prepare=False
+        ).fetchall()
 
     def _query(self, name: str) -> sql.Composed:
-        return sql.SQL(queries()[name]).format(vectors=sql.Identifier(f"vectors_{self.embedder}"), dimensions=self.dimensions)
+        return sql.SQL(queries()[name]).format(
+            vectors=sql.Identifier(f"vectors_{self.embedder}"), dimensions=self.dimensions
+        )

@@ -13,7 +13,9 @@ HAN = "\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufaff\U00020000-\U0002fa1f"
 WIDE = HAN + "\u2e80-\u2fdf\u3000-\u30ff\uff01-\uff0f\uff1a-\uff20\uff3b-\uff40\uff5b-\uff65"
 """Characters that are set without spaces between them."""
 
-SUPERSCRIPTS = dict(zip("0123456789+-−=(),abcdefghijklmnoprstuvwxyz", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻⁼⁽⁾˒ᵃᵇᶜᵈᵉᶠᵍʰⁱʲᵏˡᵐⁿᵒᵖʳˢᵗᵘᵛʷˣʸᶻ", strict=True))
+SUPERSCRIPTS = dict(
+    zip("0123456789+-−=(),abcdefghijklmnoprstuvwxyz", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻⁼⁽⁾˒ᵃᵇᶜᵈᵉᶠᵍʰⁱʲᵏˡᵐⁿᵒᵖʳˢᵗᵘᵛʷˣʸᶻ", strict=True)
+)
 SUBSCRIPTS = dict(zip("0123456789+-−=()aehijklmnoprstuvx", "₀₁₂₃₄₅₆₇₈₉₊₋₋₌₍₎ₐₑₕᵢⱼₖₗₘₙₒₚᵣₛₜᵤᵥₓ", strict=True))
 RAISED = "".join(SUPERSCRIPTS.values())
 
@@ -27,7 +29,8 @@ _UNPRINTED = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\xad\u200b-\u200f\u2060\ufe
 _SPACES = re.compile(r"[^\S\n]+")
 # Symbol fonts keep their signs in the private-use area, where no other font can show them.
 _DINGBATS = str.maketrans({
-    "\uf052": "☑", "\uf0fe": "☑", "\uf0fd": "☒", "\uf0a3": "☐", "\uf0a8": "☐", "\uf06f": "☐", "\uf0fc": "✓", "\uf020": " "
+    "\uf052": "☑", "\uf0fe": "☑", "\uf0fd": "☒", "\uf0a3": "☐", "\uf0a8": "☐",
+    "\uf06f": "☐", "\uf0fc": "✓", "\uf020": " "
 })  # fmt: skip
 _BULLET = re.compile("^[\ue000-\uf8ff]", re.MULTILINE)
 _DASHES = str.maketrans(dict.fromkeys("‐‑‒–—―−﹣", "-") | dict.fromkeys("‘’", "'") | dict.fromkeys("“”", '"'))

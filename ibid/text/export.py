@@ -66,14 +66,26 @@ def to_xlsx(table: Table, source: str) -> bytes:
                 if found and len(found.value.as_tuple().digits) <= 15:  # all that a spreadsheet keeps
                     places = -int(found.value.as_tuple().exponent)
                     percent = found.unit == _PERCENT
-                    pattern = ("#,##0" if "," in cell.text else "0") + ("." + "0" * places if places else "") + _PERCENT * percent
+                    pattern = (
+                        ("#,##0" if "," in cell.text else "0")
+                        + ("." + "0" * places if places else "")
+                        + _PERCENT * percent
+                    )
                     formats[pattern] = formats.get(pattern) or book.add_format({"num_format": pattern})
-                    sheet.write_number(row, column, float(found.value / 100 if percent else found.value), formats[pattern])
+                    sheet.write_number(
+                        row, column, float(found.value / 100 if percent else found.value), formats[pattern]
+                    )
                 elif cell.text:
                     sheet.write_string(row, column, cell.text)
         sheet.autofit()
         about = book.add_worksheet("source")
-        facts = {"document": source, "pages": ", ".join(map(str, table.pages)), "caption": table.caption, "unit": table.unit, "currency": table.currency}
+        facts = {
+            "document": source,
+            "pages": ", ".join(map(str, table.pages)),
+            "caption": table.caption,
+            "unit": table.unit,
+            "currency": table.currency,
+        }
         for row, (key, value) in enumerate([*facts.items(), *(("footnote", note) for note in table.footnotes)]):
             about.write_string(row, 0, key, bold)
             about.write_string(row, 1, value or "")

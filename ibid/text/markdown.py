@@ -20,7 +20,11 @@ def markdown_row(cells: Iterable[str]) -> str:
 
 def table_markdown(table: Table, rows: range | None = None) -> str:
     body = table.rows[table.header_rows :] if rows is None else [table.rows[index] for index in rows]
-    lines = [map(as_text, table.columns), ["---"] * len(table.columns), *((as_text(cell.text) for cell in row) for row in body)]
+    lines = [
+        map(as_text, table.columns),
+        ["---"] * len(table.columns),
+        *((as_text(cell.text) for cell in row) for row in body),
+    ]
     return "\n".join(map(markdown_row, lines))
 
 

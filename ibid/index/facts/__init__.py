@@ -30,8 +30,12 @@ def read_facts(document: Document, name: str) -> Facts:
         unique = list({fold(value): value for value in reversed(values)}.values())
         facts[key] = sorted(unique, key=values.index)
     if facts.get("kind") == "standard":
-        facts["aliases"] = []
+        facts |= {"aliases": [], "year": ""}
     if year := facts.get("year"):
         facts["period"] = f"FY{year}" + (f" Q{facts['quarter']}" if "quarter" in facts else "")
     facts = {"title": front.title} | facts
-    return {key: value[0] if key != "aliases" and isinstance(value, list) and len(value) == 1 else value for key, value in sorted(facts.items()) if value}
+    return {
+        key: value[0] if key != "aliases" and isinstance(value, list) and len(value) == 1 else value
+        for key, value in sorted(facts.items())
+        if value
+    }

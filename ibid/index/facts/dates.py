@@ -11,7 +11,10 @@ _DATE = re.compile(
     rf"|(?<!\d)(?P<d3>\d\d?)(?:st|nd|rd|th)? (?:of )?(?P<m3>{_MONTH}),? (?P<y3>(?:19|20)\d\d)"
 )
 _ORDINALS = {"first": 1, "second": 2, "third": 3, "fourth": 4, "一": 1, "二": 2, "三": 3, "四": 4}
-QUARTER = re.compile(r"(?<![a-z])q([1-4])(?!\d)|(?<![\da-z])([1-4])q(?![a-z])|(first|second|third|fourth)[ -]quarter|([一二三四1-4])季[度报]|(上半年|半年[度报]|中报|\bh1\b|first half)")
+QUARTER = re.compile(
+    r"(?<![a-z])q([1-4])(?!\d)|(?<![\da-z])([1-4])q(?![a-z])|(first|second|third|fourth)[ -]quarter"
+    r"|([一二三四1-4])季[度报]|(上半年|半年[度报]|中报|\bh1\b|first half)"
+)
 
 
 def dates_in(folded: str) -> list[str]:
@@ -20,7 +23,9 @@ def dates_in(folded: str) -> list[str]:
     for match in _DATE.finditer(folded):
         year, month, day = (next(filter(None, (match[f"{part}{n}"] for n in "123"))) for part in "ymd")
         try:
-            found.append(date(int(year), int(month) if month.isdigit() else _MONTHS.index(month[:3]) + 1, int(day)).isoformat())
+            found.append(
+                date(int(year), int(month) if month.isdigit() else _MONTHS.index(month[:3]) + 1, int(day)).isoformat()
+            )
         except ValueError:
             continue
     return found

@@ -16,7 +16,9 @@ _KINDS = {
     "prospectus": r"prospectus|招股",
     "research": r"研报|研究报告|点评",
 }
-_NO_NAME = re.compile(r"(?i)reports?|documents?|doc|files?|scan|final|draft|copy|fy|q|form|dated|notes?|minutes|budget|results?|img|报告|文件|扫描")
+_NO_NAME = re.compile(
+    r"(?i)reports?|documents?|doc|files?|scan|final|draft|copy|fy|q|form|dated|notes?|minutes|budget|results?|img|报告|文件|扫描"
+)
 
 
 def file_name_facts(name: str, front: Front) -> Facts:
@@ -31,9 +33,20 @@ def file_name_facts(name: str, front: Front) -> Facts:
         facts |= {"year": year[0], "quarter": str(quarter_of(quarter)) if quarter else ""}
     publishers = re.findall(r"^[【\[](\w{2,8})[】\]]", stem) or re.findall(r"研报[_ -]([^\W\d_]{2,8})", stem)
     # What stands before the year or the kind is whose report it is.
-    lead = re.split(rf"(?i)(?<!\d)(?:fy)?(?:19|20)\d\d(?!\d)|{'|'.join(_KINDS.values())}", re.sub(r"^\d{6}(?!\d)", "", stem))[0]
+    lead = re.split(
+        rf"(?i)(?<!\d)(?:fy)?(?:19|20)\d\d(?!\d)|{'|'.join(_KINDS.values())}", re.sub(r"^\d{6}(?!\d)", "", stem)
+    )[0]
     lead = " ".join(re.split(r"[_\s-]+", lead)).strip()
-    is_name = 2 <= len(lead) <= 30 and re.fullmatch(r"[\w& ]+", lead) and any(map(str.isalpha, lead)) and not _NO_NAME.fullmatch(lead)
+    is_name = (
+        2 <= len(lead) <= 30
+        and re.fullmatch(r"[\w& ]+", lead)
+        and any(map(str.isalpha, lead))
+        and not _NO_NAME.fullmatch(lead)
+    )
     code = re.match(r"\d{6}(?=[_ -]?[\u4e00-\u9fff])", stem)
     filed = bool(kind or code) or (bool(year) and fold(lead) in fold(front.cover))
-    return facts | {"publisher": publishers, "aliases": [lead] if is_name and filed else [], "ticker": [code[0]] if code else []}
+    return facts | {
+        "publisher": publishers,
+        "aliases": [lead] if is_name and filed else [],
+        "ticker": [code[0]] if code else [],
+    }

@@ -24,7 +24,12 @@ class Front:
         return blocks if self.document.pages else blocks[: FRONT_BLOCKS * count // FRONT_PAGES]
 
     def lines_of(self, pages: int) -> list[str]:
-        return [unicodedata.normalize("NFKC", line) for block in self.blocks_of(pages) for line in block.text.split("\n") if line]
+        return [
+            unicodedata.normalize("NFKC", line)
+            for block in self.blocks_of(pages)
+            for line in block.text.split("\n")
+            if line
+        ]
 
     @cached_property
     def everything(self) -> str:
@@ -38,7 +43,11 @@ class Front:
             box = block.lines[0][1] if block.lines else block.bbox
             return box[3] - box[1] if box and box[2] - box[0] > box[3] - box[1] else 0
 
-        blocks = [b for b in self.blocks_of(1) if b.type == "heading" or (b.bbox and b.type == "text" and 3 < len(b.text) < 120)]
+        blocks = [
+            b
+            for b in self.blocks_of(1)
+            if b.type == "heading" or (b.bbox and b.type == "text" and 3 < len(b.text) < 120)
+        ]
         largest = max(map(size, blocks), default=0)
         chosen = [block for block in blocks if size(block) > 0.85 * largest][:4] or blocks[:1]
         return shorten(" ".join(" ".join(block.text.split()) for block in chosen), 160)

@@ -6,7 +6,9 @@ import rjieba
 
 from ibid.text import has_han
 
-LEGAL_FORM = r"(?i:inc|incorporated|corp|corporation|co|company|ltd|limited|plc|llc|l\.?p|n\.?v|s\.?a|ag|se|holdings?|group)"
+LEGAL_FORM = (
+    r"(?i:inc|incorporated|corp|corporation|co|company|ltd|limited|plc|llc|l\.?p|n\.?v|s\.?a|ag|se|holdings?|group)"
+)
 _LEGAL_ENDING = re.compile(rf"(?:[ ,&.]+(?:{LEGAL_FORM}|com))+[ .]*$", re.IGNORECASE)
 
 
@@ -17,10 +19,14 @@ def without_legal_form(name: str) -> str:
 
 
 def short_forms(name: str) -> set[str]:
-    """A Chinese name is a place, a trade name and a line of business. People say its start, with or without the place."""
+    """A Chinese name is a place, a brand and a trade. People say its start, with or without the place."""
     core = without_legal_form(name)
     if not has_han(core):
         return {core} - {""}
     place, tag = rjieba.tag(core)[0]
     starts = [core, core[len(place) :].lstrip("省市")] if tag == "ns" else [core]
-    return {start[:length] for start in starts for length in range(4 if start is not core or tag != "ns" else len(place) + 2, len(start) + 1)} | {core}
+    return {
+        start[:length]
+        for start in starts
+        for length in range(4 if start is not core or tag != "ns" else len(place) + 2, len(start) + 1)
+    } | {core}

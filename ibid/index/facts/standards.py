@@ -13,16 +13,23 @@ _NUMBER = re.compile(
     r"(?P<number>\d{1,6}(?:(?:\. ?|-)\d{1,3}(?!\d))*)(?: ?[-:_一] ?(?P<year>(?:19|20)\d\d))?(?!\d)"
 )
 _IMPRINT = re.compile(r"(?:标准|发布|实施|委员会|局)$|^[IC]CS|备案号|^[A-Z]{1,3}\d*$")
-_IS_STANDARD = re.compile(r"(?:国家|行业|地方|团体|企业)标准|\bics ?\d|international standard|request for comments|\bstandard\b.{0,40}\bedition")
+_IS_STANDARD = re.compile(
+    r"(?:国家|行业|地方|团体|企业)标准|\bics ?\d|international standard|request for comments"
+    r"|\bstandard\b.{0,40}\bedition"
+)
 
 
 def standards_in(folded: str) -> list[tuple[str, str]]:
     """Each number as the text has it, and as it is properly written."""
     found = []
     for match in _NUMBER.finditer(folded):
-        body = re.sub(r"^(GB|GM|DL|YD|JR|NB)([TZ])$", r"\1/\2", match["body"].upper().replace(" /", "/").replace("/ ", "/"))
+        body = re.sub(
+            r"^(GB|GM|DL|YD|JR|NB)([TZ])$", r"\1/\2", match["body"].upper().replace(" /", "/").replace("/ ", "/")
+        )
         joint = ":" if body.startswith(("ISO", "IEC", "EN", "BS")) else "-"
-        found.append((match[0], f"{body} {match['number'].replace(' ', '')}" + (joint + match["year"] if match["year"] else "")))
+        found.append(
+            (match[0], f"{body} {match['number'].replace(' ', '')}" + (joint + match["year"] if match["year"] else ""))
+        )
     return found
 
 
@@ -41,7 +48,19 @@ def standard_facts(front: Front) -> Facts:
     leads = numbers and any(fold(line) == numbers[0][0] for line in front.lines[:6])
     if not numbers or not (leads or _IS_STANDARD.search(cover) or _IS_STANDARD.search(cover.replace(" ", ""))):
         return {}
-    replaced = [name for printed, name in numbers if re.search(rf"(?:代替|replaces|supersedes) ?{re.escape(printed)}", cover)]
+    replaced = [
+        name for printed, name in numbers if re.search(rf"(?:代替|replaces|supersedes) ?{re.escape(printed)}", cover)
+    ]
     own = next((name for _, name in numbers if name not in replaced), numbers[0][1])
-    named = [line for line in front.cover.split("\n") if not standards_in(fold(line)) and not _IMPRINT.search(line.replace(" ", ""))]
-    return {"kind": "standard", "standard": own, "supersedes": replaced, "date": next(iter(dates_in(cover)), ""), "title": " ".join(named)[:160]}
+    named = [
+        line
+        for line in front.cover.split("\n")
+        if not standards_in(fold(line)) and not _IMPRINT.search(line.replace(" ", ""))
+    ]
+    return {
+        "kind": "standard",
+        "standard": own,
+        "supersedes": replaced,
+        "date": next(iter(dates_in(cover)), ""),
+        "title": " ".join(named)[:160],
+    }

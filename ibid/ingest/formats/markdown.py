@@ -53,7 +53,9 @@ def read_markdown(text: str) -> Iterator[Draft]:
         elif token.type == "inline" and token.content.startswith("$$"):
             yield text_draft("formula", token.content, place, token.content.strip("$\n "))
         elif token.type == "inline":
-            yield text_draft("list" if depth else "text", token.content, place, (marker if depth else "") + _plain(token))
+            yield text_draft(
+                "list" if depth else "text", token.content, place, (marker if depth else "") + _plain(token)
+            )
             marker = ""
 
 

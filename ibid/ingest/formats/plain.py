@@ -31,7 +31,12 @@ def read_plain(text: str) -> Iterator[Draft]:
 
 def _heading(text: str, outline: Outline) -> Heading | None:
     number = number_of(text)
-    if not number or weight(text) > MAX_HEADING_WEIGHT or text.endswith(tuple("。；;，,.：:")) or number.rest[:1].islower():
+    if (
+        not number
+        or weight(text) > MAX_HEADING_WEIGHT
+        or text.endswith(tuple("。；;，,.：:"))
+        or number.rest[:1].islower()
+    ):
         return None
     clause = number.scheme in ("dotted", "1") and outline.expects(number) and any(map(str.isalpha, number.rest))
     return Heading(text, number, 0, False, None) if clause or number.rank <= 4 else None

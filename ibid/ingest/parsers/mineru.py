@@ -21,7 +21,8 @@ from ibid.settings import Settings
 
 KINDS: dict[str, RegionKind] = {
     "doc_title": "title", "paragraph_title": "title", "title": "title",
-    "header": "furniture", "footer": "furniture", "page_number": "furniture", "aside_text": "furniture", "discarded": "furniture",
+    "header": "furniture", "footer": "furniture", "page_number": "furniture",
+    "aside_text": "furniture", "discarded": "furniture",
     "table": "table", "table_body": "table",
     "image": "image", "image_body": "image", "image_block": "image", "chart": "image", "chart_body": "image",
     "equation": "formula", "code": "code", "code_body": "code", "algorithm_body": "code",
@@ -53,10 +54,16 @@ class LocalMinerU:
         repositories = model_repos_for_tier(needed)
         if not all(verify_model_repo(repository).ready for repository in repositories):
             raise ModelError(
-                f"MinerU's {tier} tier is not installed. Get its weights with `mineru-models-download --tier {needed}`, "
+                f"MinerU's {tier} tier is not installed. Get its weights with `mineru-models-download --tier "
+                f"{needed}`, "
                 "or name a MinerU server in IBID_MINERU_URL."
             )
-        files = [(f.name, f.stat().st_size) for r in repositories for f in sorted(r.local_dir().rglob("[!.]*")) if f.is_file()]
+        files = [
+            (f.name, f.stat().st_size)
+            for r in repositories
+            for f in sorted(r.local_dir().rglob("[!.]*"))
+            if f.is_file()
+        ]
         return cls(tier, digest(files)[:12])
 
     @property
@@ -79,7 +86,9 @@ class LocalMinerU:
         from docvortex.document.pdf import PDFDocument
 
         with PDFDocument(_excerpt(pdf, pages)) as document:
-            return [[region(b["type"], b["bbox"], b.get("content")) for b in page] for page in PdfModel().predict(document)]
+            return [
+                [region(b["type"], b["bbox"], b.get("content")) for b in page] for page in PdfModel().predict(document)
+            ]
 
 
 @dataclass(frozen=True)
@@ -94,12 +103,21 @@ class MinerUServer:
         url, key = (settings.mineru_url or "").rstrip("/"), settings.mineru_key
         headers = {"Authorization": f"Bearer {key.get_secret_value()}"} if key else {}
         try:
-            health, tiers = (httpx.get(f"{url}/v1/{path}", headers=headers, timeout=20).raise_for_status().json() for path in ("health", "tiers"))
+            health, tiers = (
+                httpx.get(f"{url}/v1/{path}", headers=headers, timeout=20).raise_for_status().json()
+                for path in ("health", "tiers")
+            )
             offered, release = [item["id"] for item in tiers["data"]], health["version"]
         except (httpx.HTTPError, ValueError, KeyError, TypeError) as error:
-            raise ModelError(f"The MinerU server does not answer as version 4 does ({type(error).__name__}). Check IBID_MINERU_URL and IBID_MINERU_KEY.") from error
+            raise ModelError(
+                f"The MinerU server does not answer as version 4 does ({type(error).__name__}). Check "
+                "IBID_MINERU_URL and IBID_MINERU_KEY."
+            ) from error
         if tier not in offered:
-            raise ModelError(f"The MinerU server offers {', '.join(offered)}, but not {tier}. Start it with `mineru-api --tier {tier}`.")
+            raise ModelError(
+                f"The MinerU server offers {', '.join(offered)}, but not {tier}. Start it with `mineru-api "
+                f"--tier {tier}`."
+            )
         return cls(url, key, tier, release)
 
     @property
@@ -115,12 +133,16 @@ class MinerUServer:
 
         # The client uploads, starts a job and polls it. It must have the URL: without one it uploads to mineru.net.
         key = self.key.get_secret_value() if self.key else ""
-        client = MinerUApiParser(api_url=self.url, api_key=key, tier=self.tier, ocr_mode="auto" if self.sees_scans else "txt")
+        client = MinerUApiParser(
+            api_url=self.url, api_key=key, tier=self.tier, ocr_mode="auto" if self.sees_scans else "txt"
+        )
         with excerpt_file(pdf, pages) as path:
             try:
                 return _from_result(client.parse(path), len(pages))
             except Exception as error:  # the client's own errors are private classes
-                raise BadFileError(f"the MinerU server failed: {error}. See its log, and add the file again.") from error
+                raise BadFileError(
+                    f"the MinerU server failed: {error}. See its log, and add the file again."
+                ) from error
 
 
 def _from_result(result: Any, count: int) -> list[list[Region]]:

@@ -16,13 +16,20 @@ from ibid.settings import decode
 
 _LISTS = ("content_list.json", "content_list_v2.json")
 _BY_PRODUCT = r"(?:{0}_)?(?:layout|span|spans|model|middle|content_list(?:_v2)?)\.(?:pdf|json)|(?:{0}|full)\.md"
-_V2_KINDS = {"page_header": "header", "page_footer": "footer", "page_aside_text": "aside_text", "equation_interline": "equation"}
+_V2_KINDS = {
+    "page_header": "header",
+    "page_footer": "footer",
+    "page_aside_text": "aside_text",
+    "equation_interline": "equation",
+}
 
 
 def content_list_for(pdf: Path) -> Path | None:
     stem = pdf.stem.removesuffix("_origin")
     names = [f"{stem}_{name}" for name in _LISTS]
-    if any((pdf.parent / name).is_file() for name in _LISTS) and (stem != pdf.stem or len(list(pdf.parent.glob("*.[pP][dD][fF]"))) == 1):
+    if any((pdf.parent / name).is_file() for name in _LISTS) and (
+        stem != pdf.stem or len(list(pdf.parent.glob("*.[pP][dD][fF]"))) == 1
+    ):
         names += _LISTS
     return next((pdf.parent / name for name in names if (pdf.parent / name).is_file()), None)
 
@@ -30,7 +37,9 @@ def content_list_for(pdf: Path) -> Path | None:
 def is_by_product(path: Path, pdf: Path) -> bool:
     """Whether MinerU wrote this file when it parsed that PDF."""
     pattern = _BY_PRODUCT.format(re.escape(pdf.stem.removesuffix("_origin")))
-    return path.parent == pdf.parent / "images" or (path.parent == pdf.parent and bool(re.fullmatch(pattern, path.name)))
+    return path.parent == pdf.parent / "images" or (
+        path.parent == pdf.parent and bool(re.fullmatch(pattern, path.name))
+    )
 
 
 @dataclass(frozen=True)
@@ -49,7 +58,9 @@ class SavedOutput:
             for item in items:
                 kind = "title" if item.get("text_level") else item["type"]
                 markup = item.get("table_body") or item.get("text", "").strip("$\n ")
-                pages.setdefault(item["page_idx"] + 1, []).append(region(kind, [edge / 1000 for edge in item["bbox"]], markup))
+                pages.setdefault(item["page_idx"] + 1, []).append(
+                    region(kind, [edge / 1000 for edge in item["bbox"]], markup)
+                )
         except (ValueError, KeyError, TypeError, AttributeError, RecursionError, BadFileError) as error:
             raise BadFileError(
                 f"{path.name} beside it is not a MinerU content list with boxes ({type(error).__name__}: {error}). "
@@ -57,7 +68,15 @@ class SavedOutput:
             ) from error
         made_by = _made_by(path)
         engine = f"saved output {digest(sorted(pages.items()))[:12]}"
-        return cls(Parser(name="mineru", version=made_by.get("version_name", "unknown"), tier=made_by.get("backend"), engine=engine), pages)
+        return cls(
+            Parser(
+                name="mineru",
+                version=made_by.get("version_name", "unknown"),
+                tier=made_by.get("backend"),
+                engine=engine,
+            ),
+            pages,
+        )
 
     def to_bytes(self) -> bytes:
         return TypeAdapter(SavedOutput).dump_json(self)

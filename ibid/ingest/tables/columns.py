@@ -44,7 +44,13 @@ class Columns:
         column = self.nearest(last.x0, last.x1)
         start, end = self.cores[column]
         vacant = not any(other is not phrase and other.x0 < end and other.x1 > start for other in row)
-        if column and len(phrase.words) > 1 and vacant and kind_of(last.text) is Kind.AMOUNT and abs(last.x1 - end) < last.size:
+        if (
+            column
+            and len(phrase.words) > 1
+            and vacant
+            and kind_of(last.text) is Kind.AMOUNT
+            and abs(last.x1 - end) < last.size
+        ):
             return [(0, phrase.words[:-1]), (column, [last])]
         return [(0, phrase.words)]
 
@@ -75,11 +81,18 @@ def find_columns(valued: list[Line], values: set[Phrase]) -> Columns:
         if not any(phrase.x0 < end and phrase.x1 > start for start, end in numeric)
     ]
     worded = merge_intervals(clear, 0.5 * size)
-    if not any(start < numeric[0][0] for start, _ in worded) and (long := [p.x0 for p in texts if p.x0 < numeric[0][0] - 3 * size]):
+    if not any(start < numeric[0][0] for start, _ in worded) and (
+        long := [p.x0 for p in texts if p.x0 < numeric[0][0] - 3 * size]
+    ):
         worded.append((min(long), numeric[0][0] - size))
     cores = sorted(worded + numeric)
     # Short labels at different indents never share a line, as two columns would.
-    while len(cores) > 2 and cores[1] not in numeric and cores[0] not in numeric and not _share_a_line(cores[0], cores[1], valued):
+    while (
+        len(cores) > 2
+        and cores[1] not in numeric
+        and cores[0] not in numeric
+        and not _share_a_line(cores[0], cores[1], valued)
+    ):
         cores[:2] = [(cores[0][0], cores[1][1])]
     return Columns(cores, numeric)
 

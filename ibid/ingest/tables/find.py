@@ -18,11 +18,21 @@ def find_tables(page: NativePage, parsed: list[tuple[Box, str]], pictures: list[
         filled = [sum(bool(cell.text) for cell in row) for row in grid.rows]
         if any(overlap(grid.box, picture) > 0.5 for picture in pictures):
             # Axis labels and legends line up too, and diagrams have boxes; but they have no full, labelled rows.
-            labelled = [row for row, count in zip(grid.rows, filled, strict=True) if count >= 3 and kind_of(row[0].text) is Kind.TEXT and row[0].text]
+            labelled = [
+                row
+                for row, count in zip(grid.rows, filled, strict=True)
+                if count >= 3 and kind_of(row[0].text) is Kind.TEXT and row[0].text
+            ]
             return len(labelled) >= max(3, 0.5 * len(grid.rows))
         hinted = any(overlap(grid.box, box) > 0.5 for box, _ in parsed)
         at_page_break = grid.box[1] < 0.15 * page.frame.height or grid.box[3] > 0.85 * page.frame.height
-        return not grid.ruled or hinted or sum(count >= 2 for count in filled) >= 2 or (at_page_break and len(grid.edges) > 3) or max(filled) >= 3
+        return (
+            not grid.ruled
+            or hinted
+            or sum(count >= 2 for count in filled) >= 2
+            or (at_page_break and len(grid.edges) > 3)
+            or max(filled) >= 3
+        )
 
     grids = [grid for grid in ruled_grids(page.words, page.horizontals, page.verticals) if is_table(grid)]
     taken = {word for grid in grids for word in grid.words}

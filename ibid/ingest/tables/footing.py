@@ -13,7 +13,9 @@ MAX_PARTS = 80
 _DETAIL = re.compile(r"其中|of which|including")
 _SUBTRACTED = re.compile(r"减|less\b")
 _BARE_TOTAL = re.compile(r"[合总]\s*计|total")
-_NOT_ADDITIVE = re.compile(r"average|per\b|price|rate|yield|change|increase|decrease|life|term|平均|单价|率|增减|变动|比例|占比|%")
+_NOT_ADDITIVE = re.compile(
+    r"average|per\b|price|rate|yield|change|increase|decrease|life|term|平均|单价|率|增减|变动|比例|占比|%"
+)
 
 Terms = list[tuple[int, int]]  # rows, each with its sign
 
@@ -23,7 +25,10 @@ def check_totals(table: Table) -> Iterator[Finding]:
     additive = [c for c in range(1, len(table.columns)) if not _NOT_ADDITIVE.search(fold(table.columns[c]))]
     if not additive or not any(TOTAL.search(label) for label in labels):
         return
-    amounts = [{c: a for c in additive if row[c].value is not None and (a := amount(row[c].text)) and not a.unit} for row in table.rows]
+    amounts = [
+        {c: a for c in additive if row[c].value is not None and (a := amount(row[c].text)) and not a.unit}
+        for row in table.rows
+    ]
     open_rows: list[int] = []  # those that no total has summed yet
     for index in range(table.header_rows, len(table.rows)):
         if not amounts[index]:
@@ -47,7 +52,9 @@ def _best_explanation(
     rows = open_rows[-MAX_PARTS:]
     for start in range(len(rows) - 1, -1, -1):
         plain = [(row, 1) for row in rows[start:]]
-        signed = [(row, -1 if _SUBTRACTED.match(labels[row]) else 1) for row in rows[start:] if not _DETAIL.match(labels[row])]
+        signed = [
+            (row, -1 if _SUBTRACTED.match(labels[row]) else 1) for row in rows[start:] if not _DETAIL.match(labels[row])
+        ]
         for terms in (plain, signed):
             wrong = [column for column in columns if not _foots(terms, total, column, amounts)]
             if terms and len(wrong) < len(best_wrong):
@@ -60,7 +67,13 @@ def _best_explanation(
     if len(proofs) >= len(best_wrong) > 0 and not irregular:
         return best, [column for column in best_wrong if _is_sum(best, total, column, amounts, table)]
     whole_list = total == len(table.rows) - 1 and rows == list(range(table.header_rows, total)) and len(rows) > 1
-    if whole_list and len(columns) == 1 and table.header_rows and not irregular and _BARE_TOTAL.fullmatch(labels[total]):
+    if (
+        whole_list
+        and len(columns) == 1
+        and table.header_rows
+        and not irregular
+        and _BARE_TOTAL.fullmatch(labels[total])
+    ):
         return [(row, 1) for row in rows], columns
     return [], []
 

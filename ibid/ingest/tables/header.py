@@ -33,7 +33,10 @@ def header_lines(
     for index in range(len(above) - 1, max(len(above) - MAX_LINES, 0) - 1, -1):
         line, below = above[index], header[0] if header else first
         size = line[0].size
-        if below[0].top - line[0].bottom > (1.3 if header else MAX_BLANK if len(line) > 1 else MAX_BLANK / 2) * size or size > 1.3 * first[0].size:
+        if (
+            below[0].top - line[0].bottom > (1.3 if header else MAX_BLANK if len(line) > 1 else MAX_BLANK / 2) * size
+            or size > 1.3 * first[0].size
+        ):
             break
         names = [phrase for phrase in line if not _in_stub(phrase, columns)]
         stub = [phrase for phrase in line if phrase not in names]
@@ -49,7 +52,12 @@ def header_lines(
         elif any(p.kind is Kind.AMOUNT and len(p.text) > 3 for p in names):
             break
         elif len(line) == 1 and _is_title(line[0], columns, rules):
-            while len(header) > 1 and len(header[0]) == 1 and abs(header[0][0].x - line[0].x) < size and not PERIOD.search(header[0][0].text):
+            while (
+                len(header) > 1
+                and len(header[0]) == 1
+                and abs(header[0][0].x - line[0].x) < size
+                and not PERIOD.search(header[0][0].text)
+            ):
                 header.pop(0)  # the rest of the title, centred under it
             break
         header.insert(0, line)
@@ -69,7 +77,9 @@ def _is_title(phrase: Phrase, columns: Columns, rules: list[Rule]) -> bool:
     if underline and underline.start > columns.label_end - phrase.size:
         return False
     centre = (columns.cores[0][0] + columns.cores[-1][1]) / 2
-    centred = abs(phrase.x - centre) < 1.5 * phrase.size and (len(columns.touched(phrase.x0, phrase.x1)) != 1 or phrase.size * 8 < phrase.x1 - phrase.x0)
+    centred = abs(phrase.x - centre) < 1.5 * phrase.size and (
+        len(columns.touched(phrase.x0, phrase.x1)) != 1 or phrase.size * 8 < phrase.x1 - phrase.x0
+    )
     return centred or phrase.text.endswith((".", "。", ":", "：")) or phrase.x0 < columns.label_end - 3 * phrase.size
 
 
@@ -85,7 +95,9 @@ def header_cells(
     names: list[_Name] = []
     for number, printed in enumerate(header):
         line = [part for phrase in printed for part in _split(phrase, columns)]
-        for phrase, (first, last) in zip(line, _spans(line, columns, rules, parent=number < len(header) - 1), strict=True):
+        for phrase, (first, last) in zip(
+            line, _spans(line, columns, rules, parent=number < len(header) - 1), strict=True
+        ):
             above = [name for name in names if name.first <= last and name.last >= first]
             lowest = max(above, key=lambda name: name.depth, default=None)
             wraps = lowest and (lowest.first, lowest.last) == (first, last) and not (lowest.underlined and first < last)
@@ -102,7 +114,9 @@ def header_cells(
         under = [o.depth for o in names if o.depth > name.depth and o.first <= name.last and o.last >= name.first]
         end = min(under, default=depth)
         room = xs[name.first], tops[name.depth], xs[name.last + 1], [*tops, bottom][end]
-        cells[name.depth, name.first] = make_cell(name.words, room, rowspan=end - name.depth, colspan=name.last - name.first + 1)
+        cells[name.depth, name.first] = make_cell(
+            name.words, room, rowspan=end - name.depth, colspan=name.last - name.first + 1
+        )
     return cells, tops
 
 
@@ -118,7 +132,12 @@ def _split(phrase: Phrase, columns: Columns) -> list[Phrase]:
 
 
 def _spans(line: Line, columns: Columns, rules: list[Rule], *, parent: bool) -> list[tuple[int, int]]:
-    homes = [[0] if _in_stub(p, columns) else [c for c in columns.touched(p.x0, p.x1) if c or columns.cores[0] in columns.numeric] for p in line]
+    homes = [
+        [0]
+        if _in_stub(p, columns)
+        else [c for c in columns.touched(p.x0, p.x1) if c or columns.cores[0] in columns.numeric]
+        for p in line
+    ]
     lowest = 0 if columns.cores[0] in columns.numeric else 1
     spans: list[tuple[int, int]] = []
     for index, (phrase, home) in enumerate(zip(line, homes, strict=True)):
@@ -133,7 +152,11 @@ def _spans(line: Line, columns: Columns, rules: list[Rule], *, parent: bool) -> 
             span = 0, 0
         elif len(line) == 1 and is_unit_line(phrase.text):
             span = lowest, high
-        elif rule and rule.start > columns.label_end - phrase.size and sum(rule.start < p.x < rule.end for p in line) == 1:
+        elif (
+            rule
+            and rule.start > columns.label_end - phrase.size
+            and sum(rule.start < p.x < rule.end for p in line) == 1
+        ):
             under = [c for c in free if rule.start - phrase.size < sum(columns.cores[c]) / 2 < rule.end + phrase.size]
             span = (under[0], under[-1]) if under else span
         elif parent and (len(home) != 1 or phrase.kind is Kind.YEAR or PERIOD.search(phrase.text)):
@@ -144,7 +167,9 @@ def _spans(line: Line, columns: Columns, rules: list[Rule], *, parent: bool) -> 
     return spans
 
 
-def _centred_span(phrase: Phrase, held: tuple[int, int] | None, free: range, columns: Columns) -> tuple[int, int] | None:
+def _centred_span(
+    phrase: Phrase, held: tuple[int, int] | None, free: range, columns: Columns
+) -> tuple[int, int] | None:
     """The widest stretch of free columns that the phrase is centred over."""
     fitting = [
         (first, last)

@@ -58,8 +58,13 @@ def count_header_rows(grid: Grid) -> int:
     count = 1
     while count < min(first_data or len(rows), MAX_HEADER_ROWS, len(rows)):
         above, row = rows[count - 1], rows[count]
-        hangs_down = first_data is not None and any(cell.rowspan > count - top for top in range(count) for cell in rows[top])
-        divides = any(cell.colspan > 1 and sum(bool(c.text) for c in row[i : i + cell.colspan]) > 1 for i, cell in enumerate(above))
+        hangs_down = first_data is not None and any(
+            cell.rowspan > count - top for top in range(count) for cell in rows[top]
+        )
+        divides = any(
+            cell.colspan > 1 and sum(bool(c.text) for c in row[i : i + cell.colspan]) > 1
+            for i, cell in enumerate(above)
+        )
         unlabelled = first_data is not None and not row[0].text and sum(bool(cell.text) for cell in row) > 1
         dated = sum(kind_of(cell.text) is Kind.YEAR for cell in row) > 1
         if not (hangs_down or divides or unlabelled or dated):
@@ -78,10 +83,19 @@ def _extend(table: Joined, draft: Draft, between: list[Draft]) -> bool:
     last, grid = table.drafts[-1], draft.grid
     if not (grid and last.grid and last.page and draft.frame and draft.page == last.page + 1):
         return False
-    announced = any(CONTINUED.search(line.text) for other in between if other.page == draft.page for line in other.lines)
+    announced = any(
+        CONTINUED.search(line.text) for other in between if other.page == draft.page for line in other.lines
+    )
     # A statement that says it continues may have had its standing note at the foot of the page before.
-    lines = [line.text for other in between if other.page == draft.page or not announced or other.title for line in other.lines]
-    if draft.box[1] > LOWEST_START * draft.frame.height or any(other.kind == "image" or other.title and other.title.number for other in between):
+    lines = [
+        line.text
+        for other in between
+        if other.page == draft.page or not announced or other.title
+        for line in other.lines
+    ]
+    if draft.box[1] > LOWEST_START * draft.frame.height or any(
+        other.kind == "image" or (other.title and other.title.number) for other in between
+    ):
         return False
     if not all(CONTINUED.search(text) or is_unit_line(text) or squeeze(text) in table.titles for text in lines):
         return False
@@ -93,15 +107,22 @@ def _extend(table: Joined, draft: Draft, between: list[Draft]) -> bool:
     if not repeated and _has_own_header(table, grid, rows):
         return False
     # The same labels over again are the next period's table, under the same header.
-    labels = [[row[0].text for row in part if row[0].text][:3] for part in ([r.cells for r in table.rows[table.header_rows :]], rows[repeated:])]
-    if (lines and not announced and not repeated) or (repeated and not announced and len(labels[0]) == 3 and labels[0] == labels[1]):
+    labels = [
+        [row[0].text for row in part if row[0].text][:3]
+        for part in ([r.cells for r in table.rows[table.header_rows :]], rows[repeated:])
+    ]
+    if (lines and not announced and not repeated) or (
+        repeated and not announced and len(labels[0]) == 3 and labels[0] == labels[1]
+    ):
         return False
 
     rows = rows[repeated:]
     if rows and grid.ruled and _is_rest_of(table.rows[-1].cells, rows[0]):
         _mend(table.rows[-1], rows.pop(0), draft)
     if table.header_rows == len(table.rows) and not repeated and grid.ruled:
-        table.header_rows += count_header_rows(grid) if not any(map(_has_amounts, rows[:1])) and not rows[0][0].text else 0
+        table.header_rows += (
+            count_header_rows(grid) if not any(map(_has_amounts, rows[:1])) and not rows[0][0].text else 0
+        )
     table.drafts.append(draft)
     table.rows += [Row(cells, draft) for cells in rows]
     return True
@@ -120,10 +141,14 @@ def _places(table: Joined, grid: Grid) -> list[int] | None:
         for shift in (0, old[0] - new[0]):
             places = [min(range(len(old)), key=lambda i: abs(old[i] - shift - edge)) for edge in new]
             if all(abs(old[i] - shift - edge) < EDGE_TOLERANCE * width for i, edge in zip(places, new, strict=True)):
-                return places if len(set(places)) == len(places) and (places[0], places[-1]) == (0, len(old) - 1) else None
+                return (
+                    places if len(set(places)) == len(places) and (places[0], places[-1]) == (0, len(old) - 1) else None
+                )
     if len(new) == len(old):
         same_header = _repeated_header(table, grid.rows) > 0
-        near = not grid.ruled and all(abs(a - b) < 4 * EDGE_TOLERANCE * width for a, b in zip(old[2:], new[2:], strict=True))
+        near = not grid.ruled and all(
+            abs(a - b) < 4 * EDGE_TOLERANCE * width for a, b in zip(old[2:], new[2:], strict=True)
+        )
         return list(range(len(old))) if same_header or near else None
     if grid.ruled or first.ruled:
         return None
@@ -140,7 +165,9 @@ def _widen(row: list[GridCell], places: list[int], edges: list[float]) -> list[G
     top, bottom = min(cell.box[1] for cell in row), max(cell.box[3] for cell in row)
     wide = [GridCell((left, top, right, bottom)) for left, right in pairwise(edges)]
     for column, cell in enumerate(row):
-        spanned = cell.colspan > 1 or cell.box[2] > edges[places[column + 1]] - 2 and kind_of(cell.text) is Kind.TEXT and column > 0
+        spanned = cell.colspan > 1 or (
+            cell.box[2] > edges[places[column + 1]] - 2 and kind_of(cell.text) is Kind.TEXT and column > 0
+        )
         wide[places[column]] = replace(cell, colspan=places[column + cell.colspan] - places[column] if spanned else 1)
     return wide
 
@@ -164,24 +191,35 @@ def _has_own_header(table: Joined, grid: Grid, rows: list[list[GridCell]]) -> bo
     first, body = rows[0], [row.cells for row in table.rows[table.header_rows :]]
     if _has_amounts(first) or not body or _is_rest_of(body[-1], first):
         return False
-    numeric = [c for c in range(1, len(first)) if 2 * sum(kind_of(row[c].text) is Kind.AMOUNT for row in body) >= max(sum(bool(row[c].text) for row in body), 1)]
+    numeric = [
+        c
+        for c in range(1, len(first))
+        if 2 * sum(kind_of(row[c].text) is Kind.AMOUNT for row in body)
+        >= max(sum(bool(row[c].text) for row in body), 1)
+    ]
     named = [c for c in numeric if first[c].text and kind_of(first[c].text) in (Kind.TEXT, Kind.YEAR)]
     if numeric:
         return len(named) > len(numeric) / 2 or any(PERIOD.search(first[c].text) for c in named)
-    return all(cell.bold for cell in first if cell.text) and not all(cell.bold for cell in body[-1] if cell.text) and all(c.text for c in first)
+    return (
+        all(cell.bold for cell in first if cell.text)
+        and not all(cell.bold for cell in body[-1] if cell.text)
+        and all(c.text for c in first)
+    )
 
 
 def _is_rest_of(above: list[GridCell], below: list[GridCell]) -> bool:
     """Whether the first row of a page is what did not fit of the last row of the page before."""
     pairs = [(a, b) for a, b in zip(above, below, strict=True) if b.text]
     both = [(a, b) for a, b in pairs if a.text]
-    if not both or len(both) == len(below) and not any(kind_of(b.text) is Kind.AMOUNT for _, b in both):
+    if not both or (len(both) == len(below) and not any(kind_of(b.text) is Kind.AMOUNT for _, b in both)):
         return False
     for a, b in both:
         if kind_of(b.text) in (Kind.AMOUNT, Kind.BLANK) and kind_of(a.text) in (Kind.AMOUNT, Kind.BLANK):
             if not is_wrapped_number(a.text, b.text, filled=a.filled):
                 return False
-        elif below[0].text and (not a.filled or b.text.endswith(("：", ":")) or number_of(b.text) and weight(b.text) > 3):
+        elif below[0].text and (
+            not a.filled or b.text.endswith(("：", ":")) or (number_of(b.text) and weight(b.text) > 3)
+        ):
             return False
     return any(a.filled for a, _ in both)
 

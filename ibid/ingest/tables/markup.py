@@ -56,12 +56,16 @@ def grid_from_markup(html: str, words: list[Word]) -> Grid | None:
     for word, letters in left:
         if letters or not held:
             return None
-        min(held.values(), key=lambda others: min(abs(w.x - word.x) + 5 * abs(w.y - word.y) for w in others)).append(word)
+        min(held.values(), key=lambda others: min(abs(w.x - word.x) + 5 * abs(w.y - word.y) for w in others)).append(
+            word
+        )
     columns, rows = sorted({cell.column for cell in held}), sorted({cell.row for cell in held})
     if len(columns) < 2 or len(rows) < 2:
         return None
     whole = box_of(words)
-    xs = [min(w.x0 for cell, own in held.items() if cell.column == column for w in own) for column in columns] + [whole[2]]
+    xs = [min(w.x0 for cell, own in held.items() if cell.column == column for w in own) for column in columns] + [
+        whole[2]
+    ]
     ys = [min(w.top for cell, own in held.items() if cell.row == row for w in own) for row in rows] + [whole[3]]
     if xs != sorted(xs) or ys != sorted(ys):
         return None
@@ -90,7 +94,11 @@ def _spell(wanted: str, left: list[tuple[Word, str]]) -> list[Word]:
             last = left[taken[-1]][0]
             if done == len(wanted) or word.top > last.bottom + 2 * last.size:
                 break
-            adjacent = word.x0 - last.x1 < 3 * last.size if word.y < last.bottom else word.x0 < right and word.x1 > first.x0 - 9 * last.size
+            adjacent = (
+                word.x0 - last.x1 < 3 * last.size
+                if word.y < last.bottom
+                else word.x0 < right and word.x1 > first.x0 - 9 * last.size
+            )
             if letters and adjacent and wanted.startswith(letters, done):
                 taken.append(index)
                 done, right = done + len(letters), max(right, word.x1)

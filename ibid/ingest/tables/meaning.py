@@ -17,9 +17,15 @@ from ibid.text.labels import built_in_labels
 from ibid.text.numbers import Amount, amount, repair_in_cell
 
 # What these words name is not counted in the table's unit of money.
-_PER_SHARE = re.compile(r"\bper (?:\w+ ){0,3}(?:share|unit)|\b(?:eps|dps|bvps)\b|每股|(?:exercise|share|stock) price|price per|grant[- ]date fair value|股价|收盘价|目标价")
+_PER_SHARE = re.compile(
+    r"\bper (?:\w+ ){0,3}(?:share|unit)|\b(?:eps|dps|bvps)\b|每股|(?:exercise|share|stock) price|price per"
+    r"|grant[- ]date fair value|股价|收盘价|目标价"
+)
 _PERCENT = re.compile(r"%|\bpercent|百分比")
-_RATIO = re.compile(r"(?<![汇效])率|占比|比例|倍|\bratio\b|\b(?:p/?[ebs]|roe|roa|roic|ev/ebitda)\b|\(x\)|\byears?\)|in years|\blife\b|附注|^notes?$|序号|^no\.$|人数|数量|天数|number of|\bdays\b")
+_RATIO = re.compile(
+    r"(?<![汇效])率|占比|比例|倍|\bratio\b|\b(?:p/?[ebs]|roe|roa|roic|ev/ebitda)\b|\(x\)|\byears?\)|in years"
+    r"|\blife\b|附注|^notes?$|序号|^no\.$|人数|数量|天数|number of|\bdays\b"
+)
 _SHARES = re.compile(r"^(?:[\w-]+ ){0,5}shares\b(?! (?:re|is))|股数")
 
 
@@ -44,26 +50,38 @@ def build_table(name: str, joined: Joined, around: Surroundings, blocks: dict[Dr
         unit = Unit(unit.text, unit.scale, currency_in(next(signs, "")))
 
     numeric = [_mostly_amounts([row[column] for row in body]) for column in range(len(columns))]
-    signed = [next((a.sign for row in body if (a := amount(row[c].text)) and a.sign), None) for c in range(len(columns))]
+    signed = [
+        next((a.sign for row in body if (a := amount(row[c].text)) and a.sign), None) for c in range(len(columns))
+    ]
     column_hints = [_hint(column) for column in columns]
-    rows = [[_cell(row, column, row.cells[column].text) for column in range(len(columns))] for row in joined.rows[: len(header)]]
+    rows = [
+        [_cell(row, column, row.cells[column].text) for column in range(len(columns))]
+        for row in joined.rows[: len(header)]
+    ]
     for row, group in zip(joined.rows[len(header) :], _groups(body), strict=True):
-        label = " ".join(cell.text for cell, is_number in zip(row.cells, numeric, strict=True) if not is_number)
-        own, outer = _hint(label), _hint(group or "")
+        words = " ".join(cell.text for cell, is_number in zip(row.cells, numeric, strict=True) if not is_number)
+        own, outer = _hint(words), _hint(group or "")
         cells = []
         for column, cell in enumerate(row.cells):
             text = repair_in_cell(without_mark(cell.text), among_amounts=numeric[column])
             details: dict[str, Any] = {"group": group}
             if (found := amount(text)) and (column or numeric[0]) and not re.fullmatch(r"0\d+|\d{16,}", text):
                 counted = _unit_of(found, [own, column_hints[column], outer], unit, signed[column])
-                details |= {"value": found.number, "unit": counted.text, "scale": counted.scale, "currency": counted.currency}
+                details |= {
+                    "value": found.number,
+                    "unit": counted.text,
+                    "scale": counted.scale,
+                    "currency": counted.currency,
+                }
             cells.append(_cell(row, column, "" if DASH.fullmatch(text) else text, **details))
         rows.append(cells)
 
     fragments, start = [], 0
     for draft in joined.drafts:
         stop = start + sum(row.draft is draft for row in joined.rows)
-        fragments.append(Fragment(block=blocks[draft], page=draft.page, bbox=draft.shown(draft.box), start=start, stop=stop))
+        fragments.append(
+            Fragment(block=blocks[draft], page=draft.page, bbox=draft.shown(draft.box), start=start, stop=stop)
+        )
         start = stop
     titles = [*filter(None, [around.caption]), *stub, *around.titles]
     label, title = built_in_labels().of_table(titles, [row[0].text for row in body], columns)
@@ -88,7 +106,10 @@ def build_table(name: str, joined: Joined, around: Surroundings, blocks: dict[Dr
 
 def renamed_columns(table: Table) -> list[str]:
     """The column names, after a cell of the header has changed."""
-    header = [[GridCell((0, 0, 0, 0), text=cell.text, colspan=cell.colspan or 1) for cell in row] for row in table.rows[: table.header_rows]]
+    header = [
+        [GridCell((0, 0, 0, 0), text=cell.text, colspan=cell.colspan or 1) for cell in row]
+        for row in table.rows[: table.header_rows]
+    ]
     return _column_names(header, len(table.columns))
 
 
@@ -142,7 +163,13 @@ def _groups(body: list[list[GridCell]]) -> list[str | None]:
         groups.append(" / ".join(filter(None, names)) or None)
         if heads:
             open_groups.append(first)
-        elif open_groups and TOTAL.search(first.text) and (len(open_groups) > 1 or fold(open_groups[-1].text).strip(":") in fold(first.text) or len(first.text) < 9):
+        elif (
+            open_groups
+            and TOTAL.search(first.text)
+            and (
+                len(open_groups) > 1 or fold(open_groups[-1].text).strip(":") in fold(first.text) or len(first.text) < 9
+            )
+        ):
             open_groups.pop()
     return groups
 
@@ -177,12 +204,24 @@ def _unit_of(found: Amount, hints: list[_Hint], table: Unit, column_sign: str | 
     unit = next((unit for unit in stated if unit.text == "%"), stated[0] if stated else table)
     if found.sign and not unit.scale:
         unit = table
-    currency = currency_in(found.sign or "") or unit.currency or (currency_in(column_sign or "") if unit is table else None)
+    currency = (
+        currency_in(found.sign or "") or unit.currency or (currency_in(column_sign or "") if unit is table else None)
+    )
     if found.sign == "$" and unit.currency not in (None, "CNY"):
         currency = unit.currency  # a bare $ is whichever dollar the table names
     if hints[0].shares or hints[1].shares or (hints[2].shares and not hints[0].per_share):
         # "In millions, except share data" is common, and the exception is not always printed where it is seen.
-        return unit if unit is not table else Unit(None, None, currency_in(found.sign or "")) if not found.sign else Unit(table.text, table.scale, currency)
-    if any(hint.per_share for hint in hints) and not any(hint.per_share and hint.unit for hint in hints) and unit.text != "%":
+        return (
+            unit
+            if unit is not table
+            else Unit(None, None, currency_in(found.sign or ""))
+            if not found.sign
+            else Unit(table.text, table.scale, currency)
+        )
+    if (
+        any(hint.per_share for hint in hints)
+        and not any(hint.per_share and hint.unit for hint in hints)
+        and unit.text != "%"
+    ):
         return Unit("per share", 1, currency)
     return Unit(unit.text, unit.scale, currency)

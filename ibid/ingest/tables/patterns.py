@@ -20,7 +20,9 @@ class Kind(Enum):
 _MARK = re.compile(rf"(?<=[\d)%—–-])\s*(?:[{RAISED}*†‡#]+|\^\{{[^}}]*\}}|\^\w|\([a-z]\)|[（(]注\d*[)）])+$")
 DASH = re.compile(rf"(?:{CURRENCY_SIGN})?\s*[-‐‑‒–—―−－]{{1,4}}\s*%?")
 _NOT_GIVEN = re.compile(r"(?i)n[/.]?[am]\.?|\*{1,3}|/|不适用|nil|flat")
-_YEAR = re.compile(r"(?:FY ?)?(?:19[89]|20[0-4])\d ?[AEFP]?|(?:FY)?\d\d[AEF]|FY\d\d|[1-4][QH]\d\dE?|(?:20)?\d\d[QH][1-4]E?")
+_YEAR = re.compile(
+    r"(?:FY ?)?(?:19[89]|20[0-4])\d ?[AEFP]?|(?:FY)?\d\d[AEF]|FY\d\d|[1-4][QH]\d\dE?|(?:20)?\d\d[QH][1-4]E?"
+)
 _NUMBER = rf"[(<>≥≤~≈+\-−\s]*(?:{CURRENCY_SIGN})?[(\s]*\d[\d,.]*\s*[)%]*"
 _MEASURE = re.compile(
     rf"(?i){_NUMBER}(?:\s*(?:[-–—~～/]|to)\s*{_NUMBER})?\s*"
@@ -33,12 +35,16 @@ PERIOD = re.compile(
 CAPTION = re.compile(r"(?i)(?:附?图?表|table|exhibit|schedule)\s*[A-Z]?[.\-]?\s*\d")
 FIGURE_CAPTION = re.compile(r"(?i)(?:图表?|fig(?:ure|\.)|chart|exhibit)\s*[A-Z]?[.\-]?\s*\d")
 CONTINUED = re.compile(r"(?i)[(（]\s*(?:续表?|continued|cont'?d\.?)\s*[)）]|^续上?表|[-–—,]\s*continued$")
-NOTE = re.compile(rf"(?i)[{RAISED}*†‡]|\^|[(（]?(?:\d\d?|[a-z])[)）]|(?:附?注\s*\d*|说明|(?:资料|数据)?来源|notes?|sources?)\s*[:：]")
+NOTE = re.compile(
+    rf"(?i)[{RAISED}*†‡]|\^|[(（]?(?:\d\d?|[a-z])[)）]|(?:附?注\s*\d*|说明|(?:资料|数据)?来源|notes?|sources?)\s*[:：]"
+)
 TOTAL = re.compile(r"(?i)^(?:sub-?)?totals?\b|\btotal$|[合总小]\s*计")
 
 
 def is_date(text: str) -> bool:
-    rest = re.sub(r"(?i)\b(?:for|the|at|and|end(?:ed|ing)|three|six|nine|unaudited)\b|[年月日度止至]", "", PERIOD.sub("", text))
+    rest = re.sub(
+        r"(?i)\b(?:for|the|at|and|end(?:ed|ing)|three|six|nine|unaudited)\b|[年月日度止至]", "", PERIOD.sub("", text)
+    )
     return not any(map(str.isalpha, rest))
 
 

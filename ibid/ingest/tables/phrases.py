@@ -59,7 +59,12 @@ def split_phrases(line: list[Word]) -> list[Phrase]:
     start = 0
     for index, gap in enumerate(gaps, 1):
         # Most gaps are plain spaces between two words of prose.
-        if gap < NUMBER_GAP and line[index].text[0].isalpha() and line[index - 1].text[-1].isalpha() and index - start > 1:
+        if (
+            gap < NUMBER_GAP
+            and line[index].text[0].isalpha()
+            and line[index - 1].text[-1].isalpha()
+            and index - start > 1
+        ):
             continue
         after = gaps[index] if index < len(gaps) else None
         in_run = bool(phrases) and phrases[-1].kind is not Kind.TEXT
@@ -76,7 +81,12 @@ def _starts_phrase(current: list[Word], word: Word, gap: float, gap_after: float
     if _OPENER.fullmatch(text):
         return gap > MAX_SIGN_GAP or not (_STARTS_NUMBER.match(word.text) or word.text == "(" or gap < CELL_GAP)
     kind = kind_of(text) if text else Kind.TEXT
-    if _CLOSER.fullmatch(word.text) and kind is not Kind.YEAR and text and (kind is not Kind.TEXT or text[-1].isdigit()):
+    if (
+        _CLOSER.fullmatch(word.text)
+        and kind is not Kind.YEAR
+        and text
+        and (kind is not Kind.TEXT or text[-1].isdigit())
+    ):
         return gap > 3 * CELL_GAP
     if gap > CELL_GAP:
         return True
@@ -85,7 +95,9 @@ def _starts_phrase(current: list[Word], word: Word, gap: float, gap_after: float
     if _STARTS_NUMBER.match(word.text):
         if kind is Kind.TEXT:
             dirty = current[-1].text[-1] in ",." and current[-1].text[-2:-1].isdigit()
-            return not dirty and (bool(_LEADER.search(current[-1].text)) or (gap > NUMBER_GAP and (gap_after or 1) > NUMBER_GAP))
+            return not dirty and (
+                bool(_LEADER.search(current[-1].text)) or (gap > NUMBER_GAP and (gap_after or 1) > NUMBER_GAP)
+            )
         a_range = DASH.fullmatch(word.text) and gap < NUMBER_GAP and (gap_after or 1) < NUMBER_GAP
         # Groups of digits with one space between them are a telephone number or a code.
         grouped = word.spaced and gap < NUMBER_GAP and word.text.isdigit() and current[-1].text.strip("+()").isdigit()

@@ -12,7 +12,9 @@ from ibid.pdf.geometry import Rule
 from ibid.text import is_wide
 
 MAX_LEADING_LABELS = 5
-_UNFINISHED = re.compile(r"(?i)(?:[,&/(（、—–-]|\b(?:of|and|or|to|for|from|in|on|by|at|with|the|per|before|under|as|net))$")
+_UNFINISHED = re.compile(
+    r"(?i)(?:[,&/(（、—–-]|\b(?:of|and|or|to|for|from|in|on|by|at|with|the|per|before|under|as|net))$"
+)
 
 
 def leading_labels(above: list[Line], first: Line, columns: Columns) -> list[Line]:
@@ -21,8 +23,16 @@ def leading_labels(above: list[Line], first: Line, columns: Columns) -> list[Lin
     for line in reversed(above[-MAX_LEADING_LABELS:]):
         below = labels[0] if labels else first
         alone = all(columns.in_labels(phrase) or phrase.x1 < columns.numeric[0][0] for phrase in line)
-        wordy_row = columns.in_labels(line[0]) and len(line) > 1 and all(p.kind is Kind.BLANK or (len(line) == 2 and p.kind is Kind.AMOUNT) for p in line[1:])
-        if not (alone or wordy_row) or below[0].top - line[0].bottom > 2.6 * line[0].size or line[0].text.endswith((".", "。")):
+        wordy_row = (
+            columns.in_labels(line[0])
+            and len(line) > 1
+            and all(p.kind is Kind.BLANK or (len(line) == 2 and p.kind is Kind.AMOUNT) for p in line[1:])
+        )
+        if (
+            not (alone or wordy_row)
+            or below[0].top - line[0].bottom > 2.6 * line[0].size
+            or line[0].text.endswith((".", "。"))
+        ):
             break
         if len(line) > 1 and not wordy_row and line[0].top < below[0].top - 2.5 * line[0].size:
             break
@@ -40,7 +50,9 @@ def trailing_lines(last: Line, below: list[Line], columns: Columns) -> list[Line
         if not inside or gap > 0.9 or NOTE.match(first.text) or CAPTION.match(first.text):
             break
         measured = len(line) > 1 and all(phrase.kind in (Kind.MEASURE, Kind.BLANK) for phrase in line[1:])
-        wrapped = gap < 0.45 and (not columns.in_labels(first) or (len(line) == 1 and _wraps(previous, first, columns, after_values=True)))
+        wrapped = gap < 0.45 and (
+            not columns.in_labels(first) or (len(line) == 1 and _wraps(previous, first, columns, after_values=True))
+        )
         if not (measured or wrapped or gap < -0.15):
             break
         kept.append(line)
@@ -49,7 +61,10 @@ def trailing_lines(last: Line, below: list[Line], columns: Columns) -> list[Line
 
 def group_rows(lines: list[Line], values: set[Phrase], columns: Columns, rules: list[Rule]) -> list[list[Phrase]]:
     valued = [
-        any(phrase in values or (phrase.kind in (Kind.MEASURE, Kind.BLANK) and not columns.in_labels(phrase)) for phrase in line)
+        any(
+            phrase in values or (phrase.kind in (Kind.MEASURE, Kind.BLANK) and not columns.in_labels(phrase))
+            for phrase in line
+        )
         for line in lines
     ]
     size = lines[0][0].size
@@ -57,7 +72,11 @@ def group_rows(lines: list[Line], values: set[Phrase], columns: Columns, rules: 
     pitches = [step for step, a, b in zip(steps, valued, valued[1:], strict=False) if a and b]
     pitch = median(pitches) if pitches else 1.6 * size
     label_x = (columns.cores[0][0] + columns.cores[0][1]) / 2
-    lined = [r.at for r in rules if r.start < label_x < r.end and r.end > columns.numeric[0][0] and lines[0][0].y < r.at < lines[-1][0].y]
+    lined = [
+        r.at
+        for r in rules
+        if r.start < label_x < r.end and r.end > columns.numeric[0][0] and lines[0][0].y < r.at < lines[-1][0].y
+    ]
     ruled_rows = len(lined) >= max(0.85 * (sum(valued) - 1), 2)
 
     def bond(index: int) -> int:
@@ -65,7 +84,12 @@ def group_rows(lines: list[Line], values: set[Phrase], columns: Columns, rules: 
         above, below, step = lines[index], lines[index + 1], steps[index]
         if any(above[0].y < y < below[0].y for y in lined) or step > max(1.15 * pitch, 1.5 * size):
             return 0
-        if any(a.x0 < b.x1 and a.x1 > b.x0 and (a in values) != (b in values) for a in above[1:] for b in below if not columns.in_labels(b)):
+        if any(
+            a.x0 < b.x1 and a.x1 > b.x0 and (a in values) != (b in values)
+            for a in above[1:]
+            for b in below
+            if not columns.in_labels(b)
+        ):
             return 0  # words under a number are not part of it
         if step < 0.85 * size:  # they overlap: figures centred beside a label of two lines
             return 4
@@ -81,7 +105,9 @@ def group_rows(lines: list[Line], values: set[Phrase], columns: Columns, rules: 
 
     # Strongest bonds first. No row gets two lines of values.
     row_of = list(range(len(lines)))
-    for strength, index in sorted(((bond(index), index) for index in range(len(steps))), key=lambda b: (-b[0], steps[b[1]])):
+    for strength, index in sorted(
+        ((bond(index), index) for index in range(len(steps))), key=lambda b: (-b[0], steps[b[1]])
+    ):
         pair = row_of[index], row_of[index + 1]
         if strength and sum(has for has, row in zip(valued, row_of, strict=True) if row in pair) <= 1:
             row_of = [pair[0] if row == pair[1] else row for row in row_of]
@@ -100,7 +126,12 @@ def _wraps(above: Phrase, below: Phrase, columns: Columns, *, after_values: bool
     start, end = columns.cores[0]
     if is_wide(below.text[0]):
         full = above.x1 > end - 1.2 * above.size and end - start > 6 * above.size
-        return full and above.bold == below.bold and not below.text.endswith(("：", ":")) and (not after_values or len(below.text) < 5)
+        return (
+            full
+            and above.bold == below.bold
+            and not below.text.endswith(("：", ":"))
+            and (not after_values or len(below.text) < 5)
+        )
     # The next word would not have fitted, and figures stand on a label's last line.
     full = above.x1 + (below.words[0].x1 - below.words[0].x0) > end and end - start > 12 * above.size
     return full and not after_values and above.bold == below.bold

@@ -26,7 +26,9 @@ def ruled_grids(words: list[Word], horizontals: list[Rule], verticals: list[Rule
         return []
     grids = []
     # Inner lattices first, so that a frame around the page does not take a table's words.
-    for across, down in sorted(_lattices(horizontals, verticals), key=lambda rules: max(r.end - r.start for r in rules[1])):
+    for across, down in sorted(
+        _lattices(horizontals, verticals), key=lambda rules: max(r.end - r.start for r in rules[1])
+    ):
         if grid := _grid(words, across, down):
             grids.append(grid)
             taken = set(grid.words)
@@ -47,7 +49,9 @@ def _lattices(horizontals: list[Rule], verticals: list[Rule]) -> list[tuple[list
         while (grown := touch[across := touch[:, down].any(axis=1)].any(axis=0)).sum() > down.sum():
             down = grown
         left &= ~down
-        lattices.append(([horizontals[i] for i in np.flatnonzero(across)], [verticals[i] for i in np.flatnonzero(down)]))
+        lattices.append(
+            ([horizontals[i] for i in np.flatnonzero(across)], [verticals[i] for i in np.flatnonzero(down)])
+        )
     return lattices
 
 
@@ -61,7 +65,9 @@ def _grid(words: list[Word], across: list[Rule], down: list[Rule]) -> Grid | Non
     owner = _spans(xs, ys, across, down)
     held: dict[Span, list[Word]] = defaultdict(list)
     for word in inside:
-        held[owner[min(bisect_right(ys, word.y), len(ys) - 1) - 1, min(bisect_right(xs, word.x), len(xs) - 1) - 1]].append(word)
+        held[
+            owner[min(bisect_right(ys, word.y), len(ys) - 1) - 1, min(bisect_right(xs, word.x), len(xs) - 1) - 1]
+        ].append(word)
     spans = set(owner.values())
     rooms = {span: (xs[span[1]], ys[span[0]], xs[span[1] + span[3]], ys[span[0] + span[2]]) for span in spans}
     if len({span[1] for span in held}) < (2 if len(ys) > 3 else 1) or _lacks_columns(held):
@@ -98,7 +104,9 @@ def _spans(xs: list[float], ys: list[float], across: list[Rule], down: list[Rule
             while stop < width and not right[stop][row] and (row, stop) not in owner:
                 stop += 1
             end = row + 1
-            while end < height and not any(below[end][column:stop]) and not any(r[end] for r in right[column + 1 : stop]):
+            while (
+                end < height and not any(below[end][column:stop]) and not any(r[end] for r in right[column + 1 : stop])
+            ):
                 end += 1
             span = row, column, end - row, stop - column
             owner.update({(r, c): span for r in range(row, end) for c in range(column, stop)})
@@ -119,9 +127,15 @@ def _lacks_columns(held: dict[Span, list[Word]]) -> bool:
     """Whether amounts stand side by side within cells: then the rules frame columns, and do not separate them."""
     crowded = amounts = 0
     for words in held.values():
-        for line in group_lines(words) if any(word.text[-1].isdigit() or word.text[-1] in ")%" for word in words) else ():
+        for line in (
+            group_lines(words) if any(word.text[-1].isdigit() or word.text[-1] in ")%" for word in words) else ()
+        ):
             phrases = split_phrases(line) if len(line) > 1 else []
-            count = sum(phrase.kind is Kind.AMOUNT for phrase in phrases) if phrases else kind_of(line[0].text) is Kind.AMOUNT
+            count = (
+                sum(phrase.kind is Kind.AMOUNT for phrase in phrases)
+                if phrases
+                else kind_of(line[0].text) is Kind.AMOUNT
+            )
             apart = any(b.x0 - a.x1 > a.size and b.kind is Kind.AMOUNT for a, b in pairwise(phrases))
             amounts += count
             crowded += count if apart else 0
@@ -136,7 +150,8 @@ def _unruled_rows(row: int, held: dict[Span, list[Word]], rooms: dict[Span, Box]
         if len(lines) > 1:
             texts = [line_text(line) for line in lines]
             wrapped = any(
-                is_wrapped_number(a, b, filled=fills(line, rooms[span])) for (a, b), line in zip(pairwise(texts), lines, strict=False)
+                is_wrapped_number(a, b, filled=fills(line, rooms[span]))
+                for (a, b), line in zip(pairwise(texts), lines, strict=False)
             )
             kinds = [kind_of(text) for text in texts]
             if not wrapped and Kind.AMOUNT in kinds and all(kind in (Kind.AMOUNT, Kind.BLANK) for kind in kinds):
@@ -152,7 +167,8 @@ def _unruled_rows(row: int, held: dict[Span, list[Word]], rooms: dict[Span, Box]
     return [
         (above[0].y + below[0].y) / 2
         for above, below in pairwise(labels)
-        if not fills(above, room) or all(any(abs(y - line[0].y) < 0.4 * line[0].size for y in levels) for line in (above, below))
+        if not fills(above, room)
+        or all(any(abs(y - line[0].y) < 0.4 * line[0].size for y in levels) for line in (above, below))
     ]
 
 

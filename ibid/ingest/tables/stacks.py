@@ -199,12 +199,16 @@ def _share_rows(left: Stack, right: Stack, lines: list[Line], gutters: list[Gutt
         return False
     levels = {run.line: run.values[0] for run in left.runs}
     shared = {
-        run.line for run in right.runs if (value := levels.get(run.line)) and abs(value.y - run.values[0].y) < 0.2 * value.size
+        run.line
+        for run in right.runs
+        if (value := levels.get(run.line)) and abs(value.y - run.values[0].y) < 0.2 * value.size
     }
     fewer, more = sorted((len(left.lines), len(right.lines)))
     if len(shared) < 0.75 * fewer:
         return False
     between = [p for number in shared for p in lines[number] if left.x1 < p.x < right.x0 and p.kind is Kind.TEXT]
-    if any(gutter.x > left.x0 and gutter.parts(left.runs[0].values[0], phrase) for gutter in gutters for phrase in between):
+    if any(
+        gutter.x > left.x0 and gutter.parts(left.runs[0].values[0], phrase) for gutter in gutters for phrase in between
+    ):
         return False
     return not between or (len(shared) >= 0.5 * more and len(between) <= 4 * len(shared))

@@ -45,7 +45,9 @@ def surroundings(drafts: list[Draft], first: int, last: int) -> Surroundings:
         below = draft
 
     texts = [text for text, _ in titles]
-    named = [(text, draft) for text, draft in titles if not (is_unit_line(text) or _FORM_LINE.match(text) or is_date(text))]
+    named = [
+        (text, draft) for text, draft in titles if not (is_unit_line(text) or _FORM_LINE.match(text) or is_date(text))
+    ]
     caption = next(
         (
             text
@@ -65,14 +67,22 @@ def surroundings(drafts: list[Draft], first: int, last: int) -> Surroundings:
 
 
 def _unit(near: list[str], running: list[str]) -> Unit | None:
-    stated = [*filter(is_unit_line, near), *near, *(line for text in running for line in text.split("\n") if is_unit_line(line))]
+    stated = [
+        *filter(is_unit_line, near),
+        *near,
+        *(line for text in running for line in text.split("\n") if is_unit_line(line)),
+    ]
     unit = next(filter(None, map(unit_in, stated)), None)
     currency = next((currency_in(text) for text in near if text.startswith("币种")), None)
     return Unit(unit.text, unit.scale, currency) if unit and currency else unit
 
 
 def _is_title_line(text: str) -> bool:
-    return is_unit_line(text) or (weight(text) <= MAX_TITLE_WEIGHT and not text.endswith(("。", "；", ";", ":", "：")) and not re.search("[a-z)]\\.$", text.removesuffix("Inc.")))
+    return is_unit_line(text) or (
+        weight(text) <= MAX_TITLE_WEIGHT
+        and not text.endswith(("。", "；", ";", ":", "："))
+        and not re.search("[a-z)]\\.$", text.removesuffix("Inc."))
+    )
 
 
 def _is_beside(draft: Draft, table: Draft) -> bool:
@@ -86,13 +96,22 @@ def _is_beside(draft: Draft, table: Draft) -> bool:
 def _is_far(above: Draft, below: Draft) -> bool:
     if above.frame is None:
         return False
-    return below.box[1] - above.box[3] > MAX_DISTANCE if above.page == below.page else below.box[1] > 0.2 * above.frame.height
+    return (
+        below.box[1] - above.box[3] > MAX_DISTANCE
+        if above.page == below.page
+        else below.box[1] > 0.2 * above.frame.height
+    )
 
 
 def _footnotes(drafts: list[Draft], last: int) -> list[str]:
     notes, above = [], drafts[last]
     for draft in drafts[last + 1 : last + 20]:
-        if draft.page != above.page or draft.kind not in ("text", "list", "footnote") or draft.title or _is_far(above, draft):
+        if (
+            draft.page != above.page
+            or draft.kind not in ("text", "list", "footnote")
+            or draft.title
+            or _is_far(above, draft)
+        ):
             break
         if not (NOTE.match(draft.text) or draft.kind == "footnote"):
             break

@@ -10,20 +10,33 @@ _SCALES = {
     "trillion": 10**12, "billion": 10**9, "bn": 10**9, "million": 10**6, "mn": 10**6, "mm": 10**6, "m": 10**6,
     "thousand": 10**3, "000": 10**3,
 }  # fmt: skip
-_SCALE = re.compile(r"万亿|十亿|千万|百万|亿|万|千(?![瓦克米卡焦])|(?:tr|b|m)illion|thousand|(?<![\d,.])000\b|\b[bm]n\b|(?:(?<=[$£€])|(?<=rmb)|(?<=usd)) ?(?:mm?|[bm]n)\b")
+_SCALE = re.compile(
+    r"万亿|十亿|千万|百万|亿|万|千(?![瓦克米卡焦])|(?:tr|b|m)illion|thousand|(?<![\d,.])000\b|\b[bm]n\b"
+    r"|(?:(?<=[$£€])|(?<=rmb)|(?<=usd)) ?(?:mm?|[bm]n)\b"
+)
 _CURRENCIES = [
-    ("HKD", r"港[元币]|hk\$|\bhkd"), ("TWD", r"新?台币|nt\$|\btwd"), ("AUD", r"澳元|\ba\$|\baud\b"), ("CAD", r"加元|\bc\$|\bcad\b"),
+    ("HKD", r"港[元币]|hk\$|\bhkd"), ("TWD", r"新?台币|nt\$|\btwd"),
+    ("AUD", r"澳元|\ba\$|\baud\b"), ("CAD", r"加元|\bc\$|\bcad\b"),
     ("SGD", r"新加坡元|\bs\$|\bsgd"), ("USD", r"美[元金]|\$|\busd|dollars?"), ("EUR", r"欧元|€|\beur(?:os?)?\b"),
     ("GBP", r"英镑|£|\bgbp|sterling"), ("JPY", r"日元|\bjpy|\byen\b"), ("CNY", r"人民币|元|¥|\brmb|\bcny|\byuan"),
 ]  # fmt: skip
 _CURRENCY = re.compile("|".join(f"(?P<{code}>{pattern})" for code, pattern in _CURRENCIES))
-_CHINESE_UNIT = r"(?:人民币)?(?:[十百千万亿]{0,2}(?:人民币元?|[美港欧日]?元|港币|股|吨|片|台|人|户|平方米|千?瓦时?)|百万|[倍天次%])(?:人民币)?(?:/\w{1,3})?"
-_DECLARED = re.compile(r"(?<![制报属设托])单位\s*(?:[:：]|均?为)\s*(?P<unit>[^\s,，;；)）。]{1,12}?)(?=币种|[\s,，;；)）。]|$)")
-_BRACKETED = re.compile(rf"[(（,，]\s*(?P<unit>{_CHINESE_UNIT}|[xX]|bps|[^()（）]{{0,6}}(?:[$£€]|RMB|USD|HKD|EUR)\s?(?:[bm]n?|MM|'?000s?)?)\s*[)）,，]")
+_CHINESE_UNIT = (
+    r"(?:人民币)?(?:[十百千万亿]{0,2}(?:人民币元?|[美港欧日]?元|港币|股|吨|片|台|人|户|平方米|千?瓦时?)|百万"
+    r"|[倍天次%])(?:人民币)?(?:/\w{1,3})?"
+)
+_DECLARED = re.compile(
+    r"(?<![制报属设托])单位\s*(?:[:：]|均?为)\s*(?P<unit>[^\s,，;；)）。]{1,12}?)(?=币种|[\s,，;；)）。]|$)"
+)
+_BRACKETED = re.compile(
+    rf"[(（,，]\s*(?P<unit>{_CHINESE_UNIT}|[xX]|bps|[^()（）]{{0,6}}(?:[$£€]|RMB|USD|HKD|EUR)\s?(?:[bm]n?|MM|'?000s?)?)\s*[)）,，]"
+)
 _BARE = re.compile(r"(?:人民币|[美港欧]元)[\s,，/]*[十百千万亿]{1,2}元?|(?:人民币)?[十百千万亿]{1,2}[美港欧]?元")
 _ENGLISH = re.compile(
-    r"(?i)(?:\b(?:dollars|amounts|shares|usd|rmb|eur|euros)\s+|(?:US|HK)?[$€£]\s*)?\bin (?:thousands|[mb]illions)(?: of (?:\w+\.?\w?\.? )?(?:dollars|euros|yuan|shares|rmb))?"
-    r"|(?:(?:US|HK)?[$€£]|\bRMB|\bUSD)\s*(?:[mb]illions?|thousands?|['’]000s?)|(?<=\()(?:[mb]illions|thousands)(?=[,) ])|^(?:[mb]illions|thousands)\b(?: of dollars)?"
+    r"(?i)(?:\b(?:dollars|amounts|shares|usd|rmb|eur|euros)\s+|(?:US|HK)?[$€£]\s*)?\bin (?:thousands"
+    r"|[mb]illions)(?: of (?:\w+\.?\w?\.? )?(?:dollars|euros|yuan|shares|rmb))?"
+    r"|(?:(?:US|HK)?[$€£]|\bRMB|\bUSD)\s*(?:[mb]illions?|thousands?|['’]000s?)|(?<=\()(?:[mb]illions"
+    r"|thousands)(?=[,) ])|^(?:[mb]illions|thousands)\b(?: of dollars)?"
 )
 
 

@@ -78,18 +78,33 @@ def _extent(
     walls += [p.x1 if p.x < stack.x0 else p.x0 for p in beside if p in others and not stack.x0 <= p.x <= stack.x1]
     low = max((x for x in walls if x < stack.x0), default=float("-inf"))
     high = min((x + 0.01 for x in walls if x >= stack.x1 - size), default=float("inf"))
-    own = [r for r in rules if top - 4 * size < r.at < bottom + 2 * size and r.start < stack.x0 - 3 * size and r.end > stack.x1 - size]
+    own = [
+        r
+        for r in rules
+        if top - 4 * size < r.at < bottom + 2 * size and r.start < stack.x0 - 3 * size and r.end > stack.x1 - size
+    ]
     levels = sorted({round(value.y) for value in values})
 
     def belongs(start: float, end: float) -> bool:
         column = [phrase for phrase in beside if start <= phrase.x0 <= end]
         level = sum(any(abs(phrase.y - y) < 0.3 * size for phrase in column) for y in levels)
         off = sum(all(abs(phrase.y - y) >= 0.3 * size for y in levels) for phrase in column)
-        if own and not any(rule.start - size < (start + end) / 2 < rule.end + size for rule in own) and (off or level < max(len(levels) - 1, 2)):
+        if (
+            own
+            and not any(rule.start - size < (start + end) / 2 < rule.end + size for rule in own)
+            and (off or level < max(len(levels) - 1, 2))
+        ):
             return False
-        prose = sum(weight(phrase.text) > PROSE_WEIGHT and phrase.x1 > end - 2 * size for phrase in column) > 0.6 * len(column)
+        prose = sum(weight(phrase.text) > PROSE_WEIGHT and phrase.x1 > end - 2 * size for phrase in column) > 0.6 * len(
+            column
+        )
         starts_with_table = min(phrase.top for phrase in column) > top - size
-        return level >= 0.5 * len(levels) and starts_with_table and not (prose and (off or not own)) and (bool(own) or off <= 2 * level)
+        return (
+            level >= 0.5 * len(levels)
+            and starts_with_table
+            and not (prose and (off or not own))
+            and (bool(own) or off <= 2 * level)
+        )
 
     labels = {run.label for run in stack.runs}
     before = [p for p in beside if low < p.x and p.x0 < stack.x0 - 0.5 * size and (p.x1 < stack.x0 or p in labels)]
@@ -162,7 +177,9 @@ def _is_convincing(stack: Stack, valued: list[Line], header: list[Line], columns
         enough = len(valued) >= (2 if header else 3)
         return enough and labelled >= 0.6 * len(valued) and max(gaps, default=0) > 2 * valued[0][0].size
     dense = len(stack.values) >= 0.45 * len(valued) * len(columns.numeric)
-    return (labelled >= 0.5 * len(valued) and (dense or bool(header))) or (dense and bool(header) and len(header[-1]) >= widest - 1)
+    return (labelled >= 0.5 * len(valued) and (dense or bool(header))) or (
+        dense and bool(header) and len(header[-1]) >= widest - 1
+    )
 
 
 def _row_cells(
