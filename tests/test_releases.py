@@ -1,0 +1,169 @@
+import json
+import os
+import random
+import subprocess
+import time
+
+import psutil
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from ibid import KnowledgeBase
+from ibid.errors import NotFoundError, UsageError
+from ibid.index.manifest import Addition, Content, with_additions
+from tests.support import IBID, Pdf, ibid, wait_until
+
+
+def found(base, query, **options):
+    return {hit.text for hit in base.search(query, rerank=False, **options).hits}
+
+
+def test_adding_again_does_nothing_and_one_more_file_embeds_only_itself(base, write):
+    folder = write("a.md", "# One\n\nPumps move water.\n\n# Two\n\nValves stop it.").parent
+    first, again = base.add(folder), base.add(folder)
+    write("b.md", "# One\n\nPumps move water.\n\n# Three\n\nSeals keep it in.")
+    more = base.add(folder)
+    assert [(r.release, r.changed, r.parsed, r.embedded) for r in (first, again, more)] == [
+        ("r1", True, 1, 2),
+        ("r1", False, 0, 0),
+        ("r2", True, 1, 1),
+    ]
+
+
+def test_old_versions_and_removed_documents_go_and_are_back_after_a_rollback(base, write):
+    base.add([write("a.txt", "The limit is 10 bar."), write("b.txt", "The colour is blue.")])
+    (before, _) = base.documents().documents
+    base.add(write("a.txt", "The limit is 16 bar."))
+    base.remove("b.txt")
+    (after,) = base.documents().documents
+    assert (after.id, after.version, found(base, "limit")) == (before.id, 2, {"The limit is 16 bar."})
+    assert found(base, "limit", release="r1") == {"The limit is 10 bar.", "The colour is blue."}
+    diff = base.diff("r1", "r3")
+    assert ([d.name for d in diff.removed], [c.what for c in diff.changed], diff.added) == (["b.txt"], [["file"]], [])
+    assert [base.rollback(), base.rollback()] == ["r2", "r1"]
+    assert found(base, "limit") == {"The limit is 10 bar.", "The colour is blue."}
+    with pytest.raises(NotFoundError):
+        base.rollback()
+    base.add(write("c.txt", "The seal is rubber."))
+    assert "The limit is 16 bar." not in found(base, "limit")
+    assert base.activate("r3") == "r3" and base.rollback() == "r4"
+
+
+def test_the_same_bytes_are_one_document_and_the_same_name_is_not(base, write):
+    copies = [write("x/a.txt", "Same words."), write("y/copy.txt", "Same words.")]
+    base.add([*copies, write("z/a.txt", "Other words.")])
+    assert sorted(len(document.paths) for document in base.documents().documents) == [1, 2]
+    with pytest.raises(UsageError, match="2 documents are called"):
+        base.remove("a.txt")
+    base.remove(str(copies[0]))
+    assert "Same words." in found(base, "words")
+    base.remove(str(copies[1]))
+    assert found(base, "words") == {"Other words."}
+
+
+@given(st.lists(st.dictionaries(st.sampled_from("abcd"), st.sampled_from("WXYZ"), min_size=1), max_size=6))
+def test_any_sequence_of_additions_lists_each_path_and_each_content_once(batches):
+    entries, model, latest = {}, {}, {}
+    for batch in batches:
+        contents = {
+            p: Content(sha256=s, format="text", canonical=s, parse=s, stages="", pages=0) for p, s in batch.items()
+        }
+        before, entries = (
+            entries,
+            with_additions(
+                entries, [Addition(path=p, name=p, content=c, read_facts={}) for p, c in contents.items()], latest.get
+            ),
+        )
+        model |= batch
+        assert sorted((path, e.content.sha256) for e in entries.values() for path in e.paths) == sorted(model.items())
+        assert len(entries) == len(set(model.values()))
+        for name, entry in entries.items():
+            assert name not in before or (entry.version == before[name].version) == (
+                entry.content == before[name].content
+            )
+            assert all(old.id == name for old in before.values() if old.content == entry.content)
+        latest |= entries
+
+
+def test_an_incremental_release_ranks_and_hashes_as_a_fresh_build(base, write, tmp_path):
+    files = [write(f"{n}.txt", f"Pump {n} lifts water" + " and more water" * (n % 3) + ".") for n in range(6)]
+    for file in [write("extra.txt", "water water water"), *reversed(files)]:
+        base.add(file)
+    base.remove("extra.txt")
+    with KnowledgeBase(tmp_path / "fresh", create=True) as fresh:
+        fresh._models = base._models
+        fresh.add(files)
+        assert fresh.releases()[-1].hash == base.releases()[-1].hash
+        assert len({tuple((hit.id, hit.score) for hit in b.search("water").hits) for b in (base, fresh)}) == 1
+
+
+def test_staged_files_wait_for_a_build(base, write):
+    base.add(write("a.txt", "First."))
+    assert base.add(write("b.txt", "Second."), publish=False).files[0].status == "staged"
+    assert len(base.documents().documents) == len(base.status().staged) == 1
+    assert base.build().release == "r2" and len(base.documents().documents) == 2 and not base.status().staged
+
+
+def test_a_release_that_scores_worse_is_built_but_not_activated(base, write):
+    base.add([write("a.txt", "The seal is made of rubber."), write("b.txt", "The casing is blue.")])
+    questions = write("q.jsonl", json.dumps({"question": "seal material", "document": "a.txt"}))
+    base.settings = base.settings.model_copy(update={"questions": questions})
+    refused = base.remove("a.txt")
+    assert "scores worse" in refused.refused and [r.active for r in base.releases()] == [True, False]
+    assert base.remove("b.txt").refused is None
+    compared = ibid("eval", questions, "--release", "r2", "--against", "r1", "--base", base.folder, "--json")
+    assert compared["moved"] == [{"question": "seal material", "before": 1, "after": None}]
+
+
+@pytest.mark.parametrize(
+    ("damage", "said"),
+    [
+        ("UPDATE entries SET data = jsonb_set(data, '{name}', '\"x\"')", "manifest"),
+        ("UPDATE chunks SET data = replace(data::text, 'blue', 'red')::json", "chunks"),
+        ("DELETE FROM vectors_1", "vectors"),
+        (None, "source file is damaged"),
+    ],
+)
+def test_verify_finds_damage(base, write, damage, said):
+    base.add(write("a.txt", "The casing is blue."))
+    assert base.verify().ok
+    if damage:
+        with base._database.connection() as connection:
+            connection.execute(damage)
+    else:
+        base._blobs.location(base.documents().documents[0].sha256).write_text("The casing is red.")
+    assert said in base.verify().problems[0]
+
+
+def test_two_adds_at_once_on_a_new_base_lose_nothing(tmp_path, write, sample_base):
+    files = [write(f"{name}.txt", f"Words of {name}.\n\n# Shared\n\nThe same in both.") for name in ("a", "b")]
+    adds = [subprocess.Popen([*IBID, "add", file, "--base", tmp_path / "base"]) for file in files]
+    assert [process.wait() for process in adds] == [0, 0]
+    assert len(ibid("documents", "--base", tmp_path / "base", "--json")["documents"]) == 2
+    assert not (tmp_path / "base/postgres/data/postmaster.pid").exists()
+
+
+def test_a_killed_add_leaves_the_old_release_and_the_same_command_finishes(base, write):
+    base.add(write("old.txt", "The old release."))
+    pdf = Pdf()
+    for page in range(30):
+        pdf.prose(100).text(55, 300, f"Station {page} pumps {page * 37} litres.").page()
+    command = [*IBID, "add", write("new.pdf", pdf.bytes()), "--base", base.folder]
+    chance = random.Random(7)
+    stages = [
+        lambda: len(list((base.folder / "blobs").glob("*/*"))) > 3,
+        lambda: list((base.folder / "cache/parses").glob("*/*.json")),
+        lambda: len(base._database.run("postings", ids=[1, 2, 3])) > 1,
+    ]
+    for reached in stages:
+        process = subprocess.Popen(command)
+        wait_until(reached)
+        time.sleep(chance.uniform(0, 0.1))
+        workers = psutil.Process(process.pid).children()
+        os.kill(process.pid, 9)
+        assert process.wait() == -9
+        assert found(base, "release") == {"The old release."} and base.verify().ok
+        wait_until(lambda workers=workers: not any(w.is_running() and w.status() != "zombie" for w in workers))
+    report = ibid(*command[3:], "--json")
+    assert (report["release"], report["parsed"]) == ("r2", 0) and base.verify().ok
