@@ -69,7 +69,8 @@ def test_auto_sends_only_the_pages_that_fail_a_check_to_the_better_tier(stores):
 
 def test_a_parsers_table_of_words_is_filled_with_the_pages_own_words(stores):
     pdf = Pdf().rows(200, ["Part|Material", "Casing|Iron", "Shaft|Steel"], rights=(300,)).bytes()
-    html = "<table><tr><td>Part</td><td>Material</td></tr><tr><td>casing</td><td>Iron</td></tr><tr><td>Shaft</td><td>{}</td></tr></table>"
+    rows = (("Part", "Material"), ("casing", "Iron"), ("Shaft", "{}"))
+    html = "<table>" + "".join(f"<tr><td>{a}</td><td>{b}</td></tr>" for a, b in rows) + "</table>"
 
     def parsed(word):
         parser = Scripted(

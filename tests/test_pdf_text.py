@@ -133,7 +133,7 @@ def test_a_watermark_stays_out_of_the_text(parse, write):
 
 def test_filled_form_fields_are_read(parse, write):
     pdf = Pdf().text(55, 200, "Supplier").text(55, 240, "Approved")
-    pdf.canvas.acroForm.textfield("who", x=130, y=HEIGHT - 205, width=150, height=16, value="North Foundry")
+    pdf.canvas.acroForm.textfield(name="who", x=130, y=HEIGHT - 205, width=150, height=16, value="North Foundry")
     pdf.canvas.acroForm.checkbox(name="ok", x=130, y=HEIGHT - 243, size=12, checked=True)
     text = body(parse(write("a.pdf", pdf.bytes())))
     assert "North Foundry" in text and "☑" in text

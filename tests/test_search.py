@@ -190,14 +190,14 @@ def test_facts_are_read_from_the_first_pages(parse, write, samples):
         "NORTHWIND VALVE WORKS",
     )
     facts = read_facts(
-        parse(write("a.md", "证券研究报告\n\n2025年5月11日\n\n示例电气（600000.SH）\n\n资料来源：样本证券研究所")),
+        parse(write("a.md", "证券研究报告\n\n2025年5月11日\n\n示例电气（600000.SH）\n\n资料来源：样例证券研究所")),
         "001.md",
     )
     assert [facts[key] for key in ("kind", "organisation", "ticker", "publisher", "date")] == [
         "research",
         "示例电气",
         "600000",
-        "样本证券",
+        "样例证券",
         "2025-05-11",
     ]
 

@@ -36,7 +36,7 @@ class Unit(Data):
 class Chunk(Data):
     kind: Literal["text", "table", "image"]
     text: str
-    page: int | None
+    page: int | None = None
     boxes: list[Place]
     locator: Locator | None = None
     section: list[str]

@@ -1,6 +1,6 @@
 """A search's stages: BM25, vectors, labels and exact matches, fused by weighted RRF, refined by the reranker."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -20,13 +20,19 @@ from ibid.text import shorten
 # Chosen on the question sets in docs/figures.md, in both languages.
 DEPTH = 100  # of each stage's list
 RRF_K = 10
-WEIGHTS = {"bm25": 1.0, "dense": 0.25, "label": 0.9, "exact": 3.0}
+WEIGHTS = {"bm25": 1.0, "dense": 0.15, "label": 1.2, "exact": 3.0}
+LEAD = 0.5  # the power of its share of the best BM25 score that weighs a chunk's rank
+LARGE_EMBEDDER = 5.0  # times the dense weight, for one that reads a whole chunk
+SMALL_EMBEDDER = 256  # tokens
+FOREIGN_QUESTION = 8.0  # times the dense weight, where the base lacks most of the question's words
+MIN_KNOWN_WORDS = 0.35
 PAGE_SHARE = 0.5  # of a chunk's BM25 score that is its page's
 ROUTE_SIMILARITY = 0.3  # how much similarity a document loses with all of its weight
 CANDIDATES = 14  # for the reranker
 PER_PAGE = 2  # of them
-RERANKER_WEIGHT = 1.0
-RERANKER_WEIGHT_AGAINST_LABELS = 0.25  # a small one cannot see that a ratio needs the balance sheet
+RERANKER_WEIGHT = 0.7
+RERANKER_WEIGHT_AGAINST_LABELS = 0.1  # a small one cannot see that a ratio needs the balance sheet
+ODDS_RANGE = 8  # below the best candidate's log odds, at which one gains nothing
 LARGE_RERANKER = 2.0  # times the weight and the candidates
 MAX_RERANKED_QUERY = 240  # characters
 PRIMARY_STATEMENTS = ("balance_sheet", "income_statement", "cash_flow", "equity_statement", "comprehensive_income")
@@ -54,6 +60,12 @@ class Ranker:
         self.scored: Scored = view.bm25.score(self.question.weights, visible[view.bm25.owner])
         windows = pack([self.question.topic], embedder)
         self._vector = unit_length(embedder.embed(windows, queries=True).mean(axis=0))
+        searched = (allowed & self.route.about)[view.bm25.owner]
+        known = [searched[view.bm25.holders(term)[0]].any() for term in self.question.own_terms if not term.isdigit()]
+        foreign = sum(known) < MIN_KNOWN_WORDS * len(known)
+        self._dense_weight = (
+            FOREIGN_QUESTION if foreign else LARGE_EMBEDDER if embedder.max_tokens > SMALL_EMBEDDER else 1
+        )
         self._weight = self.route.weights[view.bm25.owner]
         self._lexical = (
             self._weight
@@ -69,19 +81,26 @@ class Ranker:
             "label": self._top(self._labelled() * among, depth),
             "exact": self._top(self._exact() * among, depth),
         }
-        strength = {"label": max(self.question.labels.values(), default=0)}
-        fused: Counter[int] = Counter()
-        best = self._weight[among].max(initial=1e-9)
+        best, strongest = self._weight[among].max(initial=1e-9), self._lexical[among].max(initial=1e-9)
+        # Ranks alone would forget how far ahead a chunk is. A label is in every report, so there the document counts.
+        fit = {
+            "bm25": lambda chunk: (self._lexical[chunk] / strongest) ** LEAD,
+            "dense": lambda _: self._dense_weight,
+            "label": lambda chunk: max(self.question.labels.values()) * (self._weight[chunk] / best) ** 2,
+            "exact": lambda _: 1,
+        }
+        fused: dict[int, float] = defaultdict(float)
         for stage, chunks in stages.items():
             for rank, chunk in enumerate(chunks):
-                # A label is everywhere, so its list says nothing about which document is right.
-                fit = (self._weight[chunk] / best) ** 2 if stage == "label" else 1
-                fused[chunk] += fit * WEIGHTS[stage] * strength.get(stage, 1) * RRF_K / (RRF_K + rank)  # type: ignore[assignment]
+                fused[chunk] += WEIGHTS[stage] * fit[stage](chunk) * RRF_K / (RRF_K + rank)
         order = sorted(fused, key=lambda chunk: (-fused[chunk], self.view.tie_break[chunk]))
         return Ranking(stages | {"fused": order}, {chunk: fused[chunk] / fused[order[0]] for chunk in order})
 
     def rerank(self, ranking: Ranking, reranker: Reranker, count: int = CANDIDATES) -> None:
         scale = 1 if reranker.small else LARGE_RERANKER
+        statement = ranking.stages["label"] and any(label in self.question.labels for label in PRIMARY_STATEMENTS)
+        structural = bool(ranking.stages["exact"] or (statement and reranker.small))
+        count = min(count, CANDIDATES // 2) if structural else count
         on_page: Counter[int] = Counter()
         candidates: list[int] = []
         for chunk in ranking.stages["fused"]:
@@ -107,13 +126,12 @@ class Ranker:
         ranking.reranked = dict(zip(candidates, reranker.score(query, passages), strict=True))
         ranking.stages["reranker"] = sorted(candidates, key=lambda chunk: -ranking.reranked[chunk])
 
-        structural = any(label in self.question.labels for label in PRIMARY_STATEMENTS) and ranking.stages["label"]
-        weight = scale * (RERANKER_WEIGHT_AGAINST_LABELS if structural or ranking.stages["exact"] else RERANKER_WEIGHT)
+        weight = scale * (RERANKER_WEIGHT_AGAINST_LABELS if structural else RERANKER_WEIGHT)
         # Probabilities crowd at 0 and 1, so they are compared as log odds, over the range that tells candidates apart.
         odds = {chunk: float(np.log(max(p, 1e-6) / max(1 - p, 1e-6))) for chunk, p in ranking.reranked.items()}
         top = max(odds.values())
         for chunk, value in odds.items():
-            ranking.scores[chunk] += weight * self._weight[chunk] * max(1 + (value - top) / 6, 0)
+            ranking.scores[chunk] += weight * self._weight[chunk] * max(1 + (value - top) / ODDS_RANGE, 0)
 
     def _top(self, scores: Scores, depth: int) -> list[int]:
         found = np.flatnonzero(scores > 0)

@@ -67,6 +67,7 @@ class _Card:
         names = listed(facts, "organisation", "aliases", "ticker")
         self.names = {*names, *(short for name in listed(facts, "organisation") for short in short_forms(name))}
         self.identity = {fold(name) for name in listed(facts, "organisation", "ticker", "aliases") if len(name) > 2}
+        self.tickers = set(listed(facts, "ticker")) - set(listed(facts, "aliases"))
         self.publishers = {fold(name) for name in listed(facts, "publisher")}
         self.kind, self.date, self.standard = fold(first("kind")), first("date"), first("standard")
         self.series, self.edition = edition_of(self.standard)
@@ -192,32 +193,29 @@ def _without(text: str, names: list[str]) -> str:
     return text
 
 
-def _mention(name: str, question: str, folded: str) -> str | None:
+def _mention(name: str, question: str, folded: str, *, ticker: bool) -> str | None:
     """The words by which a question uses a name."""
     key = fold(name)
     if key[:2] not in folded:
         return None
     if has_han(key):
         return key if key in folded else None
-    # ALL, ON and IT are tickers, and Gap and Target companies, only with their capitals.
+    # COST, ON and IT are tickers, and Gap a company, only with their capitals.
     letters = re.findall(r"[a-z0-9&]+", key)
     match = (
         re.search(rf"(?<![a-z0-9]){'[ .,-]*'.join(map(re.escape, letters))}(?![a-z0-9])", folded) if letters else None
     )
-    if match and key.isalpha() and (len(key) <= 3 or key in STOP_WORDS):
-        return (
-            key
-            if re.search(rf"(?<![A-Za-z]){re.escape(name)}(?![A-Za-z])", unicodedata.normalize("NFKC", question))
-            else None
-        )
+    if match and key.isalpha() and (len(key) <= 3 or key in STOP_WORDS or ticker):
+        typed = re.findall(rf"(?i)(?<![a-z]){key}(?![a-z])", unicodedata.normalize("NFKC", question))
+        return key if any(word == name or (word[0] + word[-1]).isupper() for word in typed) else None
     return match[0] if match else None
 
 
 def _organisations(question: str, folded: str, cards: dict[int, _Card]) -> tuple[list[set[int]], list[str]]:
     """The documents of each organisation that is named, and the words that name them."""
-    mentions = {
-        name: _mention(name, question, folded) for name in {name for card in cards.values() for name in card.names}
-    }
+    tickers = {name for card in cards.values() for name in card.tickers}
+    names = {name for card in cards.values() for name in card.names}
+    mentions = {name: _mention(name, question, folded, ticker=name in tickers) for name in names}
     found = sorted({mention for mention in mentions.values() if mention}, key=lambda mention: (-len(mention), mention))
     # 平安 inside 平安银行 is no second company.
     found = [name for index, name in enumerate(found) if name in _without(folded, found[:index])]

@@ -135,9 +135,10 @@ def _scores(ranker: Ranker, ranking: Ranking, order: list[int]) -> list[float]:
             covered = max(covered, 0.65)
         return 1 - (1 - covered**2) * (1 - ranking.reranked.get(chunk, 0))
 
-    level = max(evidence(chunk) for chunk in order[:3])
+    # A hit is at least as good as any that ranks below it, so that the scores fall with the order.
+    levels = np.maximum.accumulate([evidence(chunk) for chunk in reversed(order)])[::-1]
     relative = np.minimum.accumulate([ranking.scores.get(chunk, 0) for chunk in order])
-    return [round(level * float(value / max(relative[0], 1e-9)) ** 0.5, 4) for value in relative]
+    return (levels * (relative / max(relative[0], 1e-9)) ** 0.25).round(4).tolist()
 
 
 def _hit(

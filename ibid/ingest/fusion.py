@@ -10,6 +10,7 @@ from statistics import fmean
 import numpy as np
 
 from ibid.document import Box, Finding, Page, area, finding, overlap, union
+from ibid.ingest.code import looks_like_code, with_listings
 from ibid.ingest.drafts import Draft, DraftPage, Evidence, Region, RegionKind, lines_of
 from ibid.ingest.gates import numbers_in
 from ibid.ingest.health import MIN_BODY, Health
@@ -31,7 +32,6 @@ _MARKER = re.compile(
     r"|note) \d+[a-c]?\.?|[⁰-⁾¹²³]+"
 )
 _MATHS = re.compile("[=∑∏∫√≤≥≈∈⊕×÷]")
-_CODE = re.compile(r"::=|[{};]\s*$|^\s*(?:def|class|import|return|typedef|#include)\b|</\w+>|==", re.MULTILINE)
 
 
 def fuse(page: NativePage, health: Health, regions: list[Region], save_picture: Callable[[Box], str]) -> DraftPage:
@@ -72,7 +72,7 @@ def fuse(page: NativePage, health: Health, regions: list[Region], save_picture: 
     ordered = [d for d in drafts if d not in aside] or recovered.copy()
     for item in sorted([*(d for d in recovered if d not in ordered), *tables, *aside], key=lambda d: d.box[1]):
         insert_in_order(ordered, item, lambda d: d.box)
-    ordered = _join_markers(top_down(_with_labels_in_charts(ordered), lambda d: d.box))
+    ordered = with_listings(_join_markers(top_down(_with_labels_in_charts(ordered), lambda d: d.box)))
     ordered += [draft("furniture", [word]) for word in slanted]
     for picture in (d for d in ordered if d.kind == "image"):
         picture.image = save_picture(frame.to_display(picture.box))
@@ -203,12 +203,8 @@ def _misread(region: Region, words: list[Word]) -> bool:
     """The flash tier takes rows of figures for formulas, and indented prose for code."""
     if region.kind not in ("formula", "code") or region.markup:
         return False
-    text = "\n".join(line_text(line) for line in group_lines(words))
-    return (
-        not _MATHS.search(text)
-        if region.kind == "formula"
-        else len(_CODE.findall(text)) < max(1, 0.25 * text.count("\n"))
-    )
+    lines = [line_text(line) for line in group_lines(words)]
+    return not (any(map(_MATHS.search, lines)) if region.kind == "formula" else looks_like_code(lines))
 
 
 def _split_at_gaps(words: list[Word]) -> list[list[Word]]:

@@ -6,8 +6,9 @@ from importlib.metadata import version
 from statistics import median
 from typing import Any
 
+import cv2
 import numpy as np
-from PIL import Image
+from PIL import Image, ImageDraw
 
 from ibid.document import Box, Data
 
@@ -15,7 +16,9 @@ OCR_VERSION = f"rapidocr {version('rapidocr')}/1"
 DETECTION_SIDE = 1600  # pixels; enough for 5-point figures on A4
 SURVEY_SIDE = 800
 MIN_SKEW = 0.25  # degrees
-MIN_UPRIGHT_CONFIDENCE = 0.75
+SAMPLE_LINES = 2
+MAX_SECOND_LOOKS = 12
+SURE = 0.8  # the confidence that a leftover mark needs to count as text
 
 
 class Character(Data):
@@ -46,37 +49,69 @@ def straighten(picture: Image.Image, turns: int, skew: float) -> Image.Image:
 def read_picture(picture: Image.Image, *, upright: bool) -> Reading:
     """Unless it is known to be upright, find out first how the picture lies."""
     turns, skew = (0, 0.0) if upright else _survey(picture)
-    reading = Reading(turns=turns, skew=skew, lines=_read(straighten(picture, turns, skew)))
-    if not upright and reading.lines and _confidence(reading) < MIN_UPRIGHT_CONFIDENCE:
-        flipped = Reading(turns=turns + 2, skew=skew, lines=_read(straighten(picture, turns + 2, skew)))
-        return max(reading, flipped, key=_confidence)
-    return reading
-
-
-def _confidence(reading: Reading) -> float:
-    scores = [character.confidence for line in reading.lines for character in line.characters]
-    return sum(scores) / max(len(scores), 1)
+    return Reading(turns=turns, skew=skew, lines=_read(straighten(picture, turns, skew)))
 
 
 def _survey(picture: Image.Image) -> tuple[int, float]:
+    """How the picture lies, from the direction of its lines and from which way up the longest can be read."""
     small = picture.copy()
     small.thumbnail((SURVEY_SIDE, SURVEY_SIDE))
-    boxes = _engine()(np.array(small), use_det=True, use_cls=False, use_rec=False).boxes
-    sides = [
-        sorted((box[1] - box[0], box[3] - box[0]), key=lambda side: -math.hypot(*side))
-        for box in ([] if boxes is None else boxes)
-    ]
-    long = [along for along, across in sides if math.hypot(*along) > 4 * math.hypot(*across)]
-    sideways = sum(abs(dy) for _, dy in long) > 2 * sum(abs(dx) for dx, _ in long)
+    boxes = getattr(_engine()(np.array(small), use_det=True, use_cls=False, use_rec=False), "boxes", None)
+    lines = []
+    for box in () if boxes is None else boxes:
+        across, along = sorted((box[1] - box[0], box[3] - box[0]), key=lambda side: math.hypot(*side))
+        if math.hypot(*along) > 4 * math.hypot(*across):
+            lines.append((math.hypot(*along), *along, box * (picture.width / small.width)))
+    sideways = int(sum(abs(dy) for _, _, dy, _ in lines) > 2 * sum(abs(dx) for _, dx, _, _ in lines))
     angles = [
-        (math.degrees(math.atan2(dy, dx)) + 45) % 90 - 45 for dx, dy in long if math.hypot(dx, dy) > SURVEY_SIDE / 5
+        (math.degrees(math.atan2(dy, dx)) + 45) % 90 - 45 for length, dx, dy, _ in lines if length > SURVEY_SIDE / 5
     ]
     skew = round(median(angles), 2) if len(angles) >= 3 else 0.0
-    return int(sideways), skew if abs(skew) >= MIN_SKEW else 0.0
+    skew = skew if abs(skew) >= MIN_SKEW else 0.0
+
+    def legibility(turns: int) -> float:
+        crops = [
+            picture.crop((*box.min(axis=0), *box.max(axis=0)))
+            for *_, box in sorted(lines, key=lambda line: -line[0])[:SAMPLE_LINES]
+        ]
+        results = [
+            _engine()(np.array(straighten(crop, turns, skew)), use_det=False, use_cls=False, use_rec=True)
+            for crop in crops
+        ]
+        return sum(result.scores[0] ** 4 * len(result.txts[0]) for result in results if getattr(result, "txts", None))
+
+    return sideways + 2 * (legibility(sideways + 2) > legibility(sideways)), skew
 
 
 def _read(picture: Image.Image) -> list[OcrLine]:
-    result = _engine()(np.array(picture), use_det=True, use_cls=False, use_rec=True)
+    """The detector overlooks a short line with much white around it, so what it leaves is looked at closely."""
+    lines = _read_part(picture, (0, 0, picture.width, picture.height))
+    rest = picture.copy()
+    for line in lines:
+        ImageDraw.Draw(rest).rectangle(line.box, fill="white")
+    ink = cv2.morphologyEx((np.array(rest) < 128).astype(np.uint8), cv2.MORPH_CLOSE, np.ones((5, 41), np.uint8))
+    marks = [
+        mark
+        for mark in cv2.connectedComponentsWithStats(ink)[2][1:].tolist()
+        if 16 <= mark[3] <= 120 and mark[2] >= mark[3] / 2
+    ]
+    for x, y, width, height, _ in sorted(marks, key=lambda mark: -mark[4])[:MAX_SECOND_LOOKS]:
+        part = (
+            max(x - height, 0),
+            max(y - height // 2, 0),
+            min(x + width + height, rest.width),
+            min(y + 3 * height // 2, rest.height),
+        )
+        for line in _read_part(rest, part):
+            if min(character.confidence for character in line.characters) > SURE:
+                lines.append(line)
+                ImageDraw.Draw(rest).rectangle(line.box, fill="white")
+    return lines
+
+
+def _read_part(picture: Image.Image, part: tuple[int, int, int, int]) -> list[OcrLine]:
+    dx, dy = part[:2]
+    result = _engine()(np.array(picture.crop(part)), use_det=True, use_cls=False, use_rec=True)
     # RapidOCR leaves spaces out of the character boxes, and drops the boxes of some lines without saying which.
     boxed = list(getattr(result, "word_results", None) or ())
     lines = []
@@ -93,8 +128,8 @@ def _read(picture: Image.Image) -> list[OcrLine]:
         characters, remaining = [], iter(places)
         for character in text:
             left, right, score = (0, 0, 1) if character == " " else next(remaining)
-            characters.append(Character(text=character, x0=left, x1=right, confidence=round(float(score), 3)))
-        lines.append(OcrLine(box=(x0, y0, x1, y1), characters=characters))
+            characters.append(Character(text=character, x0=left + dx, x1=right + dx, confidence=round(float(score), 3)))
+        lines.append(OcrLine(box=(x0 + dx, y0 + dy, x1 + dx, y1 + dy), characters=characters))
     return lines
 
 

@@ -29,7 +29,7 @@ class Model(Data):
 class Profile(Data):
     name: str
     embedder: Model
-    reranker: Model | None
+    reranker: Model | None = None
 
 
 COMPACT_EMBEDDER = Model(

@@ -68,6 +68,7 @@ def build_words(glyphs: Glyphs, frame: Frame, verticals: list[Rule]) -> list[tup
     for word, spaced, wrong in zip(words, spaces[starts].tolist(), garbled, strict=True):
         word.spaced, word.garbled = spaced, wrong
     _mark_scripts(words)
+    _mark_stray_scripts(words, float(np.median(size)))
     return list(zip(words, glyphs.index[starts].tolist(), strict=True))
 
 
@@ -126,6 +127,20 @@ def _mark_scripts(words: list[Word]) -> None:
                 following and following.bottom > word.bottom and _set_as_script(word, following, following.x0 - word.x1)
             )
             host = None if leads else word
+
+
+def _mark_stray_scripts(words: list[Word], usual_size: float) -> None:
+    """Some programs draw all the footnote marks of a page last, away from their words in the text layer."""
+    small = [word for word in words if word.size < 0.75 * usual_size and len(word.text) <= 4]
+    if small:
+        x1, bottom = np.array([(word.x1, word.bottom) for word in words]).T
+        for word in small:
+            touching = np.flatnonzero(
+                (np.abs(x1 - word.x0) < 0.3 * usual_size)
+                & (np.abs(bottom - word.bottom - 0.4 * usual_size) < 0.3 * usual_size)
+            )
+            if len(touching):
+                _set_as_script(word, words[touching[0]], word.x0 - x1[touching[0]])
 
 
 def _set_as_script(word: Word, host: Word, gap: float) -> bool:

@@ -98,10 +98,14 @@ def _organisation(front: Front, *, known_kind: bool, filing: bool) -> str:
             if len(line) < 70 and "exchange" not in line.lower() and without_legal_form(line) not in (line, "")
         ]
         whole = fold(front.everything)
-        if name := max(named, key=lambda line: whole.count(fold(without_legal_form(line))), default=None) or next(
-            filter(None, reversed(lines)), ""
-        ):
-            return name[:70]
+        named += [line for line in lines if len(line) < 70 and any(map(str.isalpha, line))][-1:]
+        if named:
+            return max(
+                named,
+                key=lambda line: (
+                    whole.count(fold(without_legal_form(line) or line)) * (1 + 9 * (without_legal_form(line) != line))
+                ),
+            )
     found = _LISTED.search(front.text) or _ANNOUNCES.search(front.cover)
     if found and known_kind:
         return found[1]

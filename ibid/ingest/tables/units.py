@@ -62,6 +62,8 @@ def unit_in(text: str) -> Unit | None:
     scale = _SCALE.search(fold(printed))
     stated = re.search(r"币种\s*[:：]\s*\w+", text)
     currency = currency_in(printed + (stated[0] if stated else ""))
+    if fold(printed) in ("%", "x", "倍", "bps"):
+        return Unit(printed)
     return Unit(printed, _SCALES[scale[0].strip()] if scale else 1, currency)
 
 
