@@ -18,6 +18,7 @@ Mask = NDArray[np.bool_]
 class Scored:
     chunks: Scores
     pages: Scores  # for each chunk, the score of its page
+    matched: Scores  # for each chunk, the weight and rarity of the terms that it has, however often
     rarity: dict[str, float]  # each term's inverse document frequency
 
 
@@ -50,6 +51,7 @@ class Bm25:
     def score(self, weights: Mapping[str, float], among: Mask) -> Scored:
         """Only the chunks `among` exist, for the statistics too."""
         by_chunk, by_page, rarity = np.zeros(len(self.lengths)), np.zeros(len(self._page_lengths)), {}
+        matched = np.zeros(len(self.lengths))
         count = max(int(among.sum()), 1)
         page_count = max(int(np.count_nonzero(np.diff(self.page[among], prepend=-1))), 1)
         total = max(int(self.lengths[among].sum()), 1)
@@ -58,6 +60,7 @@ class Bm25:
             chunks, counts = holders[kept := among[holders]], times[kept].astype(np.float64)
             rarity[term] = _idf(count, len(chunks))
             if len(chunks):
+                matched[chunks] += weight * rarity[term]
                 by_chunk[chunks] += weight * rarity[term] * _saturated(counts, self.lengths[chunks] * (count / total))
                 firsts = np.flatnonzero(np.diff(self.page[chunks], prepend=-1))
                 pages = self.page[chunks[firsts]]
@@ -65,7 +68,7 @@ class Bm25:
                 by_page[pages] += (
                     weight * _idf(page_count, len(pages)) * _saturated(np.add.reduceat(counts, firsts), relative)
                 )
-        return Scored(by_chunk, by_page[self.page], rarity)
+        return Scored(by_chunk, by_page[self.page], matched, rarity)
 
 
 def _idf(total: int, holders: int) -> float:

@@ -14,6 +14,7 @@ YEAR_WEIGHT = 0.4
 PHRASE_WEIGHT = 0.5
 GLOSSARY_WEIGHT = 0.6
 SINGLE_CHARACTER_WEIGHT = 0.4
+LONG_QUESTION = 16  # words
 IMPLIED_LABEL = 0.7  # against 1 for a label that the question names
 
 _STOP_STEMS = frozenset(stems(" ".join(STOP_WORDS)))
@@ -30,7 +31,7 @@ _IDENTIFIER = re.compile(r"[a-z0-9]+(?:[_.,/-][a-z0-9]+)*")
 @dataclass(frozen=True)
 class Question:
     text: str
-    topic: str  # without the names that routing has used
+    gist: str  # for the embedder: without the names that routing has used, and if long without its filler
     weights: dict[str, float]
     own_terms: list[str]  # those of the topic, without what the glossary added
     labels: dict[str, float]
@@ -64,14 +65,10 @@ def understand(text: str, route: Route, vocabulary: Vocabulary) -> Question:
                 *((p, share) for p in phrases(printed)),
             ):
                 weights[added] = max(weights.get(added, 0), weight)
-    return Question(
-        text,
-        " ".join(topic.split()),
-        weights,
-        list(dict.fromkeys(own)),
-        labels,
-        _exact(topic, standard=route.names_standard),
-    )
+    words = topic.split()
+    gist = list(dict.fromkeys(filter(telling, words))) if len(words) > LONG_QUESTION else words
+    exact = _exact(topic, standard=route.names_standard)
+    return Question(text, " ".join(gist or words), weights, list(dict.fromkeys(own)), labels, exact)
 
 
 def _weight(term: str) -> float:

@@ -58,7 +58,7 @@ class Ranker:
         self.route: Route = view.router.route(text, allowed)
         self.question: Question = understand(text, self.route, view.vocabulary)
         self.scored: Scored = view.bm25.score(self.question.weights, visible[view.bm25.owner])
-        windows = pack([self.question.topic], embedder)
+        windows = pack([self.question.gist], embedder)
         self._vector = unit_length(embedder.embed(windows, queries=True).mean(axis=0))
         searched = (allowed & self.route.about)[view.bm25.owner]
         known = [searched[view.bm25.holders(term)[0]].any() for term in self.question.own_terms if not term.isdigit()]
@@ -140,10 +140,10 @@ class Ranker:
         return found[np.lexsort((self.view.tie_break[found], -scores[found]))][:depth].tolist()
 
     def _dense(self, documents: Mask, depth: int) -> list[int]:
-        """The nearest in the favoured documents, and in the others as far as they can still matter."""
+        """The nearest in the favoured documents, and in the others where vectors alone could make a hit."""
         favoured = documents & (self.route.weights > 0.5 * self.route.weights[documents].max(initial=0))
         found = self.view.nearest(self._vector, favoured, 2 * depth)
-        if (documents & ~favoured).any():
+        if (documents & ~favoured).any() and (self._dense_weight > 1 or len(found) < depth // 2):
             found |= self.view.nearest(self._vector, documents & ~favoured, depth)
         adjusted = {chunk: score + ROUTE_SIMILARITY * self._weight[chunk] for chunk, score in found.items()}
         return sorted(adjusted, key=lambda chunk: (-adjusted[chunk], self.view.tie_break[chunk]))[:depth]

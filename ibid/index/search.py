@@ -1,5 +1,6 @@
 """From a ranking to hits: scored so that a threshold means something, without duplicates, and fair to each subject."""
 
+import re
 from collections.abc import Callable, Iterable
 
 import numpy as np
@@ -12,13 +13,13 @@ from ibid.index.ranking import DEPTH, Ranker, Ranking
 from ibid.index.results import DocumentRef, Explanation, Highlight, Hit, Query, SearchResult
 from ibid.index.view import View
 from ibid.models.interfaces import Reranker
-from ibid.text.terms import terms
 
-DUPLICATE = 0.9  # of the smaller chunk's terms
+DUPLICATE = 0.9  # of the larger chunk's words
 SUBJECT_PLACES = 2  # each subject of a comparison has a hit among this many places for each subject
 HIGHLIGHTS = 2
 MAX_COMPARED = 50  # documents in a search per document
 NOTHING = 0.2  # below this score a document has nothing on the question
+_WORD = re.compile(r"[a-z]+|\d[\d,.]*|\w\w?")
 
 
 def find(
@@ -62,22 +63,22 @@ def choose(ranker: Ranker, ranking: Ranking, documents: Mask, count: int) -> lis
     """The final order. Duplicates and chunks that no stage found come last, so that there are `count` if any can be."""
     view = ranker.view
     order = _with_each_subject(ranker, ranking, documents)
-    distinct: dict[int, set[str]] = {}
+    distinct: dict[int, tuple[int | None, set[str]]] = {}
     duplicates = []
     for start in range(0, len(order), count + 5):
         if len(distinct) >= count:
             break
         _load(view, ranking, batch := order[start : start + count + 5])
         for chunk in batch:
-            own = set(terms(ranking.chunks[chunk].text))
+            if len(distinct) >= count:
+                break
+            own = set(_WORD.findall(ranking.chunks[chunk].text.lower()))
             # The same words in two subjects' documents are the answer to a comparison.
-            rivals = (
-                other for number, other in distinct.items() if _subject(ranker, number) == _subject(ranker, chunk)
-            )
-            if any(_is_duplicate(own, other) for other in rivals):
+            subject = _subject(ranker, chunk)
+            if any(theirs == subject and _is_duplicate(own, other) for theirs, other in distinct.values()):
                 duplicates.append(chunk)
             else:
-                distinct[chunk] = own
+                distinct[chunk] = subject, own
     chosen = [*distinct, *duplicates][:count]
     if len(chosen) < count:
         rest = np.setdiff1d(np.flatnonzero(documents[view.bm25.owner]), chosen)
@@ -126,9 +127,7 @@ def _scores(ranker: Ranker, ranking: Ranking, order: list[int]) -> list[float]:
     whole = sum(rarity[term] * question.weights[term] for term in question.own_terms) or 1
 
     def evidence(chunk: int) -> float:
-        found = ranking.chunks[chunk]
-        has = set(terms(" ".join([*found.section, found.text])))
-        covered = min(sum(rarity[term] * weight for term, weight in question.weights.items() if term in has) / whole, 1)
+        covered = min(ranker.scored.matched[chunk] / whole, 1)
         if chunk in ranking.stages["exact"]:
             covered = max(covered, 0.9)
         elif chunk in ranking.stages["label"][:5] and any(ranker.route.about != (ranker.route.weights > 0)):

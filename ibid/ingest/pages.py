@@ -32,6 +32,10 @@ class Source:
     def pdf(self) -> Path:
         return pdf_of(self.blobs.path(self.sha256), self.format, self.cache.root / self.sha256)
 
+    def layout(self, parser: LayoutParser, numbers: list[int]) -> list[list[Region]]:
+        key = digest("layout", parser.identity, numbers)
+        return self.cache.get_or_make(self.sha256, key, list[list[Region]], lambda: parser.regions(self.pdf(), numbers))
+
 
 @dataclass(frozen=True)
 class NeedsOcr:
@@ -49,11 +53,9 @@ def count_pages(source: Source) -> int:
 
 
 def read_window(source: Source, parser: LayoutParser, numbers: list[int]) -> list[DraftPage | NeedsOcr]:
-    path = source.pdf()
-    key = digest("layout", parser.identity, numbers)
     try:
-        layout = source.cache.get_or_make(source.sha256, key, list[list[Region]], lambda: parser.regions(path, numbers))
-        with open_pdf(path) as pdf:
+        layout = source.layout(parser, numbers)
+        with open_pdf(source.pdf()) as pdf:
             return [
                 _read(pdf, source, NeedsOcr(n, regions, parser.sees_scans), ocr=False)
                 for n, regions in zip(numbers, layout, strict=True)

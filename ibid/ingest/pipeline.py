@@ -80,12 +80,16 @@ def run(job: Job, workers: Workers, progress: Progress, max_pages: int) -> Docum
     return document
 
 
+def windows_of(numbers: list[int]) -> list[list[int]]:
+    count = math.ceil(len(numbers) / WINDOW)
+    return [numbers[len(numbers) * i // count : len(numbers) * (i + 1) // count] for i in range(count)]
+
+
 def _read_pages(
     source: Source, parser: LayoutParser, numbers: list[int], workers: Workers, progress: Progress
 ) -> dict[int, DraftPage]:
     progress("Parsing pages", 0, len(numbers))
-    count = math.ceil(len(numbers) / WINDOW)
-    windows = [numbers[len(numbers) * i // count : len(numbers) * (i + 1) // count] for i in range(count)]
+    windows = windows_of(numbers)
     allowance = MODEL_ALLOWANCE if parser.sees_scans else 1
     tasks: list[Future[Any]] = [
         workers.submit(read_window, source, parser, window, allowance=allowance) for window in windows
@@ -97,13 +101,13 @@ def _read_pages(
         progress("Parsing pages", 1, 0)
 
     try:
-        for task in as_completed(tasks[:count]):
+        for task in as_completed(tasks[: len(windows)]):
             for page in task.result():
                 if isinstance(page, NeedsOcr):
                     tasks.append(workers.submit(read_with_ocr, source, page))
                 else:
                     keep(page)
-        for task in as_completed(tasks[count:]):
+        for task in as_completed(tasks[len(windows) :]):
             keep(task.result())
     finally:
         for task in tasks:

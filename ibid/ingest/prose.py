@@ -26,6 +26,8 @@ def ends_paragraph(above: Line, below: Line, draft: Draft) -> bool:
         return True
     if draft.margin - draft.box[0] < MIN_COLUMN * draft.frame.width and len(draft.lines) <= 3:
         return True
+    if above.text.endswith("。") and draft.box[2] - above.box[2] > 1.1 * above.size:
+        return True
     first = below.text.split(" ", 1)[0]
     needed = 0 if not first or is_wide(first[0]) else min(len(first), 14) * 0.55 * below.size
     # A paragraph that is set narrower than its column shows its own margin by several lines that reach it.

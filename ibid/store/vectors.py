@@ -14,6 +14,7 @@ from ibid.errors import ModelError
 from ibid.store.database import Connection, Database, queries, run
 
 MAX_DIMENSIONS = 4000  # of a halfvec under HNSW
+FEW_DOCUMENTS = 8
 MAX_BREADTH = 1000  # the largest hnsw.ef_search
 
 Neighbour = tuple[int, int, float]  # chunk set, ordinal, similarity
@@ -91,11 +92,12 @@ class VectorTable:
                 f"The embedder now gives {len(query)} dimensions, but the release was built with {self.dimensions}."
             )
         parameters = {"query": HalfVector(query), "chunk_sets": list(chunk_sets), "limit": limit}
-        with self.database.transaction() as connection:
+        with self.database.connection() if exact else self.database.transaction() as connection:
             if not exact:
                 run(connection, "prefer_hnsw", breadth=str(min(max(2 * limit, 200), MAX_BREADTH)))
-            rows = self._run(connection, "nearest_exactly" if exact else "nearest_by_hnsw", **parameters)
-        return [(chunk_set, ordinal, -distance) for chunk_set, ordinal, distance in rows]
+            scan = "nearest_among_few" if len(chunk_sets) <= FEW_DOCUMENTS else "nearest_exactly"
+            rows = self._run(connection, scan if exact else "nearest_by_hnsw", **parameters)
+        return [(chunk_set, ordinal, -distance) for chunk_set, ordinal, distance in rows if distance is not None]
 
     def _run(self, connection: Connection, query: str, /, **parameters: Any) -> list[Any]:
         # Never prepared: the right plan depends on how many chunk sets there are.

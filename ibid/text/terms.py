@@ -2,19 +2,20 @@
 
 import re
 import threading
+from functools import lru_cache
 from itertools import pairwise
 
 import rjieba
 import Stemmer
 
-from ibid.text import HAN, fold
+from ibid.text import HAN, fold, has_han
 
 ANALYSER_VERSION = 1
 
 _LETTER = rf"[^\W\d_{HAN}]"
-_TOKEN = re.compile(rf"(?P<han>[{HAN}]+)|[^\W_{HAN}]+(?:(?:[._/&^-]|(?<=\d),(?=\d))[^\W_{HAN}]+)*")
+_TOKEN = re.compile(rf"[{HAN}]+|[^\W_{HAN}]+(?:(?:[._/&^-]|(?<=\d),(?=\d))[^\W_{HAN}]+)*")
 _PIECE = re.compile(rf"{_LETTER}+|\d{{1,3}}(?:,\d{{3}})+(?!\d)(?:\.\d+)?|\d+(?:\.\d+)*")
-_POSSESSIVE = re.compile(r"(?<=\w)'s\b")
+_POSSESSIVE = re.compile(r"'s\b")
 _WORD_RUN = re.compile(r"[a-z]+(?: [a-z]+)+")
 STOP_WORDS = frozenset(
     [
@@ -74,21 +75,19 @@ _local = threading.local()
 
 def terms(text: str) -> list[str]:
     """Chinese words and character pairs, English stems, and identifiers both whole and in their pieces."""
-    found: list[str] = []
-    stem = _stemmer().stemWord
-    for token in _TOKEN.finditer(_POSSESSIVE.sub("", fold(text))):
-        word = token[0]
-        if token["han"]:
-            found += [part for part in rjieba.cut(word, False) if len(part) != 2]
-            found += [word[i : i + 2] for i in range(len(word) - 1)]
-        elif word.isalpha():
-            found.append(stem(word))
-        else:
-            pieces = [piece.replace(",", "") for piece in _PIECE.findall(word)]
-            found += [stem(piece) if piece.isalpha() else piece for piece in pieces]
-            if len(pieces) > 1:
-                found.append(re.sub("[-_/&]", "", word))
-    return found
+    return [term for token in _TOKEN.findall(_POSSESSIVE.sub("", fold(text))) for term in _terms_of(token)]
+
+
+@lru_cache(maxsize=1 << 16)
+def _terms_of(token: str) -> list[str]:
+    if has_han(token):
+        words = [word for word in rjieba.cut(token, False) if len(word) != 2]
+        return words + [token[i : i + 2] for i in range(len(token) - 1)]
+    if token.isalpha():
+        return [_stemmer().stemWord(token)]
+    pieces = [piece.replace(",", "") for piece in _PIECE.findall(token)]
+    whole = [re.sub("[-_/&]", "", token)] if len(pieces) > 1 else []
+    return [_stemmer().stemWord(piece) if piece.isalpha() else piece for piece in pieces] + whole
 
 
 def _stemmer() -> Stemmer.Stemmer:

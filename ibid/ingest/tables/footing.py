@@ -14,7 +14,7 @@ _DETAIL = re.compile(r"其中|of which|including")
 _SUBTRACTED = re.compile(r"减|less\b")
 _BARE_TOTAL = re.compile(r"[合总]\s*计|total")
 _NOT_ADDITIVE = re.compile(
-    r"average|per\b|price|rate|yield|change|increase|decrease|life|term|平均|单价|率|增减|变动|比例|占比|%"
+    r"average|per\b|price|rate|yield|change|increase|decrease|life|term|平均|单价|价格|率|增减|变动|比例|占比|%"
 )
 
 Terms = list[tuple[int, int]]  # rows, each with its sign
@@ -100,8 +100,9 @@ def _foots(terms: Terms, total: int, column: int, amounts: list[dict[int, Amount
 def _warning(table: Table, row: int, column: int, expected: Decimal) -> Finding:
     cell = table.rows[row][column]
     block = next(fragment.block for fragment in table.fragments if fragment.start <= row < fragment.stop)
+    label = next(filter(None, (other.text for other in table.rows[row])))
     message = (
-        f"Table {table.id}, row {row + 1} ({table.rows[row][0].text}), column {column + 1} ({table.columns[column]}): "
+        f"Table {table.id}, row {row + 1} ({label}), column {column + 1} ({table.columns[column]}): "
         f"the total is {cell.text}, but the rows above add up to {expected:,}."
     )
     return finding("table-total", "warn", message, cell.page, cell.bbox, block)

@@ -1,5 +1,6 @@
 """A table as it stands on one page."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
@@ -9,6 +10,7 @@ from ibid.text import line_joint, normalise
 from ibid.text.numbers import amount, is_wrapped_number
 
 FILLED_MARGIN = 1.55  # ems of a cell left free by a line that had to wrap: its padding and less than one character
+_LEADER = re.compile(r"(?<=\S) ?(?:\. ?){4,}")
 
 
 @dataclass(slots=True)
@@ -53,7 +55,7 @@ def make_cell(words: Sequence[Word], room: Box, *, rowspan: int = 1, colspan: in
     return GridCell(
         box=union([room, box_of(words)]),
         raw="\n".join(texts),
-        text=normalise(text),
+        text=normalise(_LEADER.sub(" ", text)),
         rowspan=rowspan,
         colspan=colspan,
         filled=filled[-1],

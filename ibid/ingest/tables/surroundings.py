@@ -63,7 +63,7 @@ def surroundings(drafts: list[Draft], first: int, last: int) -> Surroundings:
     )
     sentence = re.split(r"(?<=[。.])\s*(?=[A-Z\u4e00-\u9fff])", lead)[-1] if lead else ""
     running = [d.text for d in drafts[max(first - 60, 0) : first] if d.kind == "furniture" and d.page == table.page]
-    return Surroundings(caption, texts, _unit([*texts, sentence], running), lead, _footnotes(drafts, last))
+    return Surroundings(caption, texts, _unit([*texts, sentence, lead or ""], running), lead, _footnotes(drafts, last))
 
 
 def _unit(near: list[str], running: list[str]) -> Unit | None:
@@ -78,11 +78,16 @@ def _unit(near: list[str], running: list[str]) -> Unit | None:
 
 
 def _is_title_line(text: str) -> bool:
-    return is_unit_line(text) or (
-        weight(text) <= MAX_TITLE_WEIGHT
-        and not text.endswith(("。", "；", ";", ":", "："))
-        and not re.search("[a-z)]\\.$", text.removesuffix("Inc."))
-    )
+    if text.endswith(
+        (":", "：")
+    ):  # a few capitalised words are a title, and more are a sentence that leads to the table
+        return (
+            weight(text) < 12
+            and text.isascii()
+            and sum(word[0].isupper() for word in text.split()) > len(text.split()) / 2
+        )
+    sentence = text.endswith(("。", "；", ";")) or re.search(r"[a-z)]\.$", text.removesuffix("Inc."))
+    return is_unit_line(text) or (weight(text) <= MAX_TITLE_WEIGHT and not sentence)
 
 
 def _is_beside(draft: Draft, table: Draft) -> bool:

@@ -55,7 +55,12 @@ def currency_in(text: str) -> str | None:
 
 def unit_in(text: str) -> Unit | None:
     """The unit that a line, a column's name or a row's label states."""
-    match = _DECLARED.search(text) or _BRACKETED.search(text) or _ENGLISH.search(text) or _BARE.fullmatch(text)
+    match = (
+        _DECLARED.search(text)
+        or _BRACKETED.search(text)
+        or _ENGLISH.search(text)
+        or _BARE.fullmatch(text.strip("()（）"))
+    )
     if not match:
         return None
     printed = match.groupdict().get("unit") or match[0]

@@ -58,6 +58,12 @@ FROM windows JOIN {vectors} ON key = vector
 WHERE embedder = %(embedder)s AND chunk_set = ANY (%(chunk_sets)s::integer[])
 ORDER BY distance, vector, ordinal LIMIT %(limit)s;
 
+-- name: nearest_among_few
+-- For a few documents, where the planner would still read every vector to join them.
+SELECT chunk_set, ordinal, (SELECT embedding <#> %(query)b FROM {vectors} WHERE key = vector) AS distance
+FROM windows WHERE embedder = %(embedder)s AND chunk_set = ANY (%(chunk_sets)s::integer[])
+ORDER BY distance, vector, ordinal LIMIT %(limit)s;
+
 -- name: prefer_hnsw
 SELECT set_config('hnsw.iterative_scan', 'relaxed_order', true), set_config('hnsw.ef_search', %(breadth)s, true),
     set_config('enable_sort', 'off', true), set_config('jit', 'off', true);
