@@ -11,7 +11,7 @@ from pathlib import Path
 import lxml.html
 
 from ibid import Document, KnowledgeBase
-from ibid.base.reading import DocumentInfo
+from ibid.base.answers import DocumentInfo
 from ibid.ingest import assemble, fusion
 from ibid.ingest.health import Health
 from ibid.ingest.pages import Source, finish, read_window
@@ -27,7 +27,7 @@ from ibid.text import squeeze
 
 
 def documents(base: KnowledgeBase) -> Iterator[tuple[DocumentInfo, Document]]:
-    return ((info, base.document(info.id)) for info in base.documents().documents)
+    return ((info, base.document(info.id)) for info in base.list_documents().documents)
 
 
 def coverage(base: KnowledgeBase, _: Path) -> None:
@@ -85,7 +85,7 @@ def table_time(base: KnowledgeBase, work: Path) -> None:
     for name in ("join_tables", "surroundings", "build_table", "check_totals"):
         setattr(assemble, name, timed(getattr(assemble, name)))
     parser, start = LocalMinerU("flash"), time.process_time()
-    for info in base.documents().documents[::4]:
+    for info in base.list_documents().documents[::4]:
         windows = windows_of(list(range(1, info.pages + 1)))
         source = Source(info.sha256, "pdf", base._blobs, Cache(work / f"cache-{time.time_ns()}"))
         finish(
@@ -104,7 +104,7 @@ def ocr(base: KnowledgeBase, work: Path) -> None:
         return squeeze("".join(map(line_text, group_lines(page.words))))
 
     errors = total = 0
-    for info in base.documents().documents[:6]:
+    for info in base.list_documents().documents[:6]:
         with open_pdf(Path(info.paths[0])) as pdf:
             page = read_page(pdf, info.pages // 3 + 1)
             everything = Health("none", [], [(0, 0, page.frame.width, page.frame.height)])

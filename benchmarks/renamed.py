@@ -16,7 +16,7 @@ def main() -> None:
     options.add_argument("questions", type=Path)
     given = options.parse_args()
     with KnowledgeBase(given.base) as base, tempfile.TemporaryDirectory() as scratch:
-        listed = base.documents()
+        listed = base.list_documents()
         names = {document.name: f"{number:03}.pdf" for number, document in enumerate(listed.documents, 1)}
         for document in listed.documents:
             shutil.copy(document.paths[0], Path(scratch, names[document.name]))

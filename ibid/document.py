@@ -90,6 +90,14 @@ class Block(Read):
     image: str | None = Field(None, description="SHA-256 of the picture's file")
     caption: str | None = None
 
+    def places(self, start: int, stop: int) -> list[Place]:
+        """Where text[start:stop] stands, to the line."""
+        if self.page is None or self.bbox is None:
+            return []
+        lines = self.lines or []
+        touched = [box for (end, box), (begin, _) in zip(lines, [(0, None), *lines], strict=False) if end > start and begin < stop]
+        return [Place(page=self.page, bbox=union(touched) if touched else self.bbox)]
+
 
 class Section(Data):
     id: str
@@ -193,6 +201,7 @@ class Document(Data):
     tables: list[Table]
     findings: list[Finding] = []
     corrections: list[Correction] = []
+    realm: str | None = Field(None, description="Keeps an upload apart from the same bytes that its sender may not see")
 
     @property
     def holds(self) -> list[Finding]:

@@ -13,8 +13,16 @@ class NotFoundError(IbidError):
     """No such base, release, document, page, section or table."""
 
 
+class ForbiddenError(IbidError):
+    """The token's scope or collections do not allow it."""
+
+
 class BadFileError(IbidError):
     """A file that cannot be read. The others in its batch go on."""
+
+
+class TooLargeError(BadFileError):
+    """A file past a stated limit."""
 
 
 class WorkerError(BadFileError):

@@ -71,6 +71,9 @@ class Settings(BaseSettings):
     max_file_mb: int = Field(1000, ge=1)
     max_text_mb: int = Field(100, ge=1)
     max_pages: int = Field(10_000, ge=1)
+    max_upload_mb: int = Field(200, ge=1)
+    max_upload_pages: int = Field(2000, ge=1)
+    requests_per_minute: int = Field(1200, ge=1)
 
     @classmethod
     def settings_customise_sources(

@@ -35,7 +35,7 @@ def test_each_bad_file_is_refused_by_name_and_cause_and_the_others_are_published
     }
     for name, (_, cause) in causes.items():
         assert cause in files[name].reason
-    assert not report.complete and [d.name for d in base.documents().documents] == ["owner.PDF"]
+    assert not report.complete and [d.name for d in base.list_documents().documents] == ["owner.PDF"]
 
 
 def test_limits_give_a_refusal_that_names_their_setting(parse, write):

@@ -137,7 +137,7 @@ def test_saved_output_that_is_not_a_content_list_is_refused(parse, write, sample
 
 def test_a_base_keeps_its_first_parser_until_another_is_asked_for(base, samples):
     def parsers():
-        return [document.parser.name for document in base.documents().documents]
+        return [document.parser.name for document in base.list_documents().documents]
 
     base.add(samples["en"], parser="native")
     base.add(samples["standard"])

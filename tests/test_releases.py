@@ -33,10 +33,10 @@ def test_adding_again_does_nothing_and_one_more_file_embeds_only_itself(base, wr
 
 def test_old_versions_and_removed_documents_go_and_are_back_after_a_rollback(base, write):
     base.add([write("a.txt", "The limit is 10 bar."), write("b.txt", "The colour is blue.")])
-    (before, _) = base.documents().documents
+    (before, _) = base.list_documents().documents
     base.add(write("a.txt", "The limit is 16 bar."))
     base.remove("b.txt")
-    (after,) = base.documents().documents
+    (after,) = base.list_documents().documents
     assert (after.id, after.version, found(base, "limit")) == (before.id, 2, {"The limit is 16 bar."})
     assert found(base, "limit", release="r1") == {"The limit is 10 bar.", "The colour is blue."}
     diff = base.diff("r1", "r3")
@@ -53,7 +53,7 @@ def test_old_versions_and_removed_documents_go_and_are_back_after_a_rollback(bas
 def test_the_same_bytes_are_one_document_and_the_same_name_is_not(base, write):
     copies = [write("x/a.txt", "Same words."), write("y/copy.txt", "Same words.")]
     base.add([*copies, write("z/a.txt", "Other words.")])
-    assert sorted(len(document.paths) for document in base.documents().documents) == [1, 2]
+    assert sorted(len(document.paths) for document in base.list_documents().documents) == [1, 2]
     with pytest.raises(UsageError, match="2 documents are called"):
         base.remove("a.txt")
     base.remove(str(copies[0]))
@@ -101,8 +101,8 @@ def test_an_incremental_release_ranks_and_hashes_as_a_fresh_build(base, write, t
 def test_staged_files_wait_for_a_build(base, write):
     base.add(write("a.txt", "First."))
     assert base.add(write("b.txt", "Second."), publish=False).files[0].status == "staged"
-    assert len(base.documents().documents) == len(base.status().staged) == 1
-    assert base.build().release == "r2" and len(base.documents().documents) == 2 and not base.status().staged
+    assert len(base.list_documents().documents) == len(base.status().staged) == 1
+    assert base.build().release == "r2" and len(base.list_documents().documents) == 2 and not base.status().staged
 
 
 def test_a_release_that_scores_worse_is_built_but_not_activated(base, write):
@@ -132,7 +132,7 @@ def test_verify_finds_damage(base, write, damage, said):
         with base._database.connection() as connection:
             connection.execute(damage)
     else:
-        base._blobs.location(base.documents().documents[0].sha256).write_text("The casing is red.")
+        base._blobs.location(base.list_documents().documents[0].sha256).write_text("The casing is red.")
     assert said in base.verify().problems[0]
 
 

@@ -44,14 +44,14 @@ def test_a_cells_correction_settles_its_total_and_survives_a_new_parse(base, wri
     assert "add up to 2,900" in base.search("Water").hits[0].warnings[0]
     base.correct("a.pdf", "t1", "1,100", row=2, column=2, reason="a misprint")
     base.reparse(parser="native")
-    cell = base.table("a.pdf", "t1").table.rows[1][1]
+    cell = base.document("a.pdf").tables[0].rows[1][1]
     assert (cell.value, cell.raw, cell.origin) == (1100, "1,700", "corrected")
-    assert base.documents().documents[0].parser.name == "native" and base.search("Water").hits[0].warnings == []
-    assert base.table("a.pdf", "t1", release="r1").table.rows[1][1].value == 1700
+    assert base.list_documents().documents[0].parser.name == "native" and base.search("Water").hits[0].warnings == []
+    assert base.document("a.pdf", release="r1").tables[0].rows[1][1].value == 1700
 
     report = base.add(statement("1,150"))
     assert "correction-lost" in [finding.gate for finding in report.files[0].findings]
-    assert base.table("a.pdf", "t1").table.rows[1][1].value == 1150
+    assert base.document("a.pdf").tables[0].rows[1][1].value == 1150
 
 
 def test_doubtful_ocr_is_a_warning_that_the_hit_carries(parse, samples):

@@ -2,9 +2,20 @@
 
 from ibid.base.access import Access
 from ibid.base.checking import Checking
-from ibid.base.reading import Reading
+from ibid.base.jobs import Jobs
 from ibid.base.reviewing import Reviewing
+from ibid.store import queue
 
 
-class KnowledgeBase(Checking, Reviewing, Reading, Access):
+class KnowledgeBase(Checking, Jobs, Reviewing, Access):
     """A base, opened. It can be shared between threads; close it, or use it in a `with` block."""
+
+    def work(self) -> None:
+        """Run the jobs of uploads, for ever."""
+        queue.work(self._database, self.run_job)
+
+    def measures(self) -> dict[str, int]:
+        """The active release's number and size, and how many jobs are in each state."""
+        active = self._active()
+        jobs = {f"jobs_{state}": count for state, count in self._database.run("count_jobs")}
+        return {"release": active.number if active else 0, "documents": len(active.entries) if active else 0} | jobs

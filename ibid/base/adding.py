@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
 
 from psycopg.types.json import Jsonb
@@ -48,11 +49,11 @@ class Adding(Batches):
         if not wanted:
             raise BadFileError(f"There is nothing to add: no file of a type that ibid reads ({' '.join(EXTENSIONS)}).")
         intake = self._intake()
-        choice = asked or Choice.model_validate(self._database.run("base")[0][1] or {})
+        choice = asked or self._pinned()
         if any(EXTENSIONS.get(file.path.suffix.lower()) in PAGED for file in wanted):
             self._pin(intake, choice, again=False)
         active = self._active()
-        published = {entry.content.sha256: entry for entry in active.entries.values()} if active else {}
+        published = {entry.content.identity: entry for entry in active.entries.values()} if active else {}
 
         def prepare(file: Found) -> Task:
             job = intake.job(intake.source(file), choice, beside=None if asked else file.path)
@@ -94,6 +95,9 @@ class Adding(Batches):
         tasks = {path: partial(prepare, entry) for path, entry in chosen.items()}
         return self._run_batch(tasks, "reparse", progress, still_wanted=still_there)
 
+    def _pinned(self) -> Choice:
+        return Choice.model_validate(self._database.run("base")[0][1] or {})
+
     def _pin(self, intake: Intake, choice: Choice, *, again: bool) -> None:
         resolved = intake.plan(choice).choice or choice
         self._database.run("pin_parser", parser=Jsonb(resolved.model_dump()), again=again)
@@ -104,5 +108,6 @@ class Adding(Batches):
         source = Source(content.sha256, content.format, self._blobs, self._home.cache)
         if content.layout and not asked:
             saved = SavedOutput.from_bytes(self._blobs.read(content.layout))
-            return Job(source, Plan(None, (saved,)), content.page_range)
-        return intake.job(source, asked or Choice.model_validate(content.asked or {}), pages=content.page_range)
+            return Job(source, Plan(None, (saved,)), content.page_range, content.realm)
+        job = intake.job(source, asked or Choice.model_validate(content.asked or {}), pages=content.page_range)
+        return replace(job, realm=content.realm)

@@ -113,9 +113,9 @@ class Batches(Merging):
                 else:
                     ready.append((addition, findings))
             after = self._merge(entries, publisher, [addition for addition, _ in ready])
-            holder = {entry.content.sha256: entry for entry in after.values()}
+            holder = {entry.content.identity: entry for entry in after.values()}
             for addition, findings in ready:
-                entry = holder[addition.content.sha256]
+                entry = holder[addition.content.identity]
                 old = entries.get(entry.id)
                 status: Status = "added" if old is None else "unchanged" if old == entry else "updated"
                 reports[addition.path] = _report(addition.path, status, entry.id, findings)
@@ -140,6 +140,7 @@ class Batches(Merging):
             return _Parsed(addition(task.settled.content, task.settled.read_facts), [])
         known = self._known_parse(task.job.key)
         document = known or pipeline.run(task.job, workers, progress, self.settings.max_pages)
+        document = document.model_copy(update={"realm": task.job.realm})
         content = self._content(document, task.job)
         self._database.run("save_parse", key=task.job.key, source=document.sha256, canonical=content.canonical)
         return _Parsed(addition(content, read_facts(document, task.name)), document.findings, fresh=not known)
@@ -166,6 +167,7 @@ class Batches(Merging):
             stages=document.stages,
             pages=len(document.pages),
             page_range=job.pages,
+            realm=job.realm,
         )
         return self._stored(document, content)
 

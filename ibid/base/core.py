@@ -1,6 +1,7 @@
 """An open base: its stores, and the releases and documents that it has loaded."""
 
 import copy
+import getpass
 import os
 import threading
 import weakref
@@ -12,15 +13,16 @@ from typing import Self
 from pydantic import ValidationError
 
 from ibid.document import Document
-from ibid.errors import NotFoundError, StoreError, UsageError
+from ibid.errors import ForbiddenError, NotFoundError, StoreError, UsageError
 from ibid.index.manifest import Config, Entry
 from ibid.index.releases import Release, active_number, load_release, number_of
 from ibid.index.routing import listed
 from ibid.index.view import View
 from ibid.index.vocabulary import Vocabulary
 from ibid.models.loading import Models
+from ibid.store.database import Connection, run
 from ibid.store.home import Home, locate
-from ibid.text import fold
+from ibid.text import fold, printable
 
 RELEASES_KEPT_OPEN = 4
 DOCUMENTS_KEPT_OPEN = 6
@@ -49,6 +51,7 @@ class Core:
         self.folder, self.settings = home.folder, home.settings
         self._database, self._blobs, self._models = home.database, home.blobs, Models(home.settings)
         self._collections: frozenset[str] | None = None
+        self._actor: str | None = None
         self._opening = threading.Lock()
         self._closer = weakref.finalize(self, home.close)
         self._load_release = lru_cache(RELEASES_KEPT_OPEN)(self._read_release)
@@ -67,14 +70,28 @@ class Core:
     def __exit__(self, *_: object) -> None:
         self.close()
 
-    def restricted_to(self, collections: Iterable[str] | None) -> Self:
-        """The same base, in which only the documents of these collections exist."""
+    def restricted_to(self, collections: Iterable[str] | None, *, actor: str | None = None) -> Self:
+        """The same base, in which only the documents of these collections exist, acting in somebody's name."""
         restricted = copy.copy(self)
+        restricted._actor = actor or self._actor
         if collections is not None:
-            restricted._collections = frozenset(collections) & (
-                frozenset(collections) if self._collections is None else self._collections
-            )
+            wanted = frozenset(collections)
+            restricted._collections = wanted if self._collections is None else wanted & self._collections
         return restricted
+
+    @property
+    def actor(self) -> str:
+        try:
+            return self._actor or getpass.getuser()
+        except (KeyError, OSError):  # a container's account may have no name
+            return "unnamed account"
+
+    def _audit(self, connection: Connection, action: str, detail: str) -> None:
+        run(connection, "audit", actor=self.actor, action=action, detail=printable(detail))
+
+    def _check_may_change(self, collections: Iterable[str]) -> None:
+        if self._collections is not None and not self._collections.issuperset(collections):
+            raise ForbiddenError("That would change a collection outside this token's. Use a token that has them all.")
 
     def _active(self) -> Release | None:
         with self._database.connection() as connection:
@@ -123,7 +140,7 @@ class Core:
 
     def _matching(self, entries: list[Entry], where: Where) -> list[Entry]:
         today = self._collections_today() if any(key.lower() == "collection" for key in where) else {}
-        known = {*USUAL_FACTS, "collection", "name", "format", *(key for entry in entries for key in entry.facts)}
+        known = {*USUAL_FACTS, "collection", "id", "name", "format", *(key for entry in entries for key in entry.facts)}
         for given, values in where.items():
             if (key := given.strip().lower().replace("organization", "organisation")) not in known:
                 raise UsageError(f"No document has a fact {given!r}. The facts are {', '.join(sorted(known))}.")
@@ -134,7 +151,7 @@ class Core:
                 own = [
                     name for name in today.get(entry.id, []) if self._collections is None or name in self._collections
                 ]
-                return entry.facts | {"collection": own, "name": entry.name, "format": entry.content.format}
+                return entry.facts | {"collection": own, "id": entry.id, "name": entry.name, "format": entry.content.format}
 
             entries = [entry for entry in entries if not wanted.isdisjoint(map(fold, listed(facts(entry), *keys)))]
         return entries

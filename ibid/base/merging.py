@@ -54,7 +54,7 @@ class Merging(Releasing):
     def _with_reviews(self, addition: Addition, reviewed: list[Entry], waiting: Addition | None) -> Addition:
         """A new parse takes over what people have corrected and accepted in the one before."""
         new = addition.content
-        own = next((e for e in reviewed if e.content.sha256 == new.sha256 or addition.path in e.paths), None)
+        own = next((e for e in reviewed if e.content.identity == new.identity or addition.path in e.paths), None)
         old = waiting.content if waiting and waiting.content.reviews else own.content if own else None
         if old is None:
             return addition
@@ -66,11 +66,11 @@ class Merging(Releasing):
     def _merge(self, entries: Entries, publisher: Publisher, additions: list[Addition]) -> Entries:
         after = with_additions(entries, additions, publisher.latest)
         today = dict(run(publisher.connection, "collections"))
-        holder = {entry.content.sha256: entry for entry in after.values()}
+        holder = {entry.content.identity: entry for entry in after.values()}
         former = {path: entry.id for entry in entries.values() for path in entry.paths}
         wanted: dict[str, set[str]] = defaultdict(set)
         for addition in additions:
-            name = holder[addition.content.sha256].id
+            name = holder[addition.content.identity].id
             # Without a collection named, a file stays as private as it, or the file that it replaces, was.
             inherited = today.get(name) or today.get(former.get(addition.path)) or [DEFAULT_COLLECTION]
             wanted[name] |= {*(addition.collections or inherited), *(today[name] if name in entries else ())}

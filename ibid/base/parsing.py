@@ -16,6 +16,7 @@ from ibid.ingest.parsers.choose import plan
 from ibid.ingest.parsers.saved import SavedOutput, content_list_for
 from ibid.ingest.pipeline import Job, run
 from ibid.ingest.workers import Workers
+from ibid.pdf.pictures import media_type
 from ibid.settings import Progress, Settings, load_settings, silently
 from ibid.store.blobs import Blobs, Cache, sha256_of
 
@@ -76,9 +77,10 @@ def parse(
     tier: str | None = None,
     pictures: Path | None = None,
     progress: Progress = silently,
+    settings: Settings | None = None,
 ) -> Document:
     """One file as a canonical document, whatever the gates find. Its pictures are saved in `pictures`, if given."""
-    settings = load_settings(None)
+    settings = settings or load_settings(None)
     choice = Choice.of(parser, tier) if parser or tier else None
     if Path(path).is_dir():
         raise UsageError(f"{path} is a folder. `parse` takes one file; `add` takes folders.")
@@ -91,10 +93,10 @@ def parse(
             with intake.workers() as workers:
                 document = run(job, workers, progress, settings.max_pages)
         except BadFileError as error:
-            raise BadFileError(f"{files[0].label}: {error}") from error
+            raise type(error)(f"{files[0].label}: {error}") from error
         for block in document.blocks:
             if block.image and pictures:
                 content = intake.blobs.read(block.image)
                 pictures.mkdir(parents=True, exist_ok=True)
-                (pictures / f"{block.image}.{'png' if content[1:4] == b'PNG' else 'jpg'}").write_bytes(content)
+                (pictures / f"{block.image}.{media_type(content).removeprefix('image/')}").write_bytes(content)
     return document

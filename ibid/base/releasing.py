@@ -12,7 +12,7 @@ from ibid.errors import NotFoundError, UsageError
 from ibid.index.chunks import CHUNKER_VERSION
 from ibid.index.indexer import Indexer
 from ibid.index.manifest import Addition, Config, Entries, Entry, Facts, without_paths
-from ibid.index.releases import Publisher, Release, ReleaseInfo, list_releases, publishing
+from ibid.index.releases import Publisher, Release, ReleaseInfo, list_releases, number_of, publishing
 from ibid.index.results import DocumentRef
 from ibid.index.vocabulary import load_vocabulary
 from ibid.models.profiles import Profile, profile_named
@@ -50,7 +50,7 @@ def clean_facts(facts: Facts) -> Facts:
     cleaned = {
         printable(key).strip().lower().replace("organization", "organisation"): value for key, value in facts.items()
     }
-    if reserved := {"", "name", "format"} & set(cleaned):
+    if reserved := {"", "id", "name", "format"} & set(cleaned):
         raise UsageError(f"{min(reserved)!r} cannot be set. Facts are written KEY=VALUE, such as year=2024.")
     return {
         key: printable(value) if isinstance(value, str) else list(map(printable, value))
@@ -61,19 +61,25 @@ def clean_facts(facts: Facts) -> Facts:
 class Releasing(Searching):
     def releases(self) -> list[ReleaseInfo]:
         with self._database.connection() as connection:
-            return list_releases(connection)
+            found = list_releases(connection)
+        if self._collections is None:
+            return found
+        counts = dict(self._database.run("documents_in_collections", collections=list(self._collections)))
+        return [r.model_copy(update={"hash": "", "note": "", "documents": counts.get(number_of(r.name), 0)}) for r in found]
 
     def activate(self, release: str) -> str:
         wanted = self._release(release)
         self._view(wanted)  # a release that cannot be opened must not become the active one
         with publishing(self._database, self._load_release) as publisher:
             publisher.activate(wanted.number)
+            self._audit(publisher.connection, "activate", wanted.name)
         return wanted.name
 
     def rollback(self) -> str:
         """Go back to the release that was active before this one."""
         with publishing(self._database, self._load_release) as publisher:
-            return f"r{publisher.roll_back()}"
+            self._audit(publisher.connection, "rollback", active := f"to r{publisher.roll_back()}")
+        return active.removeprefix("to ")
 
     def diff(self, before: str, after: str) -> Diff:
         a, b = self._release(before), self._release(after)
@@ -99,27 +105,10 @@ class Releasing(Searching):
 
         def change(entries: Entries, publisher: Publisher) -> Entries:
             visible = self._visible(publisher.active) if publisher.active else []
-            paths: set[str] = set()
-            for name in names:
-                waiting = {
-                    addition.path
-                    for _, addition in self._pending(publisher.connection)
-                    if is_path_of(name, addition.path)
-                }
-                try:
-                    entry = find_entry(name, visible, "the active release", paths=self._collections is None)
-                except NotFoundError:
-                    if not waiting:
-                        raise
-                    run(publisher.connection, "clear_pending", paths=list(waiting))
-                    continue
-                one = [
-                    path
-                    for path in entry.paths
-                    if is_path_of(name, path) and (name != entry.name or len(PurePath(name).parts) > 1)
-                ]
-                paths.update(one or entry.paths)
+            paths = {path for name in names for path in self._paths_called(name, visible, publisher.connection)}
             run(publisher.connection, "clear_pending", paths=list(paths))
+            run(publisher.connection, "cancel_jobs_at", paths=list(paths))
+            self._audit(publisher.connection, "remove", ", ".join(sorted(paths)))
             return without_paths(entries, paths)
 
         return self._publish(change, f"remove {len(names)} document(s)")
@@ -131,8 +120,11 @@ class Releasing(Searching):
 
         def change(entries: Entries, publisher: Publisher) -> Entries:
             entry = self._entry(document, publisher.active or self._release(None))
+            self._check_may_change(self._collections_today()[entry.id])
+            self._audit(publisher.connection, "set", f"{entry.id} {facts} collections={collections}")
             if collections is not None:
                 names = [collections] if isinstance(collections, str) else collections
+                self._check_may_change(names)
                 run(
                     publisher.connection,
                     "save_document",
@@ -142,6 +134,20 @@ class Releasing(Searching):
             return entries | {entry.id: entry.model_copy(update={"set_facts": entry.set_facts | facts})}
 
         return self._publish(change, "set facts")
+
+    def _paths_called(self, name: str, entries: list[Entry], connection: Connection) -> list[str]:
+        """The paths of a published document, with its uploads under way, or else those of files that still wait."""
+        uploads = run(connection, "unfinished_jobs", collections=self._collections and list(self._collections))
+        try:
+            entry = find_entry(name, entries, "the active release", paths=self._collections is None)
+        except NotFoundError:
+            waiting = [addition.path for _, addition in self._pending(connection)] + [path for path, _ in uploads]
+            if found := [path for path in waiting if is_path_of(name, path)]:
+                return found
+            raise
+        self._check_may_change(self._collections_today()[entry.id])
+        one = [path for path in entry.paths if is_path_of(name, path) and name != entry.name]
+        return one or [*entry.paths, *(path for path, source in uploads if source == entry.content.sha256)]
 
     def _pending(self, connection: Connection) -> list[tuple[bool, Addition]]:
         """The files in no release yet, each with whether a gate holds it."""
@@ -203,6 +209,7 @@ class Releasing(Searching):
                 return Published(release=active.name, changed=False)
             refused = self._refusal(draft, active)
             number = publisher.save(draft, note)
+            self._audit(publisher.connection, "build" if refused else "publish", f"r{number}: {note}")
             if not refused:
                 publisher.activate(number)
         return Published(release=f"r{number}", changed=True, embedded=indexer.embedded, refused=refused)

@@ -1,14 +1,14 @@
 """Findings, and what people decide about them."""
 
-import getpass
 from collections.abc import Callable, Sequence
 from datetime import UTC, datetime
 
 from ibid.base.core import find_entry, is_path_of
 from ibid.base.merging import Merging
+from ibid.base.reading import Reading
 from ibid.base.releasing import Published
-from ibid.document import Correction, Data, Document, Finding, Review
-from ibid.errors import NotFoundError, UsageError
+from ibid.document import Block, Correction, Data, Document, Finding, Review, Table
+from ibid.errors import UsageError
 from ibid.index.facts import read_facts
 from ibid.index.manifest import Addition, Entries, Entry
 from ibid.index.releases import Publisher
@@ -25,11 +25,16 @@ class DocumentFindings(Data):
     corrections: list[Correction]
 
 
+class ReviewPage(Data):
+    blocks: list[Block]
+    tables: list[Table]
+
+
 class Reviewed(Published):
     holds: int  # findings that still keep the file out
 
 
-class Reviewing(Merging):
+class Reviewing(Merging, Reading):
     def findings(self, document: str | None = None) -> list[DocumentFindings]:
         """Held files first. An empty list of findings says that the gates passed, not that a person has looked."""
         active = self._active()
@@ -67,17 +72,31 @@ class Reviewing(Merging):
         """Give a block new text, or the cell of a table at `row` and `column`, which count from 1."""
         if (row is None) != (column is None):
             raise UsageError("A cell needs both its row and its column.")
-        review, cell = _review(by, reason), None if row is None or column is None else (row, column)
+        review, cell = _review(by or self.actor, reason), None if row is None or column is None else (row, column)
         return self._revise(document, lambda parsed: correct(parsed, target, cell, text, review), "correct")
 
     def accept(self, document: str, findings: Sequence[str], *, reason: str, by: str | None = None) -> Reviewed:
         """Pass findings. A held file is published once no finding holds it."""
-        review = _review(by, reason)
+        review = _review(by or self.actor, reason)
         return self._revise(
             document,
             lambda parsed: accept(parsed, [findings] if isinstance(findings, str) else list(findings), review),
             "accept",
         )
+
+    def review_page(self, document: str, page: int | None) -> ReviewPage:
+        """The blocks and tables of a page, also of a file that is held."""
+        parsed = self._canonical(self._reviewed(document).content.canonical)
+        tables = [table for table in parsed.tables if page in (fragment.page for fragment in table.fragments)]
+        return ReviewPage(blocks=[block for block in parsed.blocks if block.page == page], tables=tables)
+
+    def review_image(self, document: str, page: int) -> bytes:
+        return self._picture(self._reviewed(document), {page: []})
+
+    def _reviewed(self, document: str) -> Addition | Entry:
+        active = self._active()
+        with self._database.connection() as connection:
+            return self._under_review(document, connection, self._visible(active) if active else [])
 
     def _under_review(self, document: str, connection: Connection, entries: list[Entry]) -> Addition | Entry:
         """A name means the waiting version of a file where there is one; an id always means the published one."""
@@ -105,6 +124,8 @@ class Reviewing(Merging):
             item = self._under_review(
                 document, publisher.connection, self._visible(publisher.active) if publisher.active else []
             )
+            self._check_may_change(self._collections_today()[item.id] if isinstance(item, Entry) else item.collections)
+            self._audit(publisher.connection, note, item.name)
             revised = revise(self._canonical(item.content.canonical))
             update = {"content": self._stored(revised, item.content), "read_facts": read_facts(revised, item.name)}
             holds = len(revised.holds)
@@ -121,11 +142,7 @@ class Reviewing(Merging):
         return Reviewed(**published.model_dump(), holds=holds)
 
 
-def _review(by: str | None, reason: str) -> Review:
+def _review(by: str, reason: str) -> Review:
     if not printable(reason).strip():
         raise UsageError("Give a reason: it is recorded with the change.")
-    try:
-        name = by or getpass.getuser()
-    except (KeyError, OSError):
-        raise NotFoundError("This account has no name to record. Give one with --by.") from None
-    return Review(by=printable(name), at=datetime.now(UTC).isoformat(timespec="seconds"), reason=printable(reason))
+    return Review(by=printable(by), at=datetime.now(UTC).isoformat(timespec="seconds"), reason=printable(reason))

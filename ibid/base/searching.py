@@ -45,14 +45,19 @@ class Searching(Core):
             self._models.embedder(release.config.profile.embedder),
         )
         reranker = self._reranker(release) if asked.rerank else None
-        return find(
-            ranker,
-            asked,
-            seen,
-            allowed,
-            reranker,
-            lambda hit: f"{self.settings.base_url}/v1/releases/{release.name}/hits/{hit}/page",
-        )
+        return find(ranker, asked, seen, allowed, reranker, lambda hit: self.hit_url(release.name, hit))
+
+    search_knowledge = search
+
+    def search_document(self, document: str, query: str, **options: Any) -> SearchResult:
+        return self.search(query, documents=[document], **options)
+
+    def hit_url(self, release: str, hit: str) -> str:
+        return f"{self.settings.base_url}/v1/releases/{release}/hits/{hit}/page"
+
+    def open_active(self) -> None:
+        if active := self._active():
+            self._view(active)
 
     def warm_up(self) -> None:
         """Load the active release and its models, so that the first search is as quick as the others."""

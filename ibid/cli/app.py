@@ -65,8 +65,8 @@ def group(name: str, summary: str) -> typer.Typer:
     return commands
 
 
-def command(name: str | None = None, parent: typer.Typer = app) -> Callable[[Callable[..., None]], Callable[..., None]]:
-    """Register a command that takes --base and --json after its name too."""
+def command(name: str | None = None, parent: typer.Typer = app, *, dashes: bool = False) -> Callable[[Callable[..., None]], Callable[..., None]]:
+    """Register a command that takes --base and --json after its name too. With `dashes`, -23.3 is an argument."""
 
     def register(function: Callable[..., None]) -> Callable[..., None]:
         @functools.wraps(function)
@@ -82,7 +82,7 @@ def command(name: str | None = None, parent: typer.Typer = app) -> Callable[[Cal
         signature = inspect.signature(function)
         run.__signature__ = signature.replace(parameters=[*signature.parameters.values(), *extra])  # type: ignore[attr-defined]
         run.__annotations__ = function.__annotations__ | {key: kind for key, (kind, _) in shared.items()}
-        parent.command(name)(run)
+        parent.command(name, context_settings={"ignore_unknown_options": dashes})(run)
         return function
 
     return register

@@ -90,7 +90,7 @@ def _hit_text(rank: int, hit: "Hit") -> str:
 def documents(where: WhereOption = None, release: ReleaseOption = None) -> None:
     """List the documents, with their facts."""
     with open_base() as base:
-        listed = base.documents(where=pairs(where), release=release)
+        listed = base.list_documents(where=pairs(where), release=release)
 
     def facts(values: dict[str, str | list[str]]) -> str:
         shown = {key: value for key, value in values.items() if key not in ("title", "year", "quarter")}
@@ -149,91 +149,6 @@ def findings(document: Annotated[str | None, typer.Argument(metavar="[DOC]")] = 
     show(
         found, "\n".join(lines) if any_found else "The gates found nothing. That is a machine's check, not a person's."
     )
-
-
-@command()
-def outline(document: Doc, release: ReleaseOption = None) -> None:
-    """Show a document's sections."""
-    with open_base() as base:
-        found = base.outline(document, release=release)
-    show(
-        found,
-        "\n".join(f"{s.id:6} {s.page or '':>4}  {'  ' * (s.level - 1)}{s.title}" for s in found.sections)
-        or "It has no headings.",
-    )
-
-
-@command()
-def read(
-    document: Doc,
-    section: Annotated[str | None, typer.Option(help="An id, a number such as 5.4.2, or a title.")] = None,
-    page: int | None = None,
-    release: ReleaseOption = None,
-) -> None:
-    """Print a section, a page or the whole document as Markdown."""
-    with open_base() as base:
-        passage = base.read(document, section=section, page=page, release=release)
-    show(passage, passage.text)
-
-
-@command()
-def tables(document: Doc, release: ReleaseOption = None) -> None:
-    """List a document's tables."""
-    with open_base() as base:
-        found = base.tables(document, release=release)
-    rows = [
-        (
-            t.id,
-            ",".join(map(str, t.pages)),
-            f"{t.rows}x{len(t.columns)}",
-            t.label,
-            t.unit,
-            t.caption or (t.text_before or "")[-60:].replace("\n", " "),
-        )
-        for t in found.tables
-    ]
-    show(found, columns([("ID", "PAGES", "SIZE", "LABEL", "UNIT", "CAPTION"), *rows]))
-
-
-@command()
-def table(
-    document: Doc,
-    name: Annotated[str, typer.Argument(metavar="TABLE", help="Such as t3.")],
-    form: Annotated[
-        Literal["markdown", "records", "csv", "xlsx"] | None, typer.Option("--format", case_sensitive=False)
-    ] = None,
-    output: Annotated[
-        Path | None, typer.Option("--output", "-o", help="Write to this file; its extension sets the format.")
-    ] = None,
-    release: ReleaseOption = None,
-) -> None:
-    """Print or save a table. With --json alone: every cell with its value, unit, page and box."""
-    from ibid.text.export import records, to_csv, to_xlsx
-    from ibid.text.markdown import as_text, table_markdown
-
-    chosen = form or {".csv": "csv", ".xlsx": "xlsx", ".json": "records"}.get(output.suffix.lower() if output else "")
-    if chosen == "xlsx" and not output and (options.json or sys.stdout.isatty()):
-        raise UsageError("A workbook needs a file: add --output table.xlsx.")
-    with open_base() as base:
-        answer = base.table(document, name, release=release)
-    found = answer.table
-    if chosen == "xlsx":
-        content: bytes | str = to_xlsx(found, answer.document.name)
-    elif chosen in ("csv", "records"):
-        content = to_csv(found) if chosen == "csv" else json.dumps(records(found), ensure_ascii=False, indent=1) + "\n"
-    else:
-        above = [as_text(line) for line in (found.caption, found.unit and f"({found.unit})") if line]
-        content = "\n\n".join([*above, table_markdown(found), *map(as_text, found.footnotes)]) + "\n"
-    if output:
-        # Without the mark, Excel reads a CSV file in the system's own encoding.
-        output.write_bytes(
-            content if isinstance(content, bytes) else content.encode("utf-8-sig" if chosen == "csv" else "utf-8")
-        )
-        show({"file": str(output)}, f"Wrote {output}.")
-    elif isinstance(content, bytes):
-        sys.stdout.buffer.write(content)
-    else:
-        show(records(found) if chosen == "records" else content if chosen else answer, content.rstrip("\n"))
 
 
 @command()

@@ -1,9 +1,13 @@
 """Commands that serve a base, and the demo."""
 
 import os
+import re
 import shlex
+import signal
+import threading
+from datetime import timedelta
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 import typer
 
@@ -18,8 +22,9 @@ token = group("token", "Create, list and revoke the tokens that REST and MCP ask
 def serve(
     host: Annotated[str | None, typer.Option(help="The address to listen on; by default 127.0.0.1.")] = None,
     port: Annotated[int | None, typer.Option(min=1, max=65535, help="By default 8765.")] = None,
+    no_worker: Annotated[bool, typer.Option("--no-worker", help="Leave uploads to `ibid worker`.")] = False,
 ) -> None:
-    """Serve REST, and MCP at /mcp."""
+    """Serve the web page, REST, and MCP at /mcp."""
     from ibid.serve.server import listen, run
 
     with open_base() as base:
@@ -28,16 +33,16 @@ def serve(
         )
         url, listener = base.settings.base_url, listen(base.settings)
         base.warm_up()
-        link = None if base.tokens() else f"{url}/signin?token={base.create_token('first')}"
+        link = None if base.tokens() else f"{url}/signin?token={base.create_token('first', scope='admin')}"
         warn(f"Serving {base.folder} at {url}; MCP is at {url}/mcp")
         if options.json:
             print_json({"url": url, "signin": link})
         elif link:
             print(
-                f"This link signs a browser in, and is shown only once. Its token also works as a bearer token.\n{link}"
+                f"This link signs a browser in, and is shown only once. Its token is an admin's.\n{link}"
             )
         print(end="", flush=True)
-        run(base, listener)
+        run(base, listener, worker=not no_worker)
 
 
 @command()
@@ -49,12 +54,51 @@ def mcp() -> None:
         mcp_server(base).run("stdio")
 
 
-@command("create", token)
-def create_token(name: str) -> None:
-    """Make a token. It is shown only now."""
+@command()
+def worker(until_input_ends: Annotated[bool, typer.Option("--until-input-ends", hidden=True)] = False) -> None:
+    """Parse and publish uploads. A job that is cut off is taken up again by the next worker."""
+    import psutil
+
     with open_base() as base:
-        secret = base.create_token(name)
-    show({"token": secret, "name": name}, secret)
+
+        def leave(*_: object) -> None:
+            base.close()
+            os._exit(0)  # a running job's threads would keep the process for minutes
+
+        # Only now, so that a PostgreSQL that this process has started keeps its priority.
+        for thread in psutil.Process().threads() if psutil.LINUX else ():
+            os.setpriority(os.PRIO_PROCESS, thread.id, 19)
+        if not psutil.LINUX:
+            psutil.Process().nice(getattr(psutil, "IDLE_PRIORITY_CLASS", 19))
+        for number in (signal.SIGINT, signal.SIGTERM):
+            signal.signal(number, lambda *_: threading.Thread(target=leave).start())
+        if until_input_ends:  # as it does when `serve` is gone, however that happened
+            threading.Thread(target=lambda: leave(os.read(0, 1)), daemon=True).start()
+        base.work()
+
+
+@command()
+def audit(limit: Annotated[int, typer.Option(min=1)] = 100) -> None:
+    """Show who changed what, the newest first."""
+    with open_base() as base:
+        records = base.audit_log(limit)
+    show(records, columns([(f"{r.at:%Y-%m-%d %H:%M:%S %Z}", r.actor, r.action, r.detail) for r in records]))
+
+
+@command("create", token)
+def create_token(
+    name: str,
+    scope: Literal["read", "write", "admin"] = "read",
+    collection: Annotated[list[str] | None, typer.Option(help="Limit it to this collection.")] = None,
+    expires: Annotated[str, typer.Option(help="Such as 12h or 90d, or never.")] = "365d",
+) -> None:
+    """Make a token. It is shown only now."""
+    if not (lifetime := re.fullmatch(r"(\d{1,5})([smhd])|never", expires)):
+        raise UsageError("Write --expires as 30m, 12h, 90d or never.")
+    seconds = int(lifetime[1]) * {"s": 1, "m": 60, "h": 3600, "d": 86400}[lifetime[2]] if lifetime[1] else None
+    with open_base() as base:
+        secret = base.create_token(name, scope=scope, collections=collection, lifetime=None if seconds is None else timedelta(seconds=seconds))
+    show({"token": secret, "name": name, "scope": scope}, secret)
 
 
 @command("list", token)
@@ -62,15 +106,8 @@ def list_tokens() -> None:
     """List the tokens by name."""
     with open_base() as base:
         found = base.tokens()
-    show(
-        found,
-        columns(
-            [
-                ("NAME", "CREATED", "REVOKED"),
-                *((t.name, t.created_at.date(), t.revoked_at and t.revoked_at.date()) for t in found),
-            ]
-        ),
-    )
+    rows = [(t.name, t.scope, ",".join(t.collections or ["all"]), t.expires_at and t.expires_at.date(), t.revoked_at and t.revoked_at.date()) for t in found]
+    show(found, columns([("NAME", "SCOPE", "COLLECTIONS", "EXPIRES", "REVOKED"), *rows]))
 
 
 @command("revoke", token)
@@ -90,7 +127,7 @@ def demo() -> None:
     options.base = options.base or Path(os.environ.get("IBID_BASE") or "ibid-demo")
     with open_base(create=True) as base:
         samples = write_samples(base.folder / "samples")
-        if {document.name for document in base.documents().documents} - {path.name for path in samples}:
+        if {document.name for document in base.list_documents().documents} - {path.name for path in samples}:
             raise UsageError(f"{base.folder} holds real documents. Give the demo a folder of its own with --base.")
         with progress_bars() as progress:
             report = base.add(samples, progress=progress)

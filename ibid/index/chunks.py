@@ -130,7 +130,7 @@ def _sentences(block: Block) -> Iterator[_Piece]:
         while start < end:
             stop = _cut(text, start, end)
             if printed := text[start:stop].rstrip():
-                yield _Piece(printed, block, _places(block, start, start + len(printed)), joint)
+                yield _Piece(printed, block, block.places(start, start + len(printed)), joint)
                 joint = ""
             joint += text[start + len(printed) : stop]
             start = stop
@@ -143,18 +143,6 @@ def _cut(text: str, start: int, end: int) -> int:
         return end
     sample = sample[: int(len(sample) * MAX_SENTENCE / weight(sample))]
     return start + (max(sample.rfind(mark, len(sample) // 2) for mark in " ，、") + 1 or len(sample))
-
-
-def _places(block: Block, start: int, stop: int) -> list[Place]:
-    if block.page is None or block.bbox is None:
-        return []
-    lines = block.lines or []
-    touched = [
-        box
-        for (end, box), (before, _) in zip(lines, [(0, None), *lines], strict=False)
-        if end > start and before < stop
-    ]
-    return [Place(page=block.page, bbox=union(touched) if touched else block.bbox)]
 
 
 def _table_parts(table: Table, fragment: Fragment, block: Block, lead: list[_Piece]) -> Iterator[list[_Piece]]:

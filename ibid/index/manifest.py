@@ -28,6 +28,12 @@ class Content(Data):
     holds: int = 0
     warnings: int = 0
     reviews: int = 0  # corrections and accepted findings
+    realm: str | None = None
+
+    @property
+    def identity(self) -> str:
+        """The same bytes are one document, except that a restricted token's upload must not reveal its twin."""
+        return self.sha256 + (self.realm or "")
 
 
 class Entry(Data):
@@ -85,41 +91,41 @@ def with_additions(
     owner = {path: entry for entry in entries.values() for path in entry.paths if path in by_path}
     arriving: dict[str, list[Addition]] = defaultdict(list)
     for addition in by_path.values():
-        arriving[addition.content.sha256].append(addition)
+        arriving[addition.content.identity].append(addition)
 
     result = dict(entries)
     for entry in owner.values():
         kept = [
-            path for path in entry.paths if path not in by_path or by_path[path].content.sha256 == entry.content.sha256
+            path for path in entry.paths if path not in by_path or by_path[path].content.identity == entry.content.identity
         ]
         result[entry.id] = entry.model_copy(update={"paths": kept})
-    holder = {entry.content.sha256: entry.id for entry in result.values()}
-    for sha256, group in arriving.items():
+    holder = {entry.content.identity: entry.id for entry in result.values()}
+    for identity, group in arriving.items():
         vacated = (result[owner[a.path].id] for a in group if a.path in owner)
-        heir = next((entry for entry in vacated if not entry.paths and entry.content.sha256 not in arriving), None)
-        old = result[holder[sha256]] if sha256 in holder else heir
-        name = old.id if old else _new_id(sha256, result, latest)
+        heir = next((entry for entry in vacated if not entry.paths and entry.content.identity not in arriving), None)
+        old = result[holder[identity]] if identity in holder else heir
+        name = old.id if old else _new_id(identity, result, latest)
         result[name] = _next_entry(name, old, group, latest(name))
     return {name: entry for name, entry in result.items() if entry.paths}
 
 
-def _new_id(sha256: str, taken: Mapping[str, Entry], latest: Callable[[str], Entry | None]) -> str:
+def _new_id(identity: str, taken: Mapping[str, Entry], latest: Callable[[str], Entry | None]) -> str:
     """A file that was removed and comes back gets its id again. No other file ever does."""
-    candidates = ("d" + digest(sha256, attempt)[:10] for attempt in count())
+    candidates = ("d" + digest(identity, attempt)[:10] for attempt in count())
     return next(
         name
         for name in candidates
-        if name not in taken and ((last := latest(name)) is None or last.content.sha256 == sha256)
+        if name not in taken and ((last := latest(name)) is None or last.content.identity == identity)
     )
 
 
 def _next_entry(name: str, old: Entry | None, group: list[Addition], last: Entry | None) -> Entry:
     first = group[0]
-    same_bytes = old is not None and old.content.sha256 == first.content.sha256
+    same_bytes = old is not None and old.content.identity == first.content.identity
     if old and same_bytes:
         version = old.version
     else:
-        version = last.version + (last.content.sha256 != first.content.sha256) if last else 1
+        version = last.version + (last.content.identity != first.content.identity) if last else 1
     kept = old if old and old.paths else None
     unchanged = old is not None and old.content == first.content
     named = next((addition for addition in group if not kept or addition.name == kept.name), None)

@@ -84,6 +84,7 @@ class Hit(Data):
 class SearchResult(Data):
     release: str
     hits: list[Hit]
+    next_offset: int | None = Field(None, description="Over MCP, where the hits go on if they did not all fit")
     without_hits: list[DocumentRef] = Field(
         [], description="With per_document: the matching documents that have nothing on it"
     )

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from ibid.document import Document, Parser, digest
-from ibid.errors import BadFileError
+from ibid.errors import BadFileError, TooLargeError
 from ibid.ingest.assemble import stages
 from ibid.ingest.drafts import DraftPage
 from ibid.ingest.formats import PAGED
@@ -27,12 +27,14 @@ class Job:
     source: Source
     plan: Plan | None  # for formats with pages
     pages: tuple[int, ...] | None = None
+    realm: str | None = None
 
     @property
     def key(self) -> str:
         """Everything that the result depends on."""
         parsers = self.plan.identity if self.plan else reader_of(self.source.format)
-        return digest(self.source.sha256, self.source.format, parsers, self.pages, stages(paged=bool(self.plan)))
+        inputs = self.source.sha256, self.source.format, self.pages, self.realm
+        return digest(inputs, parsers, stages(paged=bool(self.plan)))
 
 
 def run(job: Job, workers: Workers, progress: Progress, max_pages: int) -> Document:
@@ -44,8 +46,7 @@ def run(job: Job, workers: Workers, progress: Progress, max_pages: int) -> Docum
     if not numbers:
         raise BadFileError(f"it has {count} pages, and none of them is in the range that was asked for.")
     if len(numbers) > max_pages:
-        raise BadFileError(
-            f"it has {len(numbers):,} pages, and the limit is {max_pages:,}. Split it, or raise IBID_MAX_PAGES."
+        raise TooLargeError(f"it has {len(numbers):,} pages, and the limit is {max_pages:,}. Split it, or raise IBID_MAX_PAGES."
         )
 
     notes = list(job.plan.passed_over)

@@ -95,9 +95,37 @@ CREATE TABLE pending (
     data jsonb NOT NULL
 );
 
+-- Without collections, a token sees all.
 CREATE TABLE tokens (
     name text PRIMARY KEY,
     hash text NOT NULL UNIQUE,
+    scope text NOT NULL CHECK (scope IN ('read', 'write', 'admin')),
+    collections text[],
     created_at timestamptz NOT NULL DEFAULT now(),
+    expires_at timestamptz,
     revoked_at timestamptz
 );
+
+CREATE TABLE audit (
+    id bigint GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
+    at timestamptz NOT NULL DEFAULT now(),
+    actor text NOT NULL,
+    action text NOT NULL,
+    detail text NOT NULL
+);
+
+-- An upload as its sender sees it. Procrastinate's own tables queue the work, as job `queued_as`.
+CREATE TABLE jobs (
+    id text PRIMARY KEY,
+    queued_as bigint,
+    state text NOT NULL DEFAULT 'queued' CHECK (state IN ('queued', 'running', 'done', 'held', 'failed', 'cancelled')),
+    request jsonb NOT NULL,
+    pages_done integer NOT NULL DEFAULT 0,
+    pages integer NOT NULL,
+    attempts integer NOT NULL DEFAULT 0,
+    document text,
+    release text,
+    error text,
+    created_at timestamptz NOT NULL DEFAULT now()
+);
+CREATE INDEX ON jobs (created_at);

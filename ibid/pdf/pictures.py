@@ -32,6 +32,10 @@ def encode(picture: Image.Image, kind: str = "PNG") -> bytes:
     return buffer.getvalue()
 
 
+def media_type(encoded: bytes) -> str:
+    return "image/png" if encoded.startswith(b"\x89PNG") else "image/jpeg"
+
+
 def pages_with_boxes(path: Path, pages: dict[int, Sequence[Box]], *, dpi: float) -> bytes:
     """A PNG of these pages, one below the other, with the boxes marked."""
     with open_pdf(path) as pdf:

@@ -1,119 +1,137 @@
-"""What every request passes: the token, the origin, the size, and a log line without secrets."""
+"""What every request passes: the origin, the token, the rate, the size, and a log line without secrets."""
 
-import html
 import logging
-from urllib.parse import quote, urlsplit
+import time
+from collections.abc import Callable
+from typing import Annotated
+from urllib.parse import quote
 
+from fastapi import Depends
 from starlette.concurrency import run_in_threadpool
 from starlette.datastructures import MutableHeaders
 from starlette.exceptions import HTTPException
 from starlette.requests import Request
-from starlette.responses import HTMLResponse, JSONResponse, RedirectResponse, Response
+from starlette.responses import JSONResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from ibid.base import KnowledgeBase
-from ibid.errors import StoreError
+from ibid.base import KnowledgeBase, access
+from ibid.errors import IbidError, ModelError, StoreError
+from ibid.serve.metrics import Metrics
+from ibid.serve.signin import SignIn
 
-MAX_BODY = 1 << 20  # bytes
-OPEN_PATHS = ("/health", "/signin")
+MAX_BODY = 1 << 20  # bytes, except for files
+OPEN_PATHS = ("/health", "/ready", "/style.css")
+_FILE_PATHS = ("/v1/documents", "/v1/parse")
 _HEADERS = {
     "Cache-Control": "no-store",
-    "Content-Security-Policy": (
-        "default-src 'none'; img-src 'self'; style-src 'unsafe-inline'; form-action 'self'; frame-ancestors 'none'"
-    ),
+    "Content-Security-Policy": "default-src 'self'; img-src 'self' data:; base-uri 'none'; form-action 'self'; frame-ancestors 'none'",
     "Referrer-Policy": "same-origin",
     "X-Content-Type-Options": "nosniff",
 }
-_SIGN_IN = """<!doctype html><meta charset="utf-8">
-<meta name="viewport" content="width=device-width"><title>ibid</title>
-<form method="post" action="{root}/signin" style="font: 1rem system-ui; max-width: 28rem; margin: 20vh auto">
-<h1>ibid</h1><p>{message}</p><input type="hidden" name="next" value="{next}">
-<label>Token 令牌 <input name="token" type="password" autofocus required></label>
-<button>Sign in 登录</button></form>"""
 
 log = logging.getLogger("ibid.requests")
 
 
+def _with_scope(scope: access.Scope) -> Callable[[Request], KnowledgeBase]:
+    def base(request: Request) -> KnowledgeBase:
+        request.state.token.require(scope)
+        return request.state.base
+
+    return base
+
+
+Reader = Annotated[KnowledgeBase, Depends(_with_scope("read"))]
+Writer = Annotated[KnowledgeBase, Depends(_with_scope("write"))]
+Admin = Annotated[KnowledgeBase, Depends(_with_scope("admin"))]
+
+
+def refusal(path: str, status: int, message: str, headers: dict[str, str] | None = None) -> Response:
+    if path == "/retrieval":  # Dify has its own form, and notices a bad key only by 403
+        return JSONResponse({"error_code": 1002 if status == 401 else status, "error_msg": message}, 403 if status == 401 else status, headers)
+    return JSONResponse({"detail": message}, status, headers)
+
+
+def public_message(error: IbidError) -> str:
+    """The server's own troubles name its paths and other people's documents, so they go to the log."""
+    if isinstance(error, StoreError | ModelError):
+        log.error("%s", error)
+        return f"The server's {'storage' if isinstance(error, StoreError) else 'model'} is not available. Its log says why."
+    return str(error)
+
+
 class Guard:
-    def __init__(self, app: ASGIApp, base: KnowledgeBase) -> None:
-        self._app, self._base = app, base
-        self._public = urlsplit(base.settings.base_url)
-        # Browsers send a host's cookies to all its ports.
-        self._cookie = f"ibid_{base.settings.port}"
+    def __init__(self, app: ASGIApp, base: KnowledgeBase, metrics: Metrics) -> None:
+        self._app, self._base, self._metrics, self._sign_in = app, base, metrics, SignIn(base.settings)
+        self._buckets: dict[str, tuple[float, float]] = {}
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "http":
             await self._app(scope, receive, send)
             return
-        size = 0
+        path, size, start = scope["path"], 0, time.perf_counter()
+        limit = self._base.settings.max_upload_mb << 20 if path in _FILE_PATHS else MAX_BODY
+        too_large = HTTPException(413, f"This request's body may have {limit >> 20} MB.")
 
         async def limited() -> Message:
             nonlocal size
             message = await receive()
-            size += len(message.get("body", b""))
-            if size > MAX_BODY:
-                raise HTTPException(413, f"A request's body may have {MAX_BODY:,} bytes.")
+            if (size := size + len(message.get("body", b""))) > limit:
+                raise too_large
             return message
 
         async def logged(message: Message) -> None:
             if message["type"] == "http.response.start":
                 MutableHeaders(scope=message).update(_HEADERS)
-                log.info(
-                    "%s %s %s", scope["method"], quote(scope["path"]), message["status"]
-                )  # the query may hold a token
+                log.info("%s %s %s", scope["method"], quote(path), message["status"])  # the query may hold a token
+                route = getattr(scope.get("route"), "name", "other")
+                self._metrics.requests.labels(route, message["status"]).observe(time.perf_counter() - start)
             await send(message)
 
+        request = Request(scope, limited)
         try:
-            answer = await self._intercept(Request(scope, limited))
+            if (length := request.headers.get("content-length", "")).isdecimal() and int(length) > limit:
+                raise too_large
+            answer = await self._intercept(request)
         except StoreError as error:
-            log.error("%s", error)
-            answer = refusal(503, "The database is not available.")
+            answer = refusal(path, 503, public_message(error))
         except HTTPException as error:
-            answer = refusal(error.status_code, error.detail)
+            answer = refusal(path, error.status_code, error.detail, dict(error.headers or {}))
         await (answer or self._app)(scope, limited, logged)
 
     async def _intercept(self, request: Request) -> Response | None:
         path, origin = request.scope["path"], request.headers.get("origin")
-        if origin and origin.partition("://")[2] not in (request.headers.get("host"), self._public.netloc):
-            return refusal(403, "Requests from other sites' pages are refused.")
-        if (length := request.headers.get("content-length", "")).isdecimal() and int(length) > MAX_BODY:
-            return refusal(413, f"A request's body may have {MAX_BODY:,} bytes.")
-        if path == "/signin":
-            return await self._sign_in(request)
-        scheme, _, token = request.headers.get("authorization", "").partition(" ")
-        if scheme.lower() != "bearer":
-            token = request.cookies.get(self._cookie, "") if request.method in ("GET", "HEAD") else ""
-        if path in OPEN_PATHS or await self._is_valid(token):
+        if origin and origin.partition("://")[2] not in (request.headers.get("host"), self._sign_in.public.netloc):
+            raise HTTPException(403, "Requests from other sites' pages are refused.")
+        if path in OPEN_PATHS:
             return None
-        if request.method == "GET" and "text/html" in request.headers.get("accept", ""):
-            return self._form(
-                "Sign in with a token from <code>ibid token create NAME</code>.",
-                quote(path) + f"?{request.url.query}".rstrip("?"),
-            )
-        return refusal(
-            401,
-            "Send a token as `Authorization: Bearer …`. `ibid token create NAME` makes one.",
-            {"WWW-Authenticate": "Bearer"},
-        )
+        if path == "/signout" and request.method == "POST":
+            return self._sign_in.admit("", "/")
+        if path == "/signin":
+            given = await request.form() if request.method == "POST" else request.query_params
+            secret, target = str(given.get("token", "")).strip(), str(given.get("next", "/"))
+            return self._sign_in.admit(secret, target) if await self._token(secret) else self._sign_in.form(target, failed=bool(secret))
+        scheme, _, secret = request.headers.get("authorization", "").partition(" ")
+        if scheme.lower() != "bearer":
+            # A browser names the origin of whatever it sends but a GET, and that has been checked.
+            secret = request.cookies.get(self._sign_in.cookie, "") if origin or request.method == "GET" else ""
+        if not (token := await self._token(secret.strip())):
+            if request.method == "GET" and "text/html" in request.headers.get("accept", ""):
+                return self._sign_in.form(quote(path) + f"?{request.url.query}".rstrip("?"))
+            raise HTTPException(401, "Send a valid token as `Authorization: Bearer …`. `ibid token create NAME` makes one.", {"WWW-Authenticate": "Bearer"})
+        self._spend(token.name)
+        if path in _FILE_PATHS and request.method == "POST" and token.scope == "read":  # before the file is received
+            raise HTTPException(403, "This needs a token with the scope write.")
+        request.state.token, request.state.base = token, self._base.restricted_to(token.collections, actor=f"token {token.name}")
+        return None
 
-    async def _is_valid(self, token: str) -> bool:
-        return bool(token.strip()) and await run_in_threadpool(self._base.token_holder, token.strip()) is not None
+    async def _token(self, secret: str) -> access.Token | None:
+        return await run_in_threadpool(self._base.valid_token, secret) if secret else None
 
-    async def _sign_in(self, request: Request) -> Response:
-        given = await request.form() if request.method == "POST" else request.query_params
-        token, target = str(given.get("token", "")).strip(), str(given.get("next", "/"))
-        if not target.startswith("/") or target.startswith(("//", "/\\")) or not target.isprintable():
-            target = "/"
-        if not await self._is_valid(token):
-            return self._form("That token is not valid." if token else "Sign in with a token.", target)
-        response = RedirectResponse(self._public.path + target, 303)
-        response.set_cookie(self._cookie, token, httponly=True, samesite="lax", secure=self._public.scheme == "https")
-        return response
-
-    def _form(self, message: str, target: str) -> Response:
-        page = _SIGN_IN.format(root=html.escape(self._public.path), message=message, next=html.escape(target))
-        return HTMLResponse(page, 401, {"WWW-Authenticate": "Bearer"})
-
-
-def refusal(status: int, message: str, headers: dict[str, str] | None = None) -> Response:
-    return JSONResponse({"detail": message}, status, headers)
+    def _spend(self, name: str) -> None:
+        """Each token has a bucket that holds a minute's requests and fills steadily."""
+        rate, now = self._base.settings.requests_per_minute, time.monotonic()
+        left, then = self._buckets.get(name, (rate, now))
+        left = min(left + (now - then) * rate / 60, rate)
+        if left < 1:
+            raise HTTPException(429, f"A token may send {rate} requests a minute.", {"Retry-After": str(int(60 / rate) + 1)})
+        self._buckets[name] = left - 1, now

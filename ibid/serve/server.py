@@ -3,29 +3,37 @@
 import logging
 import signal
 import socket
+import subprocess
 import sys
-from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+import threading
+from collections.abc import AsyncIterator, Iterator
+from contextlib import asynccontextmanager, contextmanager, nullcontext
 from importlib.metadata import version
+from pathlib import Path
 
 import uvicorn
 from fastapi import Depends, FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
 from fastapi.security import HTTPBearer
+from fastapi.staticfiles import StaticFiles
 from mcp.server.transport_security import TransportSecuritySettings
+from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
 
 from ibid.base import KnowledgeBase
-from ibid.errors import IbidError, NotFoundError, UsageError
-from ibid.serve.guard import Guard, log, refusal
+from ibid.errors import BadFileError, ForbiddenError, IbidError, NotFoundError, TooLargeError, UsageError
+from ibid.serve import dify, rest, writing
+from ibid.serve.guard import Guard, log, public_message, refusal
 from ibid.serve.mcp import mcp_server
-from ibid.serve.rest import rest_routes
+from ibid.serve.metrics import Metrics
 from ibid.settings import Settings
 
 CREDIT = "Documents are parsed with MinerU (https://github.com/opendatalab/MinerU)."
+RESTART_DELAY = 2  # seconds
+_STATUSES = {NotFoundError: 404, ForbiddenError: 403, TooLargeError: 413, UsageError: 422, BadFileError: 422}
 
 
 def create_app(base: KnowledgeBase) -> FastAPI:
-    mcp = mcp_server(base)
+    mcp, metrics = mcp_server(base), Metrics(base)
     # The guard checks token and origin for every route, which covers DNS rebinding under any host name.
     unchecked = TransportSecuritySettings(enable_dns_rebinding_protection=False)
     mcp_app = mcp.streamable_http_app(stateless_http=True, json_response=True, transport_security=unchecked)
@@ -35,59 +43,87 @@ def create_app(base: KnowledgeBase) -> FastAPI:
         async with mcp.session_manager.run():
             yield
 
-    # The usual documentation pages load their scripts from elsewhere.
     app = FastAPI(
-        title="ibid", version=version("ibid-kb"), description=CREDIT, lifespan=lifespan, docs_url=None, redoc_url=None
+        title="ibid",
+        version=version("ibid-kb"),
+        description=CREDIT,
+        lifespan=lifespan,
+        docs_url=None,  # these two pages load their scripts from elsewhere
+        redoc_url=None,
+        generate_unique_id_function=lambda route: route.name,
     )
-    app.include_router(rest_routes(base), dependencies=[Depends(HTTPBearer(auto_error=False))])
+    for module in (rest, writing, dify):
+        app.include_router(module.routes, dependencies=[Depends(HTTPBearer(auto_error=False))])
 
     @app.get("/health")
-    def health() -> dict[str, str]:
-        """Whether the server is up. It needs no token."""
+    async def health() -> dict[str, str]:
+        """Whether the process is alive. It needs no token."""
         return {"status": "ok"}
 
-    @app.get("/", include_in_schema=False)
-    def home() -> dict[str, str]:
-        return {
-            "ibid": "You are signed in, so the urls of hits now open in this browser.",
-            "api": "/openapi.json",
-            "credit": CREDIT,
-        }
+    @app.get("/ready")
+    def ready() -> dict[str, str]:
+        """Whether the database answers and the active release opens. It needs no token."""
+        base.open_active()
+        return {"status": "ready"}
+
+    @app.get("/metrics", include_in_schema=False)
+    def get_metrics(request: Request) -> Response:
+        if request.state.token.collections is not None:
+            raise ForbiddenError("The metrics count all collections, so they need a token that has them all.")
+        return Response(generate_latest(metrics.registry), media_type=CONTENT_TYPE_LATEST)
 
     app.router.routes.extend(mcp_app.routes)
+    app.mount("/", StaticFiles(directory=Path(__file__).with_name("web"), html=True), "web")
     app.add_exception_handler(IbidError, _explain)
     app.add_exception_handler(RequestValidationError, _explain)
-    app.add_middleware(Guard, base=base)
+    app.add_middleware(Guard, base=base, metrics=metrics)
     return app
 
 
-def _explain(_: Request, error: Exception) -> Response:
+def _explain(request: Request, error: Exception) -> Response:
     if isinstance(error, RequestValidationError):
-        return refusal(422, "; ".join(f"{'.'.join(map(str, item['loc']))}: {item['msg']}" for item in error.errors()))
-    if isinstance(error, NotFoundError | UsageError):
-        return refusal(404 if isinstance(error, NotFoundError) else 422, str(error))
-    log.error("%s", error)
-    return refusal(503, str(error))
+        return refusal(request.url.path, 422, "; ".join(f"{'.'.join(map(str, item['loc']))}: {item['msg']}" for item in error.errors()))
+    assert isinstance(error, IbidError)
+    status = next((status for kind, status in _STATUSES.items() if isinstance(error, kind)), 503)
+    return refusal(request.url.path, status, public_message(error))
 
 
 def listen(settings: Settings) -> socket.socket:
     """Before anything else, so that a port in use costs neither time nor the first token."""
+    family = socket.AF_INET6 if ":" in settings.host else socket.AF_INET
     try:
-        return socket.create_server(
-            (settings.host, settings.port), family=socket.AF_INET6 if ":" in settings.host else socket.AF_INET
-        )
+        return socket.create_server((settings.host, settings.port), family=family, backlog=512)
     except OSError as error:
-        raise IbidError(
-            f"Cannot listen on {settings.host}:{settings.port}: {error.strerror}. Choose another with --host or --port."
-        ) from error
+        raise IbidError(f"Cannot listen on {settings.host}:{settings.port}: {error.strerror}. Choose another with --host or --port.") from error
 
 
-def run(base: KnowledgeBase, listener: socket.socket) -> None:
+@contextmanager
+def _worker(base: KnowledgeBase) -> Iterator[None]:
+    """A process of its own, so that parsing shares neither memory nor the interpreter lock with searches."""
+    command = [sys.executable, "-P", "-m", "ibid", "worker", "--base", str(base.folder), "--until-input-ends"]
+    stopping = threading.Event()
+
+    def keep_running() -> None:
+        while not stopping.is_set():
+            with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.DEVNULL, start_new_session=True) as process:
+                while process.poll() is None and not stopping.wait(0.2):
+                    pass
+            stopping.wait(RESTART_DELAY)
+
+    (keeper := threading.Thread(target=keep_running, daemon=True)).start()
+    try:
+        yield
+    finally:
+        stopping.set()
+        keeper.join()
+
+
+def run(base: KnowledgeBase, listener: socket.socket, *, worker: bool) -> None:
     log.addHandler(logging.StreamHandler())
     log.setLevel(logging.INFO)
     log.propagate = False
     # uvicorn raises the signal again once it has stopped; as an exit, that lets the base close.
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
-    uvicorn.Server(
-        uvicorn.Config(create_app(base), access_log=False, log_level="warning", timeout_graceful_shutdown=10)
-    ).run([listener])
+    config = uvicorn.Config(create_app(base), access_log=False, log_level="warning", timeout_graceful_shutdown=10)
+    with _worker(base) if worker else nullcontext():
+        uvicorn.Server(config).run([listener])

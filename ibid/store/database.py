@@ -43,6 +43,7 @@ class Database:
         """`address` is asked for each new connection, so that it can restart an embedded server that has died."""
         with _translated(), psycopg.connect(address(), autocommit=True, connect_timeout=CONNECT_TIMEOUT) as connection:
             _migrate(connection)
+        self.address = address
         self._pool = ConnectionPool(
             address,
             kwargs={"autocommit": True, "connect_timeout": CONNECT_TIMEOUT, "client_encoding": "utf8"},
@@ -123,6 +124,8 @@ def _migrate(connection: Connection) -> None:
         if not set_up:
             run(connection, "create_schema")
         run(connection, "use_schema")
+        if not set_up:
+            connection.execute(files("procrastinate.sql").joinpath("schema.sql").read_text("utf-8"))
         ((applied,),) = run(connection, "applied_migration")
         if applied > known[-1][0]:
             raise StoreError(

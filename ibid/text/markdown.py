@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from ibid.document import Block, Document, Table
 
 _ACTIVE = re.compile(r"<(?=[a-zA-Z/!?])|\](?=[(:])")
-_STARTS_BLOCK = re.compile(r"^(?=#|>|```|~~~|\[TABLE)", re.MULTILINE)
+_STARTS_BLOCK = re.compile(r"^(?=#|>|```|~~~|\[(?:TABLE|FIGURE|PAGE))", re.MULTILINE)
 
 
 def as_text(text: str) -> str:

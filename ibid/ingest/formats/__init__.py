@@ -3,7 +3,7 @@
 import re
 from pathlib import Path
 
-from ibid.errors import BadFileError
+from ibid.errors import BadFileError, TooLargeError
 from ibid.settings import Settings
 
 EXTENSIONS = {
@@ -32,7 +32,7 @@ def format_of(path: Path, name: str, settings: Settings) -> str:
         (settings.max_file_mb, "IBID_MAX_FILE_MB") if kind in PAGED else (settings.max_text_mb, "IBID_MAX_TEXT_MB")
     )
     if size > limit << 20:
-        raise BadFileError(f"the file has {size >> 20} MB, and the limit is {limit}. Split it, or raise {setting}.")
+        raise TooLargeError(f"the file has {size >> 20} MB, and the limit is {limit}. Split it, or raise {setting}.")
     with path.open("rb") as file:
         start = file.read(1024)  # a PDF's header may stand anywhere in these
     if (kind == "pdf" and b"%PDF-" not in start) or (kind == "picture" and not start.startswith(_PICTURE)):

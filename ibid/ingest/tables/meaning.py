@@ -11,10 +11,11 @@ from ibid.ingest.tables.grid import GridCell
 from ibid.ingest.tables.join import Joined, Row
 from ibid.ingest.tables.patterns import DASH, TOTAL, Kind, kind_of, without_mark
 from ibid.ingest.tables.surroundings import Surroundings
-from ibid.ingest.tables.units import Unit, currency_in, is_unit_line, unit_in
+from ibid.ingest.tables.units import Unit, is_unit_line, unit_in
 from ibid.text import fold
 from ibid.text.labels import built_in_labels
 from ibid.text.numbers import Amount, amount, repair_in_cell
+from ibid.text.quantities import currency_in
 
 # What these words name is not counted in the table's unit of money.
 _PER_SHARE = re.compile(

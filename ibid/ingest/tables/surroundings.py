@@ -5,9 +5,10 @@ from dataclasses import dataclass
 
 from ibid.ingest.drafts import Draft
 from ibid.ingest.tables.patterns import CAPTION, FIGURE_CAPTION, NOTE, is_date
-from ibid.ingest.tables.units import Unit, currency_in, is_unit_line, unit_in
+from ibid.ingest.tables.units import Unit, is_unit_line, unit_in
 from ibid.text import weight
 from ibid.text.labels import built_in_labels
+from ibid.text.quantities import currency_in
 
 MAX_TITLE_LINES = 6
 MAX_TITLE_WEIGHT = 40

@@ -4,23 +4,12 @@ import re
 from dataclasses import dataclass
 
 from ibid.text import fold
+from ibid.text.quantities import SCALES, currency_in
 
-_SCALES = {
-    "万亿": 10**12, "十亿": 10**9, "千万": 10**7, "百万": 10**6, "亿": 10**8, "万": 10**4, "千": 10**3,
-    "trillion": 10**12, "billion": 10**9, "bn": 10**9, "million": 10**6, "mn": 10**6, "mm": 10**6, "m": 10**6,
-    "thousand": 10**3, "000": 10**3,
-}  # fmt: skip
 _SCALE = re.compile(
     r"万亿|十亿|千万|百万|亿|万|千(?![瓦克米卡焦])|(?:tr|b|m)illion|thousand|(?<![\d,.])000\b|\b[bm]n\b"
     r"|(?:(?<=[$£€])|(?<=rmb)|(?<=usd)) ?(?:mm?|[bm]n)\b"
 )
-_CURRENCIES = [
-    ("HKD", r"港[元币]|hk\$|\bhkd"), ("TWD", r"新?台币|nt\$|\btwd"),
-    ("AUD", r"澳元|\ba\$|\baud\b"), ("CAD", r"加元|\bc\$|\bcad\b"),
-    ("SGD", r"新加坡元|\bs\$|\bsgd"), ("USD", r"美[元金]|\$|\busd|dollars?"), ("EUR", r"欧元|€|\beur(?:os?)?\b"),
-    ("GBP", r"英镑|£|\bgbp|sterling"), ("JPY", r"日元|\bjpy|\byen\b"), ("CNY", r"人民币|元|¥|\brmb|\bcny|\byuan"),
-]  # fmt: skip
-_CURRENCY = re.compile("|".join(f"(?P<{code}>{pattern})" for code, pattern in _CURRENCIES))
 _CHINESE_UNIT = (
     r"(?:人民币)?(?:[十百千万亿]{0,2}(?:人民币元?|[美港欧日]?元|港币|股|吨|片|台|人|户|平方米|千?瓦时?)|百万"
     r"|[倍天次%])(?:人民币)?(?:/\w{1,3})?"
@@ -47,12 +36,6 @@ class Unit:
     currency: str | None = None
 
 
-def currency_in(text: str) -> str | None:
-    found = [match.lastgroup for match in _CURRENCY.finditer(fold(text))]
-    # In 单位：千元 币种：美元, the 元 of the unit says nothing about the currency.
-    return next((code for code in found if code != "CNY"), found[0] if found else None)
-
-
 def unit_in(text: str) -> Unit | None:
     """The unit that a line, a column's name or a row's label states."""
     match = (
@@ -69,7 +52,7 @@ def unit_in(text: str) -> Unit | None:
     currency = currency_in(printed + (stated[0] if stated else ""))
     if fold(printed) in ("%", "x", "倍", "bps"):
         return Unit(printed)
-    return Unit(printed, _SCALES[scale[0].strip()] if scale else 1, currency)
+    return Unit(printed, SCALES[scale[0].strip()] if scale else 1, currency)
 
 
 def is_unit_line(text: str) -> bool:

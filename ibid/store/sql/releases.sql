@@ -34,3 +34,7 @@ INSERT INTO activations (release) VALUES (%(release)s);
 DELETE FROM activations
 WHERE position = (SELECT max(position) FROM activations) AND (SELECT count(*) FROM activations) > 1
 RETURNING release;
+
+-- name: documents_in_collections
+SELECT release, count(*) FROM release_entries JOIN entries ON entries.id = entry JOIN documents ON documents.id = document
+WHERE collections && %(collections)s::text[] GROUP BY release;

@@ -1,0 +1,50 @@
+"""The queue of uploads, on procrastinate."""
+
+import asyncio
+import sys
+from collections.abc import Callable
+from typing import Any
+
+import procrastinate
+import psycopg
+
+from ibid.store.database import Connection, Database, queries
+
+TASK = "upload"
+HEARTBEAT = 2  # seconds
+SILENCE = 15  # seconds without a heartbeat, after which a worker counts as gone
+
+
+def enqueue(connection: Connection, job: str) -> int:
+    """In the caller's transaction."""
+    app = procrastinate.App(connector=procrastinate.SyncPsycopgConnector())
+    return app.configure_task(TASK, connection=connection).defer(job=job)
+
+
+def work(database: Database, run_job: Callable[[str], None]) -> None:
+    """Run jobs one at a time until a signal says to stop, and take over those of workers that have gone."""
+
+    async def configure(connection: psycopg.AsyncConnection[Any]) -> None:
+        await connection.execute(queries()["use_schema"])
+        await connection.commit()
+
+    app = procrastinate.App(connector=procrastinate.PsycopgConnector(conninfo=database.address, configure=configure, min_size=1, max_size=3))
+    app.task(name=TASK)(run_job)
+
+    async def take_over() -> None:
+        while True:
+            for job in await app.job_manager.get_stalled_jobs(seconds_since_heartbeat=SILENCE):
+                await app.job_manager.retry_job(job)
+            await asyncio.sleep(HEARTBEAT)
+
+    async def main() -> None:
+        async with app.open_async(), asyncio.TaskGroup() as tasks:
+            watching = tasks.create_task(take_over())
+            await app.run_worker_async(
+                update_heartbeat_interval=HEARTBEAT, fetch_job_polling_interval=HEARTBEAT, delete_jobs="always", install_signal_handlers=False
+            )
+            watching.cancel()
+
+    if sys.platform == "win32":  # psycopg cannot use the default loop there
+        asyncio.set_event_loop_policy(asyncio.WindowsSelectorEventLoopPolicy())
+    asyncio.run(main())
