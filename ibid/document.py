@@ -2,7 +2,7 @@
 
 import hashlib
 import json
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Literal
 
 from pydantic import BaseModel, ConfigDict, Field
@@ -37,12 +37,23 @@ class Locator(Data):
     slide: int | None = None
     sheet: str | None = None
     cells: str | None = None
+    heading: str | None = None
+    paragraph: int | None = Field(None, description="Counted from the heading, or without one from the start")
+
+    @classmethod
+    def spanning(cls, places: Sequence["Locator"]) -> "Locator":
+        """From the first place to the last."""
+        lines = [line for place in places for line in place.lines or ()]
+        first, last = (places[0].cells or "").partition(":")[0], (places[-1].cells or "").rpartition(":")[2]
+        cells = ":".join(dict.fromkeys(filter(None, [first, last]))) or None
+        return places[0].model_copy(update={"lines": (min(lines), max(lines)) if lines else None, "cells": cells})
 
     def describe(self) -> str:
         lines = self.lines and (
             f"line {self.lines[0]}" if self.lines[0] == self.lines[1] else "lines {}-{}".format(*self.lines)
         )
         parts = [f"slide {self.slide}" if self.slide else None, self.sheet and f"sheet {self.sheet}", self.cells, lines]
+        parts += [self.heading and f"at “{self.heading}”", f"paragraph {self.paragraph}" if self.paragraph else None]
         return ", ".join(str(part) for part in parts if part)
 
 
@@ -95,7 +106,11 @@ class Block(Read):
         if self.page is None or self.bbox is None:
             return []
         lines = self.lines or []
-        touched = [box for (end, box), (begin, _) in zip(lines, [(0, None), *lines], strict=False) if end > start and begin < stop]
+        touched = [
+            box
+            for (end, box), (begin, _) in zip(lines, [(0, None), *lines], strict=False)
+            if end > start and begin < stop
+        ]
         return [Place(page=self.page, bbox=union(touched) if touched else self.bbox)]
 
 

@@ -45,6 +45,20 @@ class ProfileSetting(BaseModel):
     reranker: ModelSetting | str | None = None
 
 
+class Rule(BaseModel):
+    """How the files whose paths match are taken in."""
+
+    model_config = ConfigDict(extra="forbid", coerce_numbers_to_str=True)
+
+    path: str = Field(min_length=1)
+    exclude: bool = False
+    tier: str | None = None
+    parser: str | None = None
+    pages: str | None = None
+    collection: str | list[str] = []
+    facts: dict[str, str | list[str]] = {}
+
+
 class Settings(BaseSettings):
     model_config = SettingsConfigDict(
         env_prefix="IBID_", env_ignore_empty=True, extra="forbid", frozen=True, hide_input_in_errors=True
@@ -70,6 +84,9 @@ class Settings(BaseSettings):
     worker_memory_mb: int = Field(3000, ge=1)
     max_file_mb: int = Field(1000, ge=1)
     max_text_mb: int = Field(100, ge=1)
+    max_unpacked_mb: int = Field(500, ge=1)
+    download_timeout: float = Field(600, gt=0)
+    rules: list[Rule] = []
     max_pages: int = Field(10_000, ge=1)
     max_upload_mb: int = Field(200, ge=1)
     max_upload_pages: int = Field(2000, ge=1)

@@ -1,16 +1,10 @@
 import re
 import subprocess
 import sys
-from pathlib import Path
 
 import pytest
-import typer
 
-from ibid.cli import app
-from ibid.settings import Settings
 from tests.support import ibid
-
-ROOT = Path(__file__).parents[1]
 
 
 @pytest.fixture
@@ -96,14 +90,3 @@ def test_help_and_search_load_neither_torch_nor_mineru(sample_base, arguments):
         "transformers",
         "sentence_transformers",
     }
-
-
-def test_every_command_and_setting_is_documented():
-    def commands(group, prefix):
-        for name, command in group.commands.items():
-            yield from commands(command, f"{prefix} {name}") if hasattr(command, "commands") else [f"{prefix} {name}"]
-
-    manual = (ROOT / "docs/commands.md").read_text("utf-8")
-    assert [name for name in commands(typer.main.get_command(app), "ibid") if f"`{name}" not in manual] == []
-    manual = (ROOT / "docs/settings.md").read_text("utf-8")
-    assert [name for name in Settings.model_fields if f"`{name}`" not in manual] == []

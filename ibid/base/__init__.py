@@ -4,10 +4,11 @@ from ibid.base.access import Access
 from ibid.base.checking import Checking
 from ibid.base.jobs import Jobs
 from ibid.base.reviewing import Reviewing
+from ibid.base.syncing import Syncing
 from ibid.store import queue
 
 
-class KnowledgeBase(Checking, Jobs, Reviewing, Access):
+class KnowledgeBase(Checking, Jobs, Syncing, Reviewing, Access):
     """A base, opened. It can be shared between threads; close it, or use it in a `with` block."""
 
     def work(self) -> None:

@@ -38,16 +38,33 @@ class AuditRecord(Data):
 
 class Access(Core):
     def create_token(
-        self, name: str, *, scope: Scope = "read", collections: Sequence[str] | None = None, lifetime: timedelta | None = DEFAULT_LIFETIME
+        self,
+        name: str,
+        *,
+        scope: Scope = "read",
+        collections: Sequence[str] | None = None,
+        lifetime: timedelta | None = DEFAULT_LIFETIME,
     ) -> str:
         """Without `collections` a token sees all of them; with no `lifetime` it never expires."""
         if not re.fullmatch(r"[\w.@-]{1,64}", name):
             raise UsageError("A token's name has up to 64 letters, digits and . @ - _")
-        if scope not in get_args(Scope) or (collections is not None and (scope == "admin" or not all(collections) or not collections)):
-            raise UsageError("A token's scope is read, write or admin. Only the first two can be limited to named collections.")
+        if scope not in get_args(Scope) or (
+            collections is not None and (scope == "admin" or not all(collections) or not collections)
+        ):
+            raise UsageError(
+                "A token's scope is read, write or admin. Only the first two can be limited to named collections."
+            )
         secret, limited = "ibid_" + secrets.token_urlsafe(32), sorted(set(collections)) if collections else None
         with self._database.transaction() as connection:
-            if not run(connection, "save_token", name=name, hash=_hash(secret), scope=scope, collections=limited, lifetime=lifetime):
+            if not run(
+                connection,
+                "save_token",
+                name=name,
+                hash=_hash(secret),
+                scope=scope,
+                collections=limited,
+                lifetime=lifetime,
+            ):
                 raise UsageError(f"There is a token called {name} already. Choose another name, or revoke that one.")
             self._audit(connection, "create token", f"{name}: {scope} in {', '.join(limited or ['all collections'])}")
         return secret
@@ -66,7 +83,10 @@ class Access(Core):
 
     def audit_log(self, limit: int = 100) -> list[AuditRecord]:
         """The newest first."""
-        return [AuditRecord(**dict(zip(AuditRecord.model_fields, row, strict=True))) for row in self._database.run("audit_log", limit=limit)]
+        return [
+            AuditRecord(**dict(zip(AuditRecord.model_fields, row, strict=True)))
+            for row in self._database.run("audit_log", limit=limit)
+        ]
 
 
 def _token(row: Sequence[object]) -> Token:

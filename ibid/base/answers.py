@@ -141,7 +141,9 @@ class Verification(Answer):
     nearest: Match | None = None
 
 
-def page_of(items: Sequence[T], offset: int, budget: int | None, size: Callable[[T], int]) -> tuple[list[T], int | None]:
+def page_of(
+    items: Sequence[T], offset: int, budget: int | None, size: Callable[[T], int]
+) -> tuple[list[T], int | None]:
     """The items from `offset` that fit in `budget` characters, at least one, and where the rest begins."""
     if offset < 0:
         raise UsageError("An offset cannot be negative.")

@@ -2,7 +2,7 @@
 
 import threading
 from collections import defaultdict
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from typing import Literal
@@ -47,6 +47,7 @@ class Task:
     settled: Entry | None = None  # whose parse stands, so that the job need not run
     facts: Facts = field(default_factory=dict)
     collections: list[str] = field(default_factory=list)
+    exclusive: bool = False
 
 
 @dataclass(frozen=True)
@@ -71,6 +72,7 @@ class Batches(Merging):
         *,
         publish: bool = True,
         still_wanted: Wanted = lambda *_: True,
+        gone: Collection[str] = (),
     ) -> AddReport:
         """`tasks` prepares each path's task. `still_wanted` is asked under the lock: parsing takes a while."""
         config = self._config(self._active())
@@ -97,6 +99,7 @@ class Batches(Merging):
 
         def change(entries: Entries, publisher: Publisher) -> Entries:
             waiting = {addition.path: addition for _, addition in self._pending(publisher.connection)}
+            moved = {waiting[path].content.identity: waiting[path] for path in gone if path in waiting}
             reviewed = [entry for entry in entries.values() if entry.content.reviews]
             ready = []
             for item in parsed:
@@ -104,7 +107,9 @@ class Batches(Merging):
                 if not still_wanted(item.addition, entries, publisher):
                     reports[path] = FileReport(path=path, status="skipped", reason="it was removed meanwhile")
                     continue
-                addition = self._with_reviews(item.addition, reviewed, waiting.get(path))
+                addition = self._with_reviews(
+                    item.addition, reviewed, waiting.get(path) or moved.get(item.addition.content.identity)
+                )
                 same = addition.content == item.addition.content
                 findings = item.findings if same else self._canonical(addition.content.canonical).findings
                 if addition.content.holds or not publish:
@@ -112,7 +117,7 @@ class Batches(Merging):
                     reports[path] = _report(path, "held" if addition.content.holds else "staged", None, findings)
                 else:
                     ready.append((addition, findings))
-            after = self._merge(entries, publisher, [addition for addition, _ in ready])
+            after = self._merge(entries, publisher, [addition for addition, _ in ready], gone)
             holder = {entry.content.identity: entry for entry in after.values()}
             for addition, findings in ready:
                 entry = holder[addition.content.identity]
@@ -134,6 +139,7 @@ class Batches(Merging):
                 read_facts=facts,
                 set_facts=task.facts,
                 collections=task.collections,
+                exclusive=task.exclusive,
             )
 
         if task.settled and not self._blobs.fault(task.settled.content.canonical):

@@ -151,7 +151,12 @@ class Core:
                 own = [
                     name for name in today.get(entry.id, []) if self._collections is None or name in self._collections
                 ]
-                return entry.facts | {"collection": own, "id": entry.id, "name": entry.name, "format": entry.content.format}
+                return entry.facts | {
+                    "collection": own,
+                    "id": entry.id,
+                    "name": entry.name,
+                    "format": entry.content.format,
+                }
 
             entries = [entry for entry in entries if not wanted.isdisjoint(map(fold, listed(facts(entry), *keys)))]
         return entries

@@ -67,7 +67,9 @@ def upload_name(given: str | None) -> str:
 class Jobs(Adding):
     def submit(self, file: Path, *, collections: Sequence[str] = (), facts: Facts | None = None) -> JobInfo:
         """Queue a file. The same name in the same collections is the next version of that document."""
-        groups = sorted({printable(name).strip() for name in collections} - {""} or self._collections or [DEFAULT_COLLECTION])
+        groups = sorted(
+            {printable(name).strip() for name in collections} - {""} or self._collections or [DEFAULT_COLLECTION]
+        )
         self._check_may_change(groups)
         if "collection" in (given := clean_facts(facts or {})):
             raise UsageError("Name collections in the field `collection`, not among the facts.")
@@ -75,7 +77,9 @@ class Jobs(Adding):
             source = self._intake().source(Found(file, named=True))
             pages = count_pages(source) if source.format in PAGED else 0
             if pages > self.settings.max_upload_pages:
-                raise TooLargeError(f"it has {pages:,} pages, and an upload may have {self.settings.max_upload_pages:,}.")
+                raise TooLargeError(
+                    f"it has {pages:,} pages, and an upload may have {self.settings.max_upload_pages:,}."
+                )
         except BadFileError as error:
             raise type(error)(f"{file.name}: {error}") from error
         request = _Request(
@@ -90,7 +94,14 @@ class Jobs(Adding):
         )
         name = "j" + secrets.token_hex(8)
         with self._database.transaction() as connection:
-            run(connection, "save_job", id=name, queued_as=enqueue(connection, name), request=Jsonb(request.model_dump()), pages=pages)
+            run(
+                connection,
+                "save_job",
+                id=name,
+                queued_as=enqueue(connection, name),
+                request=Jsonb(request.model_dump()),
+                pages=pages,
+            )
             self._audit(connection, "upload", request.path)
         return self.job(name)
 
@@ -121,7 +132,9 @@ class Jobs(Adding):
             except _Cancelled:
                 return
             except Exception as error:
-                outcome["error"] = printable(str(error) if isinstance(error, IbidError) else f"{type(error).__name__}; see the worker's log.")
+                outcome["error"] = printable(
+                    str(error) if isinstance(error, IbidError) else f"{type(error).__name__}; see the worker's log."
+                )
                 if not isinstance(error, IbidError):
                     raise
             finally:
@@ -130,7 +143,9 @@ class Jobs(Adding):
 
     def _jobs(self, job: str | None) -> list[JobInfo]:
         collections = None if self._collections is None else list(self._collections)
-        rows = self._database.run("jobs", id=job, collections=collections, silence=timedelta(seconds=SILENCE), limit=JOBS_LISTED)
+        rows = self._database.run(
+            "jobs", id=job, collections=collections, silence=timedelta(seconds=SILENCE), limit=JOBS_LISTED
+        )
         return [JobInfo.model_validate(dict(zip(JobInfo.model_fields, row, strict=True))) for row in rows]
 
     def _publish_upload(self, job: str, request: _Request) -> dict[str, str | None]:
@@ -151,13 +166,24 @@ class Jobs(Adding):
             return Task(request.name, parsing, None, request.facts, request.collections)
 
         def not_cancelled(addition: Addition, _: Entries, publisher: Publisher) -> bool:
-            return bool(run(publisher.connection, "publish_job", id=job, state="held" if addition.content.holds else "done"))
+            return bool(
+                run(publisher.connection, "publish_job", id=job, state="held" if addition.content.holds else "done")
+            )
 
         report = self._run_batch({self._upload_path(request): prepare}, "upload", progress, still_wanted=not_cancelled)
         (file,) = report.files
-        state = {"held": "held", "failed": "failed", "skipped": "cancelled"}.get(file.status, "failed" if report.refused else "done")
-        error = file.reason or (report.refused and "The release with it scored worse on the base's questions, and was not activated.")
-        return {"state": state, "document": file.document, "release": report.release if state == "done" else None, "error": error}
+        state = {"held": "held", "failed": "failed", "skipped": "cancelled"}.get(
+            file.status, "failed" if report.refused else "done"
+        )
+        error = file.reason or (
+            report.refused and "The release with it scored worse on the base's questions, and was not activated."
+        )
+        return {
+            "state": state,
+            "document": file.document,
+            "release": report.release if state == "done" else None,
+            "error": error,
+        }
 
     def _upload_path(self, request: _Request) -> str:
         """A restricted token must not replace, or regain, a document that has been moved out of its reach."""

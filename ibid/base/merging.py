@@ -1,7 +1,7 @@
 """Bringing parsed files into a release, with what people have decided about their earlier parses."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 from ibid.base.core import DEFAULT_COLLECTION
 from ibid.base.releasing import Published, Releasing
@@ -63,19 +63,23 @@ class Merging(Releasing):
         document = carry_over(self._canonical(old.canonical), self._canonical(new.canonical))
         return addition.model_copy(update={"content": self._stored(document, new)})
 
-    def _merge(self, entries: Entries, publisher: Publisher, additions: list[Addition]) -> Entries:
-        after = with_additions(entries, additions, publisher.latest)
+    def _merge(
+        self, entries: Entries, publisher: Publisher, additions: list[Addition], gone: Collection[str] = ()
+    ) -> Entries:
+        after = with_additions(entries, additions, publisher.latest, gone)
         today = dict(run(publisher.connection, "collections"))
         holder = {entry.content.identity: entry for entry in after.values()}
         former = {path: entry.id for entry in entries.values() for path in entry.paths}
+        arriving = {addition.path for addition in additions}
         wanted: dict[str, set[str]] = defaultdict(set)
         for addition in additions:
             name = holder[addition.content.identity].id
             # Without a collection named, a file stays as private as it, or the file that it replaces, was.
             inherited = today.get(name) or today.get(former.get(addition.path)) or [DEFAULT_COLLECTION]
-            wanted[name] |= {*(addition.collections or inherited), *(today[name] if name in entries else ())}
+            leaves = name not in entries or (addition.exclusive and arriving.issuperset(after[name].paths))
+            wanted[name] |= {*(addition.collections or inherited), *(() if leaves else today[name])}
         for name, collections in wanted.items():
             if sorted(collections) != today.get(name):
                 run(publisher.connection, "save_document", id=name, collections=sorted(collections))
-        run(publisher.connection, "clear_pending", paths=[addition.path for addition in additions])
+        run(publisher.connection, "clear_pending", paths=[*arriving, *gone])
         return after

@@ -3,11 +3,14 @@
 import os
 import tempfile
 import threading
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from ibid.document import Document
 from ibid.errors import BadFileError, UsageError
+from ibid.ingest.download import download, is_url
 from ibid.ingest.files import Found, find_files
 from ibid.ingest.formats import EXTENSIONS, PAGED, format_of
 from ibid.ingest.pages import Source
@@ -63,6 +66,16 @@ class Intake:
         return Job(source, Plan(None, (SavedOutput.read(saved),)) if saved else self.plan(choice), pages)
 
 
+@contextmanager
+def gathered(
+    paths: Sequence[str | os.PathLike[str]], settings: Settings, outside: Path | None = None
+) -> Iterator[list[Found]]:
+    """The files that paths and URLs stand for. Those that were fetched last as long as the block."""
+    with tempfile.TemporaryDirectory(prefix="ibid-") as scratch:
+        fetched = [download(str(url), Path(tempfile.mkdtemp(dir=scratch)), settings) for url in paths if is_url(url)]
+        yield find_files([path for path in paths if not is_url(path)], outside=outside) + fetched
+
+
 def check_tier(files: list[Found], choice: Choice | None) -> None:
     lone = files[0] if len(files) == 1 and files[0].named else None
     kind = EXTENSIONS.get(lone.path.suffix.lower()) if lone else None
@@ -79,14 +92,13 @@ def parse(
     progress: Progress = silently,
     settings: Settings | None = None,
 ) -> Document:
-    """One file as a canonical document, whatever the gates find. Its pictures are saved in `pictures`, if given."""
+    """A file or URL as a canonical document, whatever the gates find. Its pictures are saved in `pictures`."""
     settings = settings or load_settings(None)
     choice = Choice.of(parser, tier) if parser or tier else None
-    if Path(path).is_dir():
+    if not is_url(path) and Path(path).is_dir():
         raise UsageError(f"{path} is a folder. `parse` takes one file; `add` takes folders.")
-    files = find_files([path])
-    check_tier(files, choice)
-    with tempfile.TemporaryDirectory(prefix="ibid-") as scratch:
+    with gathered([path], settings) as files, tempfile.TemporaryDirectory(prefix="ibid-") as scratch:
+        check_tier(files, choice)
         intake = Intake(settings, Blobs(Path(scratch, "blobs")), Cache(Path(scratch, "cache")))
         try:
             job = intake.job(intake.source(files[0]), choice or Choice(), beside=None if choice else files[0].path)

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from difflib import SequenceMatcher
+from itertools import pairwise
 from typing import Literal
 
 from ibid.base.answers import Answer, Match, Verification
@@ -35,20 +36,36 @@ class _Spot:
         return [self.table.rows[self.row][column] for column in self.columns] if self.table else []
 
 
-def verify(about: Answer, document: Document, page: int | None, quote: str, row: str | None, column: str | None) -> Verification:
+def verify(
+    about: Answer, document: Document, page: int | None, quote: str, row: str | None, column: str | None
+) -> Verification:
     wanted = fold(normalise(quote)).strip("\"' ").removesuffix(".").removesuffix("。")
     claims = list(quantities(wanted))
     claim = claims[0][0] if len(claims) == 1 and claims[0][1:] == (0, len(wanted)) else None
     numbers = list(_numbers(document)) if claim else []
     fitting: list[tuple[Fit, _Spot]] = (
-        [(fit, spot) for printed, spot in numbers if (fit := _fit(claim, printed))] if claim else [("found", spot) for spot in _occurrences(document, wanted)]
+        [(fit, spot) for printed, spot in numbers if (fit := _fit(claim, printed))]
+        if claim
+        else [("found", spot) for spot in _occurrences(document, wanted)]
     )
     placed = [(fit, spot) for fit, spot in fitting if _is_at(spot, row, column)]
 
-    def answer(status: Literal["found", "scaled", "other_page", "not_found"], message: str, spots: list[_Spot], nearest: _Spot | None = None) -> Verification:
+    def answer(
+        status: Literal["found", "scaled", "other_page", "not_found"],
+        message: str,
+        spots: list[_Spot],
+        nearest: _Spot | None = None,
+    ) -> Verification:
         matches = [_match(document, spot) for spot in spots[:MAX_MATCHES]]
         verified = status in ("found", "scaled")
-        return Verification(**dict(about), verified=verified, status=status, message=message, matches=matches, nearest=nearest and _match(document, nearest))
+        return Verification(
+            **dict(about),
+            verified=verified,
+            status=status,
+            message=message,
+            matches=matches,
+            nearest=nearest and _match(document, nearest),
+        )
 
     if exact := [spot for fit, spot in placed if fit == "found" and _is_on(spot, page)]:
         return answer("found", "It is there." + _caveat(claim, exact[0]), exact)
@@ -56,14 +73,21 @@ def verify(about: Answer, document: Document, page: int | None, quote: str, row:
         return answer("scaled", "It matches after scaling or rounding." + _caveat(claim, rounded[0]), rounded)
     if misplaced := [spot for _, spot in fitting if _is_on(spot, page)]:
         expected = [spot for _, spot in numbers if _is_on(spot, page) and _is_at(spot, row, column)]
-        said = "It is on the page, but not in that row or column." + (f" There stands {expected[0].cells[0].text}." if len(expected) == 1 else "")
+        said = "It is on the page, but not in that row or column." + (
+            f" There stands {expected[0].cells[0].text}." if len(expected) == 1 else ""
+        )
         return answer("not_found", said, [], misplaced[0])
     if elsewhere := [spot for fit, spot in placed if fit == "found"] or [spot for _, spot in placed]:
         pages = ", ".join(map(str, sorted({spot.block.page or 0 for spot in elsewhere})[:MAX_MATCHES]))
         return answer("other_page", f"It is not on page {page}, but on {pages}.", elsewhere)
     here = [(printed, spot) for printed, spot in numbers if _is_on(spot, page)]
     nearest = _nearest_number(claim, here, row, column) if claim and here else _nearest_text(document, page, wanted)
-    return answer("not_found", "It is not in the document, with that sign, scale and currency." if claim else "It is not in the document.", [], nearest)
+    return answer(
+        "not_found",
+        "It is not in the document, with that sign, scale and currency." if claim else "It is not in the document.",
+        [],
+        nearest,
+    )
 
 
 def _fit(claim: Quantity, printed: Quantity) -> Fit | None:
@@ -75,10 +99,18 @@ def _fit(claim: Quantity, printed: Quantity) -> Fit | None:
     if claim.value == value and (claim.scale is None or printed.scale in (None, claim.scale)):
         return "found"
     if claim.scale and printed.scale:
-        return "scaled" if abs(claim.value * claim.scale - value * printed.scale) <= claim.step * claim.scale / 2 and claim.value else None
+        return (
+            "scaled"
+            if abs(claim.value * claim.scale - value * printed.scale) <= claim.step * claim.scale / 2 and claim.value
+            else None
+        )
     # A bare number may be the printed one rounded, or multiplied out. Two digits would match too much by chance.
     telling = claim.scale is None and len(claim.value.as_tuple().digits) >= 3
-    return "scaled" if telling and any(abs(claim.value - value * scale) <= claim.step / 2 for scale in (1, printed.scale or 1)) else None
+    return (
+        "scaled"
+        if telling and any(abs(claim.value - value * scale) <= claim.step / 2 for scale in (1, printed.scale or 1))
+        else None
+    )
 
 
 def _caveat(claim: Quantity | None, spot: _Spot) -> str:
@@ -86,12 +118,19 @@ def _caveat(claim: Quantity | None, spot: _Spot) -> str:
     if claim is None or cell is None or cell.value is None:
         return ""
     notes = " It is printed in brackets, as a negative number." if cell.value < 0 < claim.value else ""
-    return notes + (" The table's unit is not known, so the scale was not checked." if claim.scale and not cell.scale else "")
+    return notes + (
+        " The table's unit is not known, so the scale was not checked." if claim.scale and not cell.scale else ""
+    )
 
 
 def _rows(document: Document) -> Iterator[tuple[Block, Table, int]]:
     blocks = {block.id: block for block in document.blocks if block.table}
-    return ((blocks[f.block], table, row) for table in document.tables for f in table.fragments for row in range(f.start, f.stop))
+    return (
+        (blocks[f.block], table, row)
+        for table in document.tables
+        for f in table.fragments
+        for row in range(f.start, f.stop)
+    )
 
 
 def _numbers(document: Document) -> Iterator[tuple[Quantity, _Spot]]:
@@ -99,7 +138,16 @@ def _numbers(document: Document) -> Iterator[tuple[Quantity, _Spot]]:
         for column, cell in enumerate(table.rows[row]):
             spot = _Spot(block, table=table, row=row, columns=(column,))
             if cell.value is not None and (found := amount(cell.text)):
-                yield Quantity(found.value, cell.scale, cell.currency, cell.unit == "%", found.value < 0 and cell.text.rstrip("% ")[-1] in ")）"), spot
+                yield (
+                    Quantity(
+                        found.value,
+                        cell.scale,
+                        cell.currency,
+                        cell.unit == "%",
+                        found.value < 0 and cell.text.rstrip("% ")[-1] in ")）",
+                    ),
+                    spot,
+                )
             elif any(map(str.isdigit, cell.text)):
                 yield from ((printed, spot) for printed, _, _ in quantities(fold(cell.text)))
     for block in document.blocks:
@@ -113,8 +161,17 @@ def _occurrences(document: Document, wanted: str) -> Iterator[_Spot]:
     """Spacing, case and width aside. A quote that starts or ends in a number must have the whole number."""
     key = re.sub(r"[\s|]", "", wanted)
     pattern = re.compile(
-        (r"(?<![\d^])(?<!\d[.,])(?<!(?<![a-z\d%])-)" if key[:1].isdigit() else r"(?<![a-z])" if key[:1].isascii() and key[:1].isalpha() else "")
-        + "".join(re.escape(a) + ("" if a.isdigit() and b.isdigit() and f"{a} {b}" not in wanted else r"[\s|]*") for a, b in zip(key, key[1:], strict=False))
+        (
+            r"(?<![\d^])(?<!\d[.,])(?<!(?<![a-z\d%])-)"
+            if key[:1].isdigit()
+            else r"(?<![a-z])"
+            if key[:1].isascii() and key[:1].isalpha()
+            else ""
+        )
+        + "".join(
+            re.escape(a) + ("" if a.isdigit() and b.isdigit() and f"{a} {b}" not in wanted else r"[\s|]*")
+            for a, b in pairwise(key)
+        )
         + re.escape(key[-1:])
         + (r"(?![.,^]?\d)" if key[-1:].isdigit() else r"(?![a-z])" if key[-1:].isascii() and key[-1:].isalpha() else "")
     )
@@ -122,7 +179,9 @@ def _occurrences(document: Document, wanted: str) -> Iterator[_Spot]:
         texts = [fold(cell.text) for cell in table.rows[row]]
         if found := pattern.search("|".join(texts)):
             first, last = (found.string.count("|", 0, end) for end in (found.start(), found.end()))
-            yield _Spot(block, table=table, row=row, columns=tuple(range(min(first, len(texts) - 1), min(last + 1, len(texts)))))
+            yield _Spot(
+                block, table=table, row=row, columns=tuple(range(min(first, len(texts) - 1), min(last + 1, len(texts))))
+            )
     prose = [block for block in document.blocks if not block.table and block.type != "furniture" and block.search]
     continued = {block.continues: block for block in prose if block.continues}
     for block, following in zip(prose, [*prose[1:], None], strict=True):
@@ -130,17 +189,30 @@ def _occurrences(document: Document, wanted: str) -> Iterator[_Spot]:
         ratio = len(block.text) / len(block.search)
         for found in pattern.finditer(f"{block.search} {after.search if after else ''}"):
             if found.start() < len(block.search):
-                rest = _Spot(after, 0, found.end() - len(block.search)) if after and found.end() > len(block.search) else None
+                rest = (
+                    _Spot(after, 0, found.end() - len(block.search))
+                    if after and found.end() > len(block.search)
+                    else None
+                )
                 yield _Spot(block, round(found.start() * ratio), round(found.end() * ratio), rest=rest)
     yield from (_Spot(b, 0, len(b.text)) for b in document.blocks if b.type == "furniture" and pattern.search(b.search))
 
 
 def _is_on(spot: _Spot, page: int | None) -> bool:
-    return page in (spot.block.page, spot.rest and spot.rest.block.page or spot.block.page, *(cell.rest.page for cell in spot.cells if cell.rest))
+    return page in (
+        spot.block.page,
+        (spot.rest and spot.rest.block.page) or spot.block.page,
+        *(cell.rest.page for cell in spot.cells if cell.rest),
+    )
 
 
 def _label(table: Table, row: int) -> str:
-    return " ".join(cell.text for cell in table.rows[row][:3] if cell.text and cell.value is None and amount(cell.text) is None) or table.rows[row][0].text
+    return (
+        " ".join(
+            cell.text for cell in table.rows[row][:3] if cell.text and cell.value is None and amount(cell.text) is None
+        )
+        or table.rows[row][0].text
+    )
 
 
 def _is_at(spot: _Spot, row: str | None, column: str | None) -> bool:
@@ -152,9 +224,20 @@ def _is_at(spot: _Spot, row: str | None, column: str | None) -> bool:
         """A name that is there whole is meant, and not the longer ones that contain it."""
         key = squeeze(wanted or "").strip(":")
         whole = [index for index, own in enumerate(names) if key in (squeeze(name).strip(":") for name in own)]
-        return (key and whole) or [index for index, own in enumerate(names) if all(squeeze(part) in squeeze(" ".join(own)) for part in fold(wanted or "").split())]
+        return (key and whole) or [
+            index
+            for index, own in enumerate(names)
+            if all(squeeze(part) in squeeze(" ".join(own)) for part in fold(wanted or "").split())
+        ]
 
-    rows = [[cells[0].text, _label(table, index), f"{cells[0].group or ''} {cells[0].text}"] for index, cells in enumerate(table.rows)] if row else []
+    rows = (
+        [
+            [cells[0].text, _label(table, index), f"{cells[0].group or ''} {cells[0].text}"]
+            for index, cells in enumerate(table.rows)
+        ]
+        if row
+        else []
+    )
     columns = [[name, *name.split(" / "), re.sub("年度?$", "", name)] for name in table.columns]
     return (not row or spot.row in chosen(row, rows)) and not set(spot.columns).isdisjoint(chosen(column, columns))
 
@@ -165,13 +248,13 @@ def _nearest_number(claim: Quantity, here: list[tuple[Quantity, _Spot]], row: st
         pairs = [(claim.value, printed.value), (claim.value * (claim.scale or 1), printed.value * (printed.scale or 1))]
         return not _is_at(spot, row, column), min(abs(abs(a) - abs(b)) / (abs(a) + abs(b) or 1) for a, b in pairs)
 
-    return min(here, key=distance)[1]  # type: ignore[arg-type]
+    return min(here, key=distance)[1]
 
 
 def _nearest_text(document: Document, page: int | None, wanted: str) -> _Spot | None:
-    pairs = set(zip(wanted, wanted[1:], strict=False))
+    pairs = set(pairwise(wanted))
     blocks = [block for block in document.blocks if block.page == page and block.text]
-    block = max(blocks, key=lambda b: len(pairs & set(zip(b.search, b.search[1:], strict=False))), default=None)
+    block = max(blocks, key=lambda b: len(pairs & set(pairwise(b.search))), default=None)
     if not block:
         return None
     common = SequenceMatcher(None, block.text.lower()[:20_000], wanted, autojunk=False).find_longest_match()
@@ -181,7 +264,7 @@ def _nearest_text(document: Document, page: int | None, wanted: str) -> _Spot | 
 
 def _match(document: Document, spot: _Spot) -> Match:
     block, cells, table = spot.block, spot.cells, spot.table
-    doubtful = any(item.doubtful for item in (cells or [block]))
+    doubtful = any(cell.doubtful for cell in cells) if cells else block.doubtful
     warnings = ["OCR is unsure of some characters here. Check them on the page."] * doubtful
     if not table:
         parts = [spot, *filter(None, [spot.rest])]
@@ -199,12 +282,15 @@ def _match(document: Document, spot: _Spot) -> Match:
         text=" | ".join(cell.text for cell in cells),
         context=shorten(" | ".join(cell.text for cell in table.rows[spot.row]), 300),
         page=block.page,
-        boxes=[Place(page=block.page, bbox=union(boxes)), *(c.rest for c in cells if c.rest)] if block.page and boxes else [],
+        boxes=[Place(page=block.page, bbox=union(boxes)), *(c.rest for c in cells if c.rest)]
+        if block.page and boxes
+        else [],
         locator=cell.locator or block.locator,
         origin=cell.origin or "native",
         table=table.id,
         row=_label(table, spot.row),
         column=table.columns[spot.columns[-1]],
-        warnings=warnings + [f.message for f in document.findings if f.bbox and f.bbox == cell.bbox and f.page == cell.page],
+        warnings=warnings
+        + [f.message for f in document.findings if f.bbox and f.bbox == cell.bbox and f.page == cell.page],
         **cell.model_dump(include={"group", "value", "unit", "scale", "currency"}),
     )

@@ -24,7 +24,9 @@ TableFormat = Literal["markdown", "records", "cells"]
 
 
 class Reading(Searching):
-    def list_documents(self, *, where: Where | None = None, release: str | None = None, offset: int = 0, budget: int | None = None) -> answers.DocumentList:
+    def list_documents(
+        self, *, where: Where | None = None, release: str | None = None, offset: int = 0, budget: int | None = None
+    ) -> answers.DocumentList:
         current = self._release(release) if release else self._active()
         entries = self._matching(self._visible(current), where or {}) if current else []
         today, restricted = self._collections_today(), self._collections
@@ -47,35 +49,72 @@ class Reading(Searching):
         """The whole canonical document."""
         return self._open(document, release)[1]
 
-    def list_sections(self, document: str, *, depth: int | None = None, release: str | None = None, offset: int = 0, budget: int | None = None) -> answers.Outline:
+    def list_sections(
+        self,
+        document: str,
+        *,
+        depth: int | None = None,
+        release: str | None = None,
+        offset: int = 0,
+        budget: int | None = None,
+    ) -> answers.Outline:
         about, parsed = self._open(document, release)
-        sections, more = page_of([s for s in parsed.sections if depth is None or s.level <= depth], offset, budget, json_size)
+        sections, more = page_of(
+            [s for s in parsed.sections if depth is None or s.level <= depth], offset, budget, json_size
+        )
         return answers.Outline(**dict(about), sections=sections, next_offset=more)
 
-    def read_section(self, document: str, section: str, *, release: str | None = None, offset: int = 0, budget: int | None = None) -> answers.Passage:
+    def read_section(
+        self, document: str, section: str, *, release: str | None = None, offset: int = 0, budget: int | None = None
+    ) -> answers.Passage:
         """A section with those under it. A table is the marker [TABLE: t3]."""
         about, parsed = self._open(document, release)
         found, paths = _section(parsed, section), parsed.section_paths()
         inside = {name for name, path in paths.items() if found in path}
-        return _passage(about, parsed, [block for block in parsed.blocks if block.section in inside], found, offset, budget)
+        return _passage(
+            about, parsed, [block for block in parsed.blocks if block.section in inside], found, offset, budget
+        )
 
-    def get_page_content(self, document: str, page: int, *, release: str | None = None, offset: int = 0, budget: int | None = None) -> answers.Passage:
+    def get_page_content(
+        self, document: str, page: int, *, release: str | None = None, offset: int = 0, budget: int | None = None
+    ) -> answers.Passage:
         about, parsed = self._open(document, release)
         _check_page(parsed, page, about.document.name)
         return _passage(about, parsed, [block for block in parsed.blocks if block.page == page], None, offset, budget)
 
-    def get_markdown(self, document: str, *, release: str | None = None, offset: int = 0, budget: int | None = None) -> answers.Passage:
+    def get_markdown(
+        self, document: str, *, release: str | None = None, offset: int = 0, budget: int | None = None
+    ) -> answers.Passage:
         about, parsed = self._open(document, release)
         return _passage(about, parsed, parsed.blocks, None, offset, budget)
 
-    def list_tables(self, document: str, *, label: str | None = None, page: int | None = None, release: str | None = None, offset: int = 0, budget: int | None = None) -> answers.TableList:
+    def list_tables(
+        self,
+        document: str,
+        *,
+        label: str | None = None,
+        page: int | None = None,
+        release: str | None = None,
+        offset: int = 0,
+        budget: int | None = None,
+    ) -> answers.TableList:
         about, parsed = self._open(document, release)
-        chosen = [_table_info(t) for t in parsed.tables if label in (None, t.label) and (page is None or page in t.pages)]
+        chosen = [
+            _table_info(t) for t in parsed.tables if label in (None, t.label) and (page is None or page in t.pages)
+        ]
         tables, more = page_of(chosen, offset, budget, json_size)
         return answers.TableList(**dict(about), tables=tables, next_offset=more)
 
     def get_table(
-        self, document: str, table: str, *, format: TableFormat = "markdown", first_row: int | None = None, last_row: int | None = None, release: str | None = None, budget: int | None = None
+        self,
+        document: str,
+        table: str,
+        *,
+        format: TableFormat = "markdown",
+        first_row: int | None = None,
+        last_row: int | None = None,
+        release: str | None = None,
+        budget: int | None = None,
     ) -> answers.TableAnswer:
         """`cells` has the header's rows too, and each cell's value, unit, page and box."""
         about, parsed = self._open(document, release)
@@ -106,9 +145,15 @@ class Reading(Searching):
             cells=[found.rows[row] for row in rows] if format == "cells" else None,
         )
 
-    def list_figures(self, document: str, *, release: str | None = None, offset: int = 0, budget: int | None = None) -> answers.FigureList:
+    def list_figures(
+        self, document: str, *, release: str | None = None, offset: int = 0, budget: int | None = None
+    ) -> answers.FigureList:
         about, parsed = self._open(document, release)
-        found = [answers.Figure(id=b.id, caption=b.caption, text=b.text, page=b.page, bbox=b.bbox) for b in parsed.blocks if b.image]
+        found = [
+            answers.Figure(id=b.id, caption=b.caption, text=b.text, page=b.page, bbox=b.bbox)
+            for b in parsed.blocks
+            if b.image
+        ]
         figures, more = page_of(found, offset, budget, json_size)
         return answers.FigureList(**dict(about), figures=figures, next_offset=more)
 
@@ -119,11 +164,22 @@ class Reading(Searching):
             raise NotFoundError(f"{about.document.name} has no figure {figure!r}. List its figures to see their ids.")
         return self._blobs.read(image)
 
-    def get_page_image(self, document: str, page: int, *, boxes: Sequence[Box] = (), release: str | None = None) -> bytes:
+    def get_page_image(
+        self, document: str, page: int, *, boxes: Sequence[Box] = (), release: str | None = None
+    ) -> bytes:
         """A PNG of the page, with the boxes marked."""
         return self._picture(self._entry(document, self._release(release)), {page: boxes})
 
-    def verify_quote(self, document: str, page: int | None, quote: str, *, row: str | None = None, column: str | None = None, release: str | None = None) -> answers.Verification:
+    def verify_quote(
+        self,
+        document: str,
+        page: int | None,
+        quote: str,
+        *,
+        row: str | None = None,
+        column: str | None = None,
+        release: str | None = None,
+    ) -> answers.Verification:
         """Whether a quote or a number stands on that page, and in that row and column if they are given."""
         if not squeeze(quote) or len(quote) > MAX_QUERY:
             raise UsageError(f"A quote has 1 to {MAX_QUERY} characters.")
@@ -142,14 +198,21 @@ class Reading(Searching):
         """What a hit's url shows: a PNG of its pages with its boxes, or without pages its text and place."""
         entry, chunk = self._hit(hit, self._release(release))
         if chunk.page is None:
-            return f"{entry.name}, {chunk.locator.describe() if chunk.locator else ' > '.join(chunk.section)}\n\n{chunk.text}\n"
+            return (
+                f"{entry.name}, {chunk.locator.describe() if chunk.locator else ' > '.join(chunk.section)}\n\n"
+                f"{chunk.text}\n"
+            )
         pages = sorted({chunk.page, *(place.page for place in chunk.boxes)})
-        return self._picture(entry, {page: [place.bbox for place in chunk.boxes if place.page == page] for page in pages})
+        return self._picture(
+            entry, {page: [place.bbox for place in chunk.boxes if place.page == page] for page in pages}
+        )
 
     def _open(self, document: str, release: str | None) -> tuple[answers.Answer, Document]:
         current = self._release(release)
         entry = self._entry(document, current)
-        return answers.Answer(release=current.name, document=DocumentRef.of(entry)), self._canonical(entry.content.canonical)
+        return answers.Answer(release=current.name, document=DocumentRef.of(entry)), self._canonical(
+            entry.content.canonical
+        )
 
     def _picture(self, item: Entry | Addition, pages: dict[int, Sequence[Box]]) -> bytes:
         content = item.content
@@ -166,16 +229,27 @@ def find_table(document: Document, table: str, name: str) -> Table:
 
 
 def _table_info(table: Table) -> answers.TableInfo:
-    return answers.TableInfo(**table.model_dump(include=set(answers.TableInfo.model_fields) - {"rows"}), rows=len(table.rows))
+    return answers.TableInfo(
+        **table.model_dump(include=set(answers.TableInfo.model_fields) - {"rows"}), rows=len(table.rows)
+    )
 
 
-def _passage(about: answers.Answer, document: Document, blocks: list[Block], section: Section | None, offset: int, budget: int | None) -> answers.Passage:
+def _passage(
+    about: answers.Answer,
+    document: Document,
+    blocks: list[Block],
+    section: Section | None,
+    offset: int,
+    budget: int | None,
+) -> answers.Passage:
     written = blocks_markdown(document, blocks, tables=section is None)
     several = len({block.page for block, _ in written}) > 1
     parts, places, length, page = [], [], 0, None
     for block, text in written:
         parts.append((f"[PAGE {block.page}]\n" if several and block.page != page else "") + text + "\n\n")
-        places.append(answers.BlockPlace(**block.model_dump(include=set(answers.BlockPlace.model_fields)), start=length))
+        places.append(
+            answers.BlockPlace(**block.model_dump(include=set(answers.BlockPlace.model_fields)), start=length)
+        )
         length, page = length + len(parts[-1]), block.page
     whole = "".join(parts).removesuffix("\n\n")
     first = max(sum(place.start <= offset for place in places) - 1, 0)
@@ -194,7 +268,11 @@ def _passage(about: answers.Answer, document: Document, blocks: list[Block], sec
 
 def _warnings(document: Document, blocks: list[Block]) -> list[str]:
     names, pages = {block.id for block in blocks}, {block.page for block in blocks}
-    found = [f for f in document.findings if f.block in names or (f.page in pages and (not f.block or f.gate == "doubtful-ocr"))]
+    found = [
+        f
+        for f in document.findings
+        if f.block in names or (f.page in pages and (not f.block or f.gate == "doubtful-ocr"))
+    ]
     return [f"Page {f.page}: {f.message}" if f.page else f.message for f in found]
 
 

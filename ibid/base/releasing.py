@@ -1,7 +1,6 @@
 """Publishing and switching releases."""
 
 from collections.abc import Callable, Sequence
-from pathlib import PurePath
 
 from psycopg.types.json import Jsonb
 
@@ -65,7 +64,9 @@ class Releasing(Searching):
         if self._collections is None:
             return found
         counts = dict(self._database.run("documents_in_collections", collections=list(self._collections)))
-        return [r.model_copy(update={"hash": "", "note": "", "documents": counts.get(number_of(r.name), 0)}) for r in found]
+        return [
+            r.model_copy(update={"hash": "", "note": "", "documents": counts.get(number_of(r.name), 0)}) for r in found
+        ]
 
     def activate(self, release: str) -> str:
         wanted = self._release(release)

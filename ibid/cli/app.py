@@ -65,7 +65,9 @@ def group(name: str, summary: str) -> typer.Typer:
     return commands
 
 
-def command(name: str | None = None, parent: typer.Typer = app, *, dashes: bool = False) -> Callable[[Callable[..., None]], Callable[..., None]]:
+def command(
+    name: str | None = None, parent: typer.Typer = app, *, dashes: bool = False
+) -> Callable[[Callable[..., None]], Callable[..., None]]:
     """Register a command that takes --base and --json after its name too. With `dashes`, -23.3 is an argument."""
 
     def register(function: Callable[..., None]) -> Callable[..., None]:

@@ -1,18 +1,22 @@
 """Commands that change what a base holds."""
 
+import sys
 from collections import Counter
+from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from ibid.cli.app import Doc, command, open_base, options, pairs, progress_bars, show, warn
-from ibid.errors import NotFoundError
+from ibid.errors import IbidError, NotFoundError, UsageError
 
 if TYPE_CHECKING:
     from ibid.base.batch import AddReport
     from ibid.base.releasing import Published
     from ibid.base.reviewing import Reviewed
+    from ibid.base.syncing import Step
 
 TierOption = Annotated[str | None, typer.Option(help="MinerU's tier: flash, basic, standard, advanced, or auto.")]
 ParserOption = Annotated[
@@ -27,7 +31,7 @@ FINDINGS_SHOWN = 5  # for each file
 
 @command()
 def add(
-    paths: Annotated[list[str], typer.Argument(metavar="PATH...", help="Files and folders.")],
+    paths: Annotated[list[str], typer.Argument(metavar="PATH|URL...", help="Files, folders and URLs.")],
     tier: TierOption = None,
     parser: ParserOption = None,
     collection: Annotated[list[str] | None, typer.Option(help="Put them in this collection.")] = None,
@@ -36,7 +40,7 @@ def add(
 ) -> None:
     """Parse, check and publish files."""
     given = pairs(facts)
-    if not any(Path(path).expanduser().exists() for path in paths):
+    if not any("://" in path or Path(path).expanduser().exists() for path in paths):
         raise NotFoundError(f"{', '.join(paths)}: there is no such file or folder. Check the path.")
     with open_base(create=True) as base, progress_bars() as progress:
         report = base.add(
@@ -49,6 +53,38 @@ def add(
             progress=progress,
         )
     show_report(report)
+
+
+@command()
+def sync(
+    folder: Annotated[Path, typer.Argument(metavar="DIR")],
+    watch: Annotated[bool, typer.Option("--watch", help="Keep at it, until Ctrl-C.")] = False,
+    dry_run: Annotated[bool, typer.Option("--dry-run", help="Only show what would change.")] = False,
+) -> None:
+    """Mirror a folder in one release: new, changed, moved and deleted files."""
+    if watch and dry_run:
+        raise UsageError("Choose --watch or --dry-run, not both.")
+    if not folder.expanduser().is_dir():
+        raise NotFoundError(f"{folder} is not a folder, so nothing was removed. If it is a share, mount it.")
+    with open_base(create=True) as base:
+        for outcome in base.watch(folder) if watch else ():
+            if isinstance(outcome, IbidError):
+                warn(f"Waiting: {outcome}")
+            else:
+                with suppress(typer.Exit):
+                    show_report(outcome, outcome.plan)
+                sys.stdout.flush()
+        with progress_bars() as progress:
+            report = base.sync(folder, dry_run=dry_run, progress=progress)
+    if dry_run:
+        skipped = [f"{'skip':9} {file.path}: {file.reason}" for file in report.files]
+        show(report, "\n".join([*map(_step, report.plan), *skipped]) or "No file has changed.")
+    else:
+        show_report(report, report.plan)
+
+
+def _step(step: "Step") -> str:
+    return f"{step.action:9} {f'{step.source} -> ' if step.source else ''}{step.path}"
 
 
 @command()
@@ -113,8 +149,8 @@ def show_published(published: "Published") -> None:
     show(published, _outcome(published), failed=bool(published.refused))
 
 
-def show_report(report: "AddReport") -> None:
-    lines = []
+def show_report(report: "AddReport", plan: Sequence["Step"] = ()) -> None:
+    lines = [_step(step) for step in plan if step.action in ("move", "remove")]
     for file in report.files:
         line = f"{file.status:9} {file.path}" + (f": {file.reason}" if file.reason else "")
         if options.json and file.status in ("failed", "held"):

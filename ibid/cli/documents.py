@@ -39,7 +39,11 @@ def read(
         if section is not None:
             passage = base.read_section(document, section, release=release)
         else:
-            passage = base.get_markdown(document, release=release) if page is None else base.get_page_content(document, page, release=release)
+            passage = (
+                base.get_markdown(document, release=release)
+                if page is None
+                else base.get_page_content(document, page, release=release)
+            )
     for warning in passage.warnings:
         warn(f"Warning: {warning}")
     show(passage, passage.text)
@@ -123,8 +127,19 @@ def verify(
     lines = [result.message]
     for match in result.matches or filter(None, [result.nearest]):
         place = f"page {match.page}" if match.page else match.locator.describe() if match.locator else None
-        about = [place, match.table, match.row, match.column, match.unit, match.currency, match.origin.replace("native", "")]
-        lines += [f"{'' if result.matches else 'Nearest: '}{match.text}  ({', '.join(filter(None, about))})", *match.warnings]
+        about = [
+            place,
+            match.table,
+            match.row,
+            match.column,
+            match.unit,
+            match.currency,
+            match.origin.replace("native", ""),
+        ]
+        lines += [
+            f"{'' if result.matches else 'Nearest: '}{match.text}  ({', '.join(filter(None, about))})",
+            *match.warnings,
+        ]
     show(result, "\n".join(lines), failed=not result.verified)
 
 
@@ -137,7 +152,9 @@ def figures(document: Doc, release: ReleaseOption = None) -> None:
 
 
 @command()
-def figure(document: Doc, name: Annotated[str, typer.Argument(metavar="FIGURE")], output: Output, release: ReleaseOption = None) -> None:
+def figure(
+    document: Doc, name: Annotated[str, typer.Argument(metavar="FIGURE")], output: Output, release: ReleaseOption = None
+) -> None:
     """Save a chart or picture."""
     with open_base() as base:
         output.write_bytes(base.get_figure(document, name, release=release))

@@ -1,7 +1,5 @@
 """Commands that only read."""
 
-import json
-import sys
 import textwrap
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal
@@ -9,7 +7,6 @@ from typing import TYPE_CHECKING, Annotated, Literal
 import typer
 
 from ibid.cli.app import (
-    Doc,
     ReleaseOption,
     WhereOption,
     columns,
@@ -22,7 +19,6 @@ from ibid.cli.app import (
     warn,
 )
 from ibid.cli.changing import ParserOption, TierOption
-from ibid.errors import UsageError
 
 if TYPE_CHECKING:
     from ibid.index.results import Hit, SearchResult
@@ -153,7 +149,7 @@ def findings(document: Annotated[str | None, typer.Argument(metavar="[DOC]")] = 
 
 @command()
 def parse(
-    file: Path,
+    file: Annotated[str, typer.Argument(metavar="FILE|URL")],
     tier: TierOption = None,
     parser: ParserOption = None,
     form: Annotated[Literal["markdown", "json"], typer.Option("--format", case_sensitive=False)] = "markdown",
@@ -167,7 +163,8 @@ def parse(
         document = parse_file(file, parser=parser, tier=tier, pictures=pictures, progress=progress)
     for finding in document.findings:
         warn(
-            f"{file.name}: {finding.severity}, {f'page {finding.page}' if finding.page else finding.gate}: "
+            f"{Path(file.partition('?')[0]).name}: {finding.severity}, "
+            f"{f'page {finding.page}' if finding.page else finding.gate}: "
             f"{finding.message}"
         )
     options.json |= form == "json"

@@ -38,9 +38,7 @@ def serve(
         if options.json:
             print_json({"url": url, "signin": link})
         elif link:
-            print(
-                f"This link signs a browser in, and is shown only once. Its token is an admin's.\n{link}"
-            )
+            print(f"This link signs a browser in, and is shown only once. Its token is an admin's.\n{link}")
         print(end="", flush=True)
         run(base, listener, worker=not no_worker)
 
@@ -97,7 +95,9 @@ def create_token(
         raise UsageError("Write --expires as 30m, 12h, 90d or never.")
     seconds = int(lifetime[1]) * {"s": 1, "m": 60, "h": 3600, "d": 86400}[lifetime[2]] if lifetime[1] else None
     with open_base() as base:
-        secret = base.create_token(name, scope=scope, collections=collection, lifetime=None if seconds is None else timedelta(seconds=seconds))
+        secret = base.create_token(
+            name, scope=scope, collections=collection, lifetime=None if seconds is None else timedelta(seconds=seconds)
+        )
     show({"token": secret, "name": name, "scope": scope}, secret)
 
 
@@ -106,7 +106,16 @@ def list_tokens() -> None:
     """List the tokens by name."""
     with open_base() as base:
         found = base.tokens()
-    rows = [(t.name, t.scope, ",".join(t.collections or ["all"]), t.expires_at and t.expires_at.date(), t.revoked_at and t.revoked_at.date()) for t in found]
+    rows = [
+        (
+            t.name,
+            t.scope,
+            ",".join(t.collections or ["all"]),
+            t.expires_at and t.expires_at.date(),
+            t.revoked_at and t.revoked_at.date(),
+        )
+        for t in found
+    ]
     show(found, columns([("NAME", "SCOPE", "COLLECTIONS", "EXPIRES", "REVOKED"), *rows]))
 
 

@@ -80,7 +80,7 @@ def chunk_document(document: Document, labels: Labels) -> list[Chunk]:
         waiting = all(piece.block.type == "heading" for piece in open_pieces)
         size = sum(weight(piece.text) for piece in open_pieces)
         if open_pieces and (
-            block.page != open_pieces[0].block.page
+            _part(block) != _part(open_pieces[0].block)
             or (not (waiting and size < LEAD_SIZE) and block.section != open_pieces[-1].block.section)
         ):
             close()
@@ -243,20 +243,17 @@ def _chunk(pieces: list[_Piece], path: list[Section], table: Table | None, docum
 
 
 def _locator(pieces: list[_Piece]) -> Locator | None:
-    places = [
-        place
-        for piece in pieces
-        if not piece.repeated and (place := next((c.locator for c in piece.cells if c.locator), piece.block.locator))
-    ]
-    rows = [
-        place
-        for piece in pieces
-        if piece.row is not None and (place := next((c.locator for c in piece.cells if c.locator), None))
-    ]
-    lines = [place.lines for place in (rows or places) if place.lines]
-    if not places or not lines:
-        return places[-1] if places else None
-    return places[-1].model_copy(update={"lines": (min(first for first, _ in lines), max(last for _, last in lines))})
+    rows = [piece for piece in pieces if piece.row is not None]
+    places = [cell.locator for piece in rows for cell in piece.cells if cell.locator]
+    if places and rows[0].block.locator and rows[0].block.locator.paragraph:
+        places[0] = rows[0].block.locator.model_copy(update={"lines": places[0].lines})
+    places = places or [piece.block.locator for piece in rows or pieces if piece.block.locator]
+    return Locator.spanning(places) if places else None
+
+
+def _part(block: Block) -> object:
+    """What a chunk never leaves: its page, slide or sheet."""
+    return block.page or (block.locator and (block.locator.slide or block.locator.sheet))
 
 
 def _warnings(document: Document, blocks: list[Block], cells: list[Cell], boxes: list[Place]) -> list[str]:

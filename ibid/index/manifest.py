@@ -1,8 +1,9 @@
 """What a release is: a list of documents, and the pinned means by which they were indexed."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from itertools import count
+from pathlib import PurePath
 
 from ibid.document import Data, Parser, digest
 from ibid.models.profiles import Profile
@@ -58,6 +59,7 @@ class Addition(Data):
     read_facts: Facts
     set_facts: Facts = {}
     collections: list[str] = []
+    exclusive: bool = False  # as a rule's collections are: the document leaves its others
 
 
 class Config(Data):
@@ -80,13 +82,19 @@ def manifest_hash(config: Config, entry_hashes: Iterable[str]) -> str:
 
 
 def with_additions(
-    entries: Mapping[str, Entry], additions: Iterable[Addition], latest: Callable[[str], Entry | None]
+    entries: Mapping[str, Entry],
+    additions: Iterable[Addition],
+    latest: Callable[[str], Entry | None],
+    gone: Collection[str] = (),
 ) -> Entries:
     """The entries after these files are added. `latest` gives a document's last version in any release.
 
     The same bytes are one document, whatever their paths. New bytes at a path are the next version of the
     document that was there, unless that lives on under another path.
     """
+    # A document without paths stays until the end, so that a file that has moved finds it.
+    vanished = set(gone)
+    entries = {name: _without(entry, vanished) for name, entry in entries.items()}
     by_path = {addition.path: addition for addition in additions}
     owner = {path: entry for entry in entries.values() for path in entry.paths if path in by_path}
     arriving: dict[str, list[Addition]] = defaultdict(list)
@@ -96,7 +104,9 @@ def with_additions(
     result = dict(entries)
     for entry in owner.values():
         kept = [
-            path for path in entry.paths if path not in by_path or by_path[path].content.identity == entry.content.identity
+            path
+            for path in entry.paths
+            if path not in by_path or by_path[path].content.identity == entry.content.identity
         ]
         result[entry.id] = entry.model_copy(update={"paths": kept})
     holder = {entry.content.identity: entry.id for entry in result.values()}
@@ -143,8 +153,14 @@ def _next_entry(name: str, old: Entry | None, group: list[Addition], last: Entry
 
 def without_paths(entries: Mapping[str, Entry], paths: set[str]) -> Entries:
     """A document goes when its last path does."""
-    result = {}
-    for name, entry in entries.items():
-        if kept := [path for path in entry.paths if path not in paths]:
-            result[name] = entry if kept == entry.paths else entry.model_copy(update={"paths": kept})
-    return result
+    return {name: kept for name, entry in entries.items() if (kept := _without(entry, paths)).paths}
+
+
+def _without(entry: Entry, paths: set[str]) -> Entry:
+    kept = [path for path in entry.paths if path not in paths]
+    if kept == entry.paths:
+        return entry
+    names = [PurePath(path).name for path in kept if "://" not in path]
+    return entry.model_copy(
+        update={"paths": kept, "name": entry.name if entry.name in names or not names else names[0]}
+    )

@@ -8,6 +8,8 @@ from pathlib import Path
 from ibid.ingest.formats import EXTENSIONS
 from ibid.ingest.parsers.saved import content_list_for, is_by_product
 
+_SYSTEM_FILES = ("thumbs.db", "desktop.ini")  # hidden on Windows
+
 
 @dataclass(frozen=True)
 class Found:
@@ -15,11 +17,17 @@ class Found:
     named: bool  # by the user, and not just inside a folder
     skipped: str | None = None
     failed: str | None = None
+    excluded: bool = False  # skipped because a rule says so
+    url: str | None = None  # where it was fetched from
 
     @property
     def label(self) -> str:
         """The path as text. Archives from other systems leave names that are not UTF-8."""
-        return os.fsencode(self.path).decode(errors="backslashreplace")
+        return self.url or os.fsencode(self.path).decode(errors="backslashreplace")
+
+    @property
+    def name(self) -> str:
+        return os.fsencode(self.path.name).decode(errors="backslashreplace")
 
 
 def find_files(paths: Iterable[str | os.PathLike[str]], *, outside: Path | None = None) -> list[Found]:
@@ -61,7 +69,11 @@ def _walk(root: Path, outside: Path | None) -> Iterator[Found]:
             if (folder / f).is_symlink()
         )
         parsed += _pdfs_with_output(folder) if any("content_list" in file for file in files) else []
-        for path in (folder / file for file in sorted(files) if not file.startswith((".", "~$"))):
+        for path in (
+            folder / file
+            for file in sorted(files)
+            if not file.startswith((".", "~$")) and file.lower() not in _SYSTEM_FILES
+        ):
             if any(is_by_product(path, pdf) for pdf in parsed):
                 yield Found(path, False, skipped="written by MinerU for the PDF beside it")
             elif path.suffix.lower() not in EXTENSIONS:

@@ -40,13 +40,14 @@ class Job:
 def run(job: Job, workers: Workers, progress: Progress, max_pages: int) -> Document:
     source = job.source
     if source.format not in PAGED or not job.plan:
-        return workers.submit(read_flowing, source).result()
+        return workers.submit(read_flowing, source, allowance=2).result()
     count = workers.submit(count_pages, source).result()
     numbers = [number for number in job.pages if number <= count] if job.pages else list(range(1, count + 1))
     if not numbers:
         raise BadFileError(f"it has {count} pages, and none of them is in the range that was asked for.")
     if len(numbers) > max_pages:
-        raise TooLargeError(f"it has {len(numbers):,} pages, and the limit is {max_pages:,}. Split it, or raise IBID_MAX_PAGES."
+        raise TooLargeError(
+            f"it has {len(numbers):,} pages, and the limit is {max_pages:,}. Split it, or raise IBID_MAX_PAGES."
         )
 
     notes = list(job.plan.passed_over)

@@ -71,7 +71,7 @@ def _survey(picture: Image.Image) -> tuple[int, float]:
 
     def legibility(turns: int) -> float:
         crops = [
-            picture.crop((*box.min(axis=0), *box.max(axis=0)))
+            picture.crop((*np.min(box, axis=0), *np.max(box, axis=0)))
             for *_, box in sorted(lines, key=lambda line: -line[0])[:SAMPLE_LINES]
         ]
         results = [

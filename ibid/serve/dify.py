@@ -20,8 +20,8 @@ from ibid.text import fold
 routes = APIRouter()
 
 _TEXT: dict[str, Callable[[str, str], bool]] = {
-    "contains": operator.contains, "start with": str.startswith, "end with": str.endswith, "is": operator.eq, "in": operator.eq,
-    "not empty": lambda fact, _: True,
+    "contains": operator.contains, "start with": str.startswith, "end with": str.endswith,
+    "is": operator.eq, "in": operator.eq, "not empty": lambda fact, _: True,
 }  # fmt: skip
 _ORDER = {"=": operator.eq, ">": operator.gt, "<": operator.lt, "≥": operator.ge, "≤": operator.le}
 _OPPOSITES = {"not contains": "contains", "is not": "is", "not in": "in", "empty": "not empty", "≠": "="}
@@ -34,9 +34,17 @@ class Condition(BaseModel):
 
     def holds(self, facts: Facts) -> bool:
         comparison = _OPPOSITES.get(self.comparison_operator, self.comparison_operator)
-        values = self.value if isinstance(self.value, list) else str(self.value).split(",") if comparison == "in" else [self.value]
+        values = (
+            self.value
+            if isinstance(self.value, list)
+            else str(self.value).split(",")
+            if comparison == "in"
+            else [self.value]
+        )
         names = [self.name] if isinstance(self.name, str) else self.name
-        met = any(_compare(comparison, fact, value) for fact in listed(facts, *map(str.lower, names)) for value in values)
+        met = any(
+            _compare(comparison, fact, value) for fact in listed(facts, *map(str.lower, names)) for value in values
+        )
         return met != (self.comparison_operator in _OPPOSITES)
 
 
@@ -62,7 +70,11 @@ def _compare(comparison: str, fact: str, value: object) -> bool:
         return _TEXT[comparison](fold(fact), fold(str(value)))
     try:
         if comparison in ("before", "after"):
-            moment = datetime.fromtimestamp(value, UTC) if isinstance(value, int | float) else datetime.fromisoformat(str(value))
+            moment = (
+                datetime.fromtimestamp(value, UTC)
+                if isinstance(value, int | float)
+                else datetime.fromisoformat(str(value))
+            )
             day = datetime.fromisoformat(fact).date()
             return day < moment.date() if comparison == "before" else day > moment.date()
         return bool(_ORDER[comparison](float(fact), float(str(value))))
@@ -84,7 +96,9 @@ def dify_retrieval(base: Reader, asked: Retrieval | None = None) -> dict[str, An
     where: dict[str, list[str]] = {}
     if asked.metadata_condition and (conditions := asked.metadata_condition.conditions):
         combine = any if asked.metadata_condition.logical_operator == "or" else all
-        where["id"] = [d.id for d in listing.documents if combine(c.holds(d.facts | {"name": d.name}) for c in conditions)]
+        where["id"] = [
+            d.id for d in listing.documents if combine(c.holds(d.facts | {"name": d.name}) for c in conditions)
+        ]
     result = inside.search(asked.query, k=asked.retrieval_setting.top_k, where=where, release=listing.release)
     return {
         "records": [
@@ -92,7 +106,9 @@ def dify_retrieval(base: Reader, asked: Retrieval | None = None) -> dict[str, An
                 "content": "\n".join([hit.text, *(f"Warning: {warning}" for warning in hit.warnings)]),
                 "score": hit.score,
                 "title": title_of(hit.document.name, hit.page),
-                "metadata": hit.document.facts | {"release": result.release} | hit.model_dump(include={"page", "url", "origin", "section"}),
+                "metadata": hit.document.facts
+                | {"release": result.release}
+                | hit.model_dump(include={"page", "url", "origin", "section"}),
             }
             for hit in result.hits
             if hit.score >= (asked.retrieval_setting.score_threshold or 0)

@@ -24,7 +24,9 @@ OPEN_PATHS = ("/health", "/ready", "/style.css")
 _FILE_PATHS = ("/v1/documents", "/v1/parse")
 _HEADERS = {
     "Cache-Control": "no-store",
-    "Content-Security-Policy": "default-src 'self'; img-src 'self' data:; base-uri 'none'; form-action 'self'; frame-ancestors 'none'",
+    "Content-Security-Policy": (
+        "default-src 'self'; img-src 'self' data:; base-uri 'none'; form-action 'self'; frame-ancestors 'none'"
+    ),
     "Referrer-Policy": "same-origin",
     "X-Content-Type-Options": "nosniff",
 }
@@ -47,7 +49,11 @@ Admin = Annotated[KnowledgeBase, Depends(_with_scope("admin"))]
 
 def refusal(path: str, status: int, message: str, headers: dict[str, str] | None = None) -> Response:
     if path == "/retrieval":  # Dify has its own form, and notices a bad key only by 403
-        return JSONResponse({"error_code": 1002 if status == 401 else status, "error_msg": message}, 403 if status == 401 else status, headers)
+        return JSONResponse(
+            {"error_code": 1002 if status == 401 else status, "error_msg": message},
+            403 if status == 401 else status,
+            headers,
+        )
     return JSONResponse({"detail": message}, status, headers)
 
 
@@ -55,7 +61,10 @@ def public_message(error: IbidError) -> str:
     """The server's own troubles name its paths and other people's documents, so they go to the log."""
     if isinstance(error, StoreError | ModelError):
         log.error("%s", error)
-        return f"The server's {'storage' if isinstance(error, StoreError) else 'model'} is not available. Its log says why."
+        return (
+            f"The server's {'storage' if isinstance(error, StoreError) else 'model'} is not available. Its log "
+            "says why."
+        )
     return str(error)
 
 
@@ -109,7 +118,11 @@ class Guard:
         if path == "/signin":
             given = await request.form() if request.method == "POST" else request.query_params
             secret, target = str(given.get("token", "")).strip(), str(given.get("next", "/"))
-            return self._sign_in.admit(secret, target) if await self._token(secret) else self._sign_in.form(target, failed=bool(secret))
+            return (
+                self._sign_in.admit(secret, target)
+                if await self._token(secret)
+                else self._sign_in.form(target, failed=bool(secret))
+            )
         scheme, _, secret = request.headers.get("authorization", "").partition(" ")
         if scheme.lower() != "bearer":
             # A browser names the origin of whatever it sends but a GET, and that has been checked.
@@ -117,11 +130,18 @@ class Guard:
         if not (token := await self._token(secret.strip())):
             if request.method == "GET" and "text/html" in request.headers.get("accept", ""):
                 return self._sign_in.form(quote(path) + f"?{request.url.query}".rstrip("?"))
-            raise HTTPException(401, "Send a valid token as `Authorization: Bearer …`. `ibid token create NAME` makes one.", {"WWW-Authenticate": "Bearer"})
+            raise HTTPException(
+                401,
+                "Send a valid token as `Authorization: Bearer …`. `ibid token create NAME` makes one.",
+                {"WWW-Authenticate": "Bearer"},
+            )
         self._spend(token.name)
         if path in _FILE_PATHS and request.method == "POST" and token.scope == "read":  # before the file is received
             raise HTTPException(403, "This needs a token with the scope write.")
-        request.state.token, request.state.base = token, self._base.restricted_to(token.collections, actor=f"token {token.name}")
+        request.state.token, request.state.base = (
+            token,
+            self._base.restricted_to(token.collections, actor=f"token {token.name}"),
+        )
         return None
 
     async def _token(self, secret: str) -> access.Token | None:
@@ -133,5 +153,7 @@ class Guard:
         left, then = self._buckets.get(name, (rate, now))
         left = min(left + (now - then) * rate / 60, rate)
         if left < 1:
-            raise HTTPException(429, f"A token may send {rate} requests a minute.", {"Retry-After": str(int(60 / rate) + 1)})
+            raise HTTPException(
+                429, f"A token may send {rate} requests a minute.", {"Retry-After": str(int(60 / rate) + 1)}
+            )
         self._buckets[name] = left - 1, now

@@ -17,7 +17,8 @@ from ibid.serve import tools
 from ibid.serve.guard import public_message
 
 _INSTRUCTIONS = (
-    "A knowledge base of long reports and standards, parsed with MinerU. Start with search_knowledge, read around a hit "
+    "A knowledge base of long reports and standards, parsed with MinerU. Start with search_knowledge, read "
+    "around a hit "
     "with read_section or get_table, and check each number with verify_quote before you state it. Cite the document's "
     "name, the page and the hit's url, and repeat any warning. Pass the `release` of the first answer to later calls. "
     f"An answer has at most {tools.BUDGET:,} characters; `next_offset` says where it goes on. "
@@ -47,6 +48,8 @@ def _bound(tool: Callable[..., Any], base: KnowledgeBase) -> Callable[..., Any]:
     signature = inspect.signature(tool)
     own = inspect.Parameter("context", inspect.Parameter.POSITIONAL_OR_KEYWORD, annotation=Context)
     call.__signature__ = signature.replace(parameters=[own, *list(signature.parameters.values())[1:]])  # type: ignore[attr-defined]
-    call.__annotations__ = {"context": Context} | {name: kind for name, kind in tool.__annotations__.items() if name != "base"}
+    call.__annotations__ = {"context": Context} | {
+        name: kind for name, kind in tool.__annotations__.items() if name != "base"
+    }
     del call.__wrapped__
     return call

@@ -43,7 +43,11 @@ def search_knowledge(base: Reader, query: results.Query) -> results.SearchResult
 
 @routes.get("/documents")
 def list_documents(
-    base: Reader, where: Annotated[list[str] | None, Query(description="KEY=VALUE")] = None, release: str | None = None, offset: Offset = 0, budget: Budget = None
+    base: Reader,
+    where: Annotated[list[str] | None, Query(description="KEY=VALUE")] = None,
+    release: str | None = None,
+    offset: Offset = 0,
+    budget: Budget = None,
 ) -> answers.DocumentList:
     """The documents of a release, with their facts."""
     facts: dict[str, list[str]] = {}
@@ -67,25 +71,38 @@ def search_document(base: Reader, document: str, query: results.Query) -> result
 
 
 @routes.get("/documents/{document}/sections")
-def list_sections(base: Reader, document: str, depth: int | None = None, release: str | None = None, offset: Offset = 0, budget: Budget = None) -> answers.Outline:
+def list_sections(
+    base: Reader,
+    document: str,
+    depth: int | None = None,
+    release: str | None = None,
+    offset: Offset = 0,
+    budget: Budget = None,
+) -> answers.Outline:
     """A document's headings."""
     return base.list_sections(document, depth=depth, release=release, offset=offset, budget=budget)
 
 
 @routes.get("/documents/{document}/sections/{section:path}")
-def read_section(base: Reader, document: str, section: str, release: str | None = None, offset: Offset = 0, budget: Budget = None) -> answers.Passage:
+def read_section(
+    base: Reader, document: str, section: str, release: str | None = None, offset: Offset = 0, budget: Budget = None
+) -> answers.Passage:
     """A section, by id, number or title."""
     return base.read_section(document, section, release=release, offset=offset, budget=budget)
 
 
 @routes.get("/documents/{document}/markdown")
-def get_markdown(base: Reader, document: str, release: str | None = None, offset: Offset = 0, budget: Budget = None) -> answers.Passage:
+def get_markdown(
+    base: Reader, document: str, release: str | None = None, offset: Offset = 0, budget: Budget = None
+) -> answers.Passage:
     """A document's full text."""
     return base.get_markdown(document, release=release, offset=offset, budget=budget)
 
 
 @routes.get("/documents/{document}/pages/{page}")
-def get_page_content(base: Reader, document: str, page: int, release: str | None = None, offset: Offset = 0, budget: Budget = None) -> answers.Passage:
+def get_page_content(
+    base: Reader, document: str, page: int, release: str | None = None, offset: Offset = 0, budget: Budget = None
+) -> answers.Passage:
     """One page as Markdown."""
     return base.get_page_content(document, page, release=release, offset=offset, budget=budget)
 
@@ -98,7 +115,13 @@ def get_page_image(base: Reader, document: str, page: int, release: str | None =
 
 @routes.get("/documents/{document}/tables")
 def list_tables(
-    base: Reader, document: str, label: str | None = None, page: int | None = None, release: str | None = None, offset: Offset = 0, budget: Budget = None
+    base: Reader,
+    document: str,
+    label: str | None = None,
+    page: int | None = None,
+    release: str | None = None,
+    offset: Offset = 0,
+    budget: Budget = None,
 ) -> answers.TableList:
     """A document's tables."""
     return base.list_tables(document, label=label, page=page, release=release, offset=offset, budget=budget)
@@ -106,14 +129,25 @@ def list_tables(
 
 @routes.get("/documents/{document}/tables/{table}")
 def get_table(
-    base: Reader, document: str, table: str, format: TableFormat = "markdown", first_row: int | None = None, last_row: int | None = None, release: str | None = None, budget: Budget = None
+    base: Reader,
+    document: str,
+    table: str,
+    format: TableFormat = "markdown",
+    first_row: int | None = None,
+    last_row: int | None = None,
+    release: str | None = None,
+    budget: Budget = None,
 ) -> answers.TableAnswer:
     """A table as Markdown, as records, or as cells with their values, units and boxes."""
-    return base.get_table(document, table, format=format, first_row=first_row, last_row=last_row, release=release, budget=budget)
+    return base.get_table(
+        document, table, format=format, first_row=first_row, last_row=last_row, release=release, budget=budget
+    )
 
 
 @routes.get("/documents/{document}/figures")
-def list_figures(base: Reader, document: str, release: str | None = None, offset: Offset = 0, budget: Budget = None) -> answers.FigureList:
+def list_figures(
+    base: Reader, document: str, release: str | None = None, offset: Offset = 0, budget: Budget = None
+) -> answers.FigureList:
     """A document's charts and pictures."""
     return base.list_figures(document, release=release, offset=offset, budget=budget)
 
@@ -127,7 +161,9 @@ def get_figure(base: Reader, document: str, figure: str, release: str | None = N
 @routes.post("/documents/{document}/verify")
 def verify_quote(base: Reader, document: str, claim: Claim) -> answers.Verification:
     """Whether a quote or a number stands on a page, and in a row and column."""
-    return base.verify_quote(document, claim.page, claim.quote, row=claim.row, column=claim.column, release=claim.release)
+    return base.verify_quote(
+        document, claim.page, claim.quote, row=claim.row, column=claim.column, release=claim.release
+    )
 
 
 @routes.get("/releases")

@@ -82,7 +82,11 @@ def create_app(base: KnowledgeBase) -> FastAPI:
 
 def _explain(request: Request, error: Exception) -> Response:
     if isinstance(error, RequestValidationError):
-        return refusal(request.url.path, 422, "; ".join(f"{'.'.join(map(str, item['loc']))}: {item['msg']}" for item in error.errors()))
+        return refusal(
+            request.url.path,
+            422,
+            "; ".join(f"{'.'.join(map(str, item['loc']))}: {item['msg']}" for item in error.errors()),
+        )
     assert isinstance(error, IbidError)
     status = next((status for kind, status in _STATUSES.items() if isinstance(error, kind)), 503)
     return refusal(request.url.path, status, public_message(error))
@@ -94,7 +98,9 @@ def listen(settings: Settings) -> socket.socket:
     try:
         return socket.create_server((settings.host, settings.port), family=family, backlog=512)
     except OSError as error:
-        raise IbidError(f"Cannot listen on {settings.host}:{settings.port}: {error.strerror}. Choose another with --host or --port.") from error
+        raise IbidError(
+            f"Cannot listen on {settings.host}:{settings.port}: {error.strerror}. Choose another with --host or --port."
+        ) from error
 
 
 @contextmanager
@@ -105,7 +111,9 @@ def _worker(base: KnowledgeBase) -> Iterator[None]:
 
     def keep_running() -> None:
         while not stopping.is_set():
-            with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.DEVNULL, start_new_session=True) as process:
+            with subprocess.Popen(
+                command, stdin=subprocess.PIPE, stdout=subprocess.DEVNULL, start_new_session=True
+            ) as process:
                 while process.poll() is None and not stopping.wait(0.2):
                     pass
             stopping.wait(RESTART_DELAY)

@@ -29,7 +29,9 @@ class SignIn:
         """An empty secret signs out."""
         response = RedirectResponse(self.public.path + _local(target), 303)
         lifetime = None if secret else 0
-        response.set_cookie(self.cookie, secret, lifetime, httponly=True, samesite="lax", secure=self.public.scheme == "https")
+        response.set_cookie(
+            self.cookie, secret, lifetime, httponly=True, samesite="lax", secure=self.public.scheme == "https"
+        )
         return response
 
 

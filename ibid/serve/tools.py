@@ -23,7 +23,9 @@ Question = Annotated[str, Field(max_length=MAX_QUERY, description="A question or
 K = Annotated[int, Field(ge=1, le=MAX_K, description="How many hits")]
 Release = Annotated[str | None, Field(description="A release such as r3; by default the active one")]
 Offset = Annotated[int, Field(ge=0, description="The `next_offset` of the previous answer")]
-Where = Annotated[dict[str, str | list[str]] | None, Field(description='Facts that documents must have, such as {"year": "2024"}')]
+Where = Annotated[
+    dict[str, str | list[str]] | None, Field(description='Facts that documents must have, such as {"year": "2024"}')
+]
 
 
 class Picture(Data):
@@ -61,36 +63,52 @@ def search_knowledge(
     Name the company, year or standard in the query, and ask for one thing at a time. A best score under 0.2 means
     that the base probably has no answer.
     """
-    result = base.search(query, k=k, documents=documents or [], where=where or {}, per_document=per_document, release=release)
+    result = base.search(
+        query, k=k, documents=documents or [], where=where or {}, per_document=per_document, release=release
+    )
     hits, more = page_of(result.hits, offset, _ROOM, json_size)
     return result.model_copy(update={"hits": hits, "next_offset": more})
 
 
-def search_document(base: KnowledgeBase, document: Doc, query: Question, k: K = 10, release: Release = None, offset: Offset = 0) -> SearchResult:
+def search_document(
+    base: KnowledgeBase, document: Doc, query: Question, k: K = 10, release: Release = None, offset: Offset = 0
+) -> SearchResult:
     """Search inside one document, once you know which is the right one."""
     return search_knowledge(base, query, k, [document], release=release, offset=offset)
 
 
-def list_documents(base: KnowledgeBase, where: Where = None, release: Release = None, offset: Offset = 0) -> answers.DocumentList:
+def list_documents(
+    base: KnowledgeBase, where: Where = None, release: Release = None, offset: Offset = 0
+) -> answers.DocumentList:
     """See which documents there are, with their ids and the facts that `where` can filter on."""
     return base.list_documents(where=where, release=release, offset=offset, budget=_ROOM)
 
 
 def list_sections(
-    base: KnowledgeBase, document: Doc, depth: Annotated[int | None, Field(description="Only this many levels; try 2 for a long report")] = None, release: Release = None, offset: Offset = 0
+    base: KnowledgeBase,
+    document: Doc,
+    depth: Annotated[int | None, Field(description="Only this many levels; try 2 for a long report")] = None,
+    release: Release = None,
+    offset: Offset = 0,
 ) -> answers.Outline:
     """A document's headings with their ids and pages. Use it when you know the topic but a search finds no lead."""
     return base.list_sections(document, depth=depth, release=release, offset=offset, budget=_ROOM)
 
 
 def read_section(
-    base: KnowledgeBase, document: Doc, section: Annotated[str, Field(description="A hit's section_id, a number such as 5.4.2, or a title")], release: Release = None, offset: Offset = 0
+    base: KnowledgeBase,
+    document: Doc,
+    section: Annotated[str, Field(description="A hit's section_id, a number such as 5.4.2, or a title")],
+    release: Release = None,
+    offset: Offset = 0,
 ) -> answers.Passage:
     """Read around a hit: a section with its subsections. Open a [TABLE: t3] in it with get_table."""
     return base.read_section(document, section, release=release, offset=offset, budget=_ROOM)
 
 
-def get_page_content(base: KnowledgeBase, document: Doc, page: Page, release: Release = None, offset: Offset = 0) -> answers.Passage:
+def get_page_content(
+    base: KnowledgeBase, document: Doc, page: Page, release: Release = None, offset: Offset = 0
+) -> answers.Passage:
     """Everything on one page as Markdown, tables included."""
     return base.get_page_content(document, page, release=release, offset=offset, budget=_ROOM)
 
@@ -103,7 +121,9 @@ def get_markdown(base: KnowledgeBase, document: Doc, release: Release = None, of
 def list_tables(
     base: KnowledgeBase,
     document: Doc,
-    label: Annotated[str | None, Field(description="Such as balance_sheet, income_statement, cash_flow, key_figures, forecast")] = None,
+    label: Annotated[
+        str | None, Field(description="Such as balance_sheet, income_statement, cash_flow, key_figures, forecast")
+    ] = None,
     page: int | None = None,
     release: Release = None,
     offset: Offset = 0,
@@ -116,13 +136,17 @@ def get_table(
     base: KnowledgeBase,
     document: Doc,
     table: Annotated[str, Field(description="Such as t3")],
-    format: Annotated[TableFormat, Field(description="markdown to read, records to compute, cells to cite")] = "markdown",
+    format: Annotated[
+        TableFormat, Field(description="markdown to read, records to compute, cells to cite")
+    ] = "markdown",
     first_row: Annotated[int | None, Field(description="From 1, header included")] = None,
     last_row: int | None = None,
     release: Release = None,
 ) -> answers.TableAnswer:
     """A whole table, joined over its pages. Numbers are as printed: mind `unit`, and in `cells` each cell's own."""
-    return base.get_table(document, table, format=format, first_row=first_row, last_row=last_row, release=release, budget=_ROOM)
+    return base.get_table(
+        document, table, format=format, first_row=first_row, last_row=last_row, release=release, budget=_ROOM
+    )
 
 
 def list_figures(base: KnowledgeBase, document: Doc, release: Release = None, offset: Offset = 0) -> answers.FigureList:
@@ -130,12 +154,19 @@ def list_figures(base: KnowledgeBase, document: Doc, release: Release = None, of
     return base.list_figures(document, release=release, offset=offset, budget=_ROOM)
 
 
-def get_figure(base: KnowledgeBase, document: Doc, figure: Annotated[str, Field(description="Such as b41")], release: Release = None) -> Annotated[CallToolResult, Picture]:
+def get_figure(
+    base: KnowledgeBase,
+    document: Doc,
+    figure: Annotated[str, Field(description="Such as b41")],
+    release: Release = None,
+) -> Annotated[CallToolResult, Picture]:
     """Look at a chart or picture from list_figures, or from a [FIGURE: b41] in a text."""
     return _picture(base.get_figure(document, figure, release=release))
 
 
-def get_page_image(base: KnowledgeBase, document: Doc, page: Page, release: Release = None) -> Annotated[CallToolResult, Picture]:
+def get_page_image(
+    base: KnowledgeBase, document: Doc, page: Page, release: Release = None
+) -> Annotated[CallToolResult, Picture]:
     """Look at a page as it is printed. Do so when its text carries a warning or a table seems wrong."""
     return _picture(base.get_page_image(document, page, release=release))
 
@@ -159,7 +190,12 @@ def verify_quote(
 def search(base: KnowledgeBase, query: Question, release: Release = None) -> Leads:
     """For clients that know only search and fetch. Others should use search_knowledge."""
     result = base.search(query, release=release)
-    return Leads(results=[Lead(id=f"{result.release}:{hit.id}", title=title_of(hit.document.name, hit.page), url=hit.url) for hit in result.hits])
+    return Leads(
+        results=[
+            Lead(id=f"{result.release}:{hit.id}", title=title_of(hit.document.name, hit.page), url=hit.url)
+            for hit in result.hits
+        ]
+    )
 
 
 def fetch(base: KnowledgeBase, id: Annotated[str, Field(description="From `search`; it names its release")]) -> Fetched:
@@ -167,9 +203,18 @@ def fetch(base: KnowledgeBase, id: Annotated[str, Field(description="From `searc
     release, _, name = id.rpartition(":")
     hit = base.get_hit(name, release=release or None)
     page = base.get_page_content(hit.document.id, hit.page, release=hit.release, budget=_ROOM) if hit.page else None
-    metadata = hit.model_dump(mode="json", include={"release", "page", "section", "origin", "warnings", "locator"}) | hit.document.facts
+    metadata = (
+        hit.model_dump(mode="json", include={"release", "page", "section", "origin", "warnings", "locator"})
+        | hit.document.facts
+    )
     text = page.text if page and page.next_offset is None else hit.text
-    return Fetched(id=id, title=title_of(hit.document.name, hit.page), url=base.hit_url(hit.release, name), text=text, metadata=metadata)
+    return Fetched(
+        id=id,
+        title=title_of(hit.document.name, hit.page),
+        url=base.hit_url(hit.release, name),
+        text=text,
+        metadata=metadata,
+    )
 
 
 def title_of(name: str, page: int | None) -> str:

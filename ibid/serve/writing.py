@@ -112,7 +112,9 @@ def parse_file(base: Writer, file: UploadFile, format: Literal["json", "markdown
     try:
         with _saved(file) as path:
             try:
-                document = parse(path, settings=base.settings.model_copy(update={"max_pages": base.settings.max_upload_pages}))
+                document = parse(
+                    path, settings=base.settings.model_copy(update={"max_pages": base.settings.max_upload_pages})
+                )
             except BadFileError as error:
                 raise type(error)(str(error).replace(str(path.resolve()), path.name)) from error
     finally:
@@ -122,15 +124,22 @@ def parse_file(base: Writer, file: UploadFile, format: Literal["json", "markdown
         raise BadFileError(f"{path.name}: {document.holds[0].message} The format json gives it with its findings.")
     if format == "markdown":
         return PlainTextResponse(document_markdown(document), media_type="text/markdown")
-    return Response(document.model_dump_json() if format == "json" else json.dumps(_pages(document)), media_type="application/json")
+    return Response(
+        document.model_dump_json() if format == "json" else json.dumps(_pages(document)), media_type="application/json"
+    )
 
 
 def _pages(document: Document) -> dict[str, object]:
     def blocks(page: int | None) -> list[dict[str, object]]:
         written = blocks_markdown(document, [block for block in document.blocks if block.page == page], tables=True)
-        return [{"text": text if block.table else block.text, "isTable": bool(block.table)} for block, text in written if block.text]
+        return [
+            {"text": text if block.table else block.text, "isTable": bool(block.table)}
+            for block, text in written
+            if block.text
+        ]
 
-    return {"pages": [{"page": page or 1, "blocks": blocks(page)} for page in [page.page for page in document.pages] or [None]]}
+    pages = [{"page": page.page, "blocks": blocks(page.page)} for page in document.pages]
+    return {"pages": pages or [{"page": 1, "blocks": blocks(None)}]}
 
 
 @routes.get("/findings")
@@ -154,7 +163,9 @@ def get_review_image(base: Writer, document: str, page: int) -> Response:
 @routes.post("/review/correct")
 def correct(base: Writer, change: NewText) -> Reviewed:
     """Give a block or a cell new text, in the token's name."""
-    return base.correct(change.document, change.target, change.text, reason=change.reason, row=change.row, column=change.column)
+    return base.correct(
+        change.document, change.target, change.text, reason=change.reason, row=change.row, column=change.column
+    )
 
 
 @routes.post("/review/accept")

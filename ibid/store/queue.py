@@ -28,7 +28,9 @@ def work(database: Database, run_job: Callable[[str], None]) -> None:
         await connection.execute(queries()["use_schema"])
         await connection.commit()
 
-    app = procrastinate.App(connector=procrastinate.PsycopgConnector(conninfo=database.address, configure=configure, min_size=1, max_size=3))
+    app = procrastinate.App(
+        connector=procrastinate.PsycopgConnector(conninfo=database.address, configure=configure, min_size=1, max_size=3)
+    )
     app.task(name=TASK)(run_job)
 
     async def take_over() -> None:
@@ -41,7 +43,10 @@ def work(database: Database, run_job: Callable[[str], None]) -> None:
         async with app.open_async(), asyncio.TaskGroup() as tasks:
             watching = tasks.create_task(take_over())
             await app.run_worker_async(
-                update_heartbeat_interval=HEARTBEAT, fetch_job_polling_interval=HEARTBEAT, delete_jobs="always", install_signal_handlers=False
+                update_heartbeat_interval=HEARTBEAT,
+                fetch_job_polling_interval=HEARTBEAT,
+                delete_jobs="always",
+                install_signal_handlers=False,
             )
             watching.cancel()
 

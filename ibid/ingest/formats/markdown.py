@@ -3,14 +3,14 @@
 import re
 from collections.abc import Iterator
 
-import lxml.html
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
 from ibid.document import Locator
 from ibid.errors import BadFileError
 from ibid.ingest.drafts import Draft
-from ibid.ingest.formats.flow import flow_cell, heading_draft, html_table, table_draft, text_draft
+from ibid.ingest.formats.flow import flow_cell, heading_draft, table_draft, text_draft
+from ibid.ingest.formats.html import html_drafts
 from ibid.ingest.tables.grid import GridCell
 from ibid.text import as_script, join_lines
 
@@ -45,7 +45,7 @@ def read_markdown(text: str) -> Iterator[Draft]:
         elif token.type in ("fence", "code_block"):
             yield text_draft("code", token.content.rstrip("\n"), place)
         elif token.type == "html_block":
-            yield from _html(token.content, place)
+            yield from html_drafts(token.content, place)
         elif token.type == "inline" and opener.type in ("th_open", "td_open"):
             rows[-1].append(flow_cell(_plain(token), row))
         elif token.type == "inline" and opener.type == "heading_open":
@@ -72,14 +72,3 @@ def _plain(inline: Token) -> str:
         else:
             lines[-1] += as_script(child.content, raised=script == "<sup>") if script else child.content
     return join_lines(lines)
-
-
-def _html(source: str, place: Locator | None) -> Iterator[Draft]:
-    root = lxml.html.fragment_fromstring(f"<div>{source}</div>", create_parent=True)
-    tables = root.xpath("//table[not(ancestor::table)]")
-    captions = [caption.text_content() for table in tables for caption in table.findall("caption")]
-    drafts = [draft for table in tables if (draft := html_table(table, place))]
-    for element in (*tables, *root.xpath("//script | //style")):
-        element.drop_tree()
-    yield from (text_draft("text", text, place) for text in (root.text_content().strip(), *captions) if text)
-    yield from drafts

@@ -116,19 +116,19 @@ def renamed_columns(table: Table) -> list[str]:
 
 def _cell(row: Row, column: int, text: str, **details: Any) -> Cell:
     cell = row.cells[column]
-    return Cell(
-        text=text,
-        raw=cell.raw if cell.raw != text else None,
-        page=row.draft.page,
-        bbox=row.draft.shown(cell.box),
-        rest=row.rests.get(column),
-        locator=cell.locator,
-        rowspan=cell.rowspan if cell.rowspan > 1 else None,
-        colspan=cell.colspan if cell.colspan > 1 else None,
-        origin="ocr" if cell.confidence is not None else None,
-        confidence=cell.confidence,
-        **details,
-    )
+    details |= {
+        "raw": cell.raw if cell.raw != text else None,
+        "page": row.draft.page,
+        "bbox": row.draft.shown(cell.box),
+        "rest": row.rests.get(column),
+        "locator": cell.locator,
+        "rowspan": cell.rowspan if cell.rowspan > 1 else None,
+        "colspan": cell.colspan if cell.colspan > 1 else None,
+        "origin": "ocr" if cell.confidence is not None else None,
+        "confidence": cell.confidence,
+    }
+    # pydantic keeps the names of the fields that were given, which for a million cells is half their memory.
+    return Cell(text=text, **{name: value for name, value in details.items() if value is not None})
 
 
 def _column_names(header: list[list[GridCell]], width: int) -> list[str]:

@@ -5,7 +5,7 @@ const CHINESE = {
   "The base probably has no answer to this.": "知识库中可能没有答案。", "Best of each document": "每份文档各取最佳",
   "Nothing on it in": "以下文档未涉及", "Superseded by": "已被代替", "Link to this hit": "此结果的链接",
   "Open the document": "打开文档", "Page {}": "第 {} 页", "Slide {}": "第 {} 张幻灯片", "Lines {}": "第 {} 行",
-  "Previous page": "上一页", "Next page": "下一页", Outline: "目录", Tables: "表格", "Full text": "全文", More: "更多",
+  "Paragraph {}": "第 {} 段", "Previous page": "上一页", "Next page": "下一页", Outline: "目录", Tables: "表格", "Full text": "全文", More: "更多",
   Name: "名称", Pages: "页数", Facts: "属性", Collection: "文档集", Warnings: "警告", Value: "数值",
   "There are no documents yet.": "还没有文档。", Files: "文件", State: "状态", Progress: "进度", Cancel: "取消",
   Accept: "通过", Correct: "更正", Reason: "理由", "Right text": "正确的文字", "Accepted by": "已通过",
@@ -26,7 +26,7 @@ export function t(english, value) {
 
 export function place({ page, locator }) {
   if (page) return t("Page {}", page);
-  const { slide, sheet, cells, lines } = locator ?? {};
-  const parts = [slide && t("Slide {}", slide), sheet, cells, lines && t("Lines {}", [...new Set(lines)].join("–"))];
+  const { slide, sheet, cells, lines, heading, paragraph } = locator ?? {};
+  const parts = [slide && t("Slide {}", slide), sheet, cells, lines && t("Lines {}", [...new Set(lines)].join("–")), heading, paragraph && t("Paragraph {}", paragraph)];
   return parts.filter(Boolean).join(", ");
 }

@@ -1,0 +1,138 @@
+"""HTML and MHTML. MinerU keeps only what it takes for a page's main content, so they are read here."""
+
+import email
+import email.policy
+import re
+from collections.abc import Iterator
+
+import lxml.html
+from lxml import etree
+from lxml.html import HtmlElement as Element
+
+from ibid.document import Locator
+from ibid.errors import BadFileError, TooLargeError
+from ibid.ingest.drafts import Draft, RegionKind
+from ibid.ingest.formats.cells import Placed, placed_table, rows_of, with_signs_joined
+from ibid.ingest.formats.flow import heading_draft, text_draft, under_headings
+from ibid.ingest.tables.markup import markup_cells
+from ibid.settings import decode
+from ibid.text import as_script, join_lines
+
+MAX_DEPTH = 2048  # libxml2's
+LAST_LINE = 65535  # libxml2 counts no further
+_BREAK = "\u2028"  # the source's own line ends are only white space
+_UNSEEN = {"head", "script", "style", "template", "noscript", "select", "svg", "rp", "ix:header"}
+_HIDDEN = re.compile(r"(?i)display\s*:\s*none|visibility\s*:\s*hidden")
+_RAISED = re.compile(r"(?i)vertical-align\s*:\s*super|position\s*:\s*relative;[^\"]*\btop\s*:\s*-[1-9]")
+_HEADINGS = {f"h{level}": level for level in range(1, 7)}
+_KINDS: dict[str, RegionKind] = {"pre": "code", "li": "list", "nav": "furniture", "figcaption": "caption"}
+_BLOCKS = {
+    *_HEADINGS, *_KINDS, "p", "div", "section", "article", "main", "aside", "header", "footer", "blockquote", "ul",
+    "ol", "dl", "dt", "dd", "table", "caption", "tr", "td", "th", "hr", "form", "figure", "center", "address",
+    "summary",
+}  # fmt: skip
+
+
+def read_html(text: str) -> list[Draft]:
+    return under_headings(html_drafts(text))
+
+
+def read_mhtml(content: bytes) -> list[Draft]:
+    parts = email.message_from_bytes(content, policy=email.policy.default).walk()
+    pages = [
+        page
+        for part in parts
+        if part.get_content_type() == "text/html"
+        and isinstance(page := part.get_payload(decode=True), bytes)
+        and page.strip()
+    ]
+    if not pages:
+        raise BadFileError("it holds no web page. Save it again as a web archive.")
+    return under_headings(draft for page in pages for draft in html_drafts(decode(page), Locator()))
+
+
+def html_drafts(text: str, at: Locator | None = None) -> Iterator[Draft]:
+    """`at` is the place of it all, where its own lines mean nothing to a reader."""
+    parser = lxml.html.HTMLParser(encoding="utf-8", huge_tree=True, remove_comments=True, remove_pis=True)
+    # A browser also shows what comes after the end tags.
+    root = etree.fromstring(re.sub(r"(?i)</(?:body|html)>", "", text).encode(), parser)
+    if any(error.level == etree.ErrorLevels.FATAL for error in parser.error_log):
+        raise TooLargeError(f"its elements are nested more than {MAX_DEPTH} deep. Print it to a PDF.")
+    if root is None:
+        return
+    _prepare(root)
+    holders, walk = [root], etree.iterwalk(root, ("start", "end"))
+    words: list[str] = []
+    line = marker = None
+    for event, element in walk:
+        if element.tag in _BLOCKS or element is root:
+            if (shown := "".join(words)).strip():
+                yield _paragraph(shown.strip("\n"), holders[-1], marker or "", at or _line(line))
+                marker = None
+            words, line = [], None
+        if event == "end":
+            holders = holders[:-1] if element is holders[-1] and element is not root else holders
+        elif element.tag == "table" and not element.xpath(".//table | .//h1 | .//h2 | .//h3"):
+            yield from _table(element, at)
+            walk.skip_subtree()
+            continue
+        elif (element.tag in _KINDS or element.tag in _HEADINGS) and holders[-1].tag != "nav":
+            holders.append(element)
+            marker = element.get("data-marker")
+        words.append((element.text if event == "start" else element.tail) or "")
+        line = line or (element.sourceline if words[-1].strip() else None)
+
+
+def _prepare(root: Element) -> None:
+    for element in list(root.iterdescendants()):
+        style = element.get("style", "")
+        if element.tag != "body" and (element.tag in _UNSEEN or "hidden" in element.attrib or _HIDDEN.search(style)):
+            element.drop_tree()
+        elif element.tag in ("sup", "sub") or (element.tag in ("span", "font") and _RAISED.search(style)):
+            script = as_script(element.text_content().strip(), raised=element.tag != "sub")
+            element.clear(keep_tail=True)
+            element.text = script
+        elif element.tag == "br":
+            element.text = _BREAK
+        elif element.tag in ("ol", "ul"):
+            start = element.get("start", "")
+            for number, item in enumerate(element.iterchildren("li"), int(start[:9]) if start.isdecimal() else 1):
+                item.set("data-marker", f"{number}. " if element.tag == "ol" else "• ")
+
+
+def _line(number: int | None) -> Locator | None:
+    return Locator(lines=(number, number)) if number and number < LAST_LINE else None
+
+
+def _flowed(text: str) -> str:
+    lines = (
+        join_lines([" ".join(line.split()) for line in part.split("\n") if line.strip()]) for part in text.split(_BREAK)
+    )
+    return "\n".join(filter(None, lines))
+
+
+def _paragraph(words: str, holder: Element, marker: str, place: Locator | None) -> Draft:
+    if holder.tag in _HEADINGS:
+        return heading_draft(_flowed(words).replace("\n", " "), _HEADINGS[holder.tag], place)
+    text = words.replace(_BREAK, "\n") if holder.tag == "pre" else marker + _flowed(words)
+    return text_draft(_KINDS.get(holder.tag, "text"), text, place)
+
+
+def _table(table: Element, at: Locator | None) -> Iterator[Draft]:
+    for element in table.iterdescendants("p", "div", "li"):
+        element.text, element.tail = " " + (element.text or ""), " " + (element.tail or "")
+    found = [
+        Placed(cell.row, cell.column, text, cell.rowspan, cell.colspan, at or _line(cell.element.sourceline))
+        for cell in markup_cells(table)
+        if (text := _flowed(cell.element.text_content()).strip("\u200b "))
+    ]
+    rows, place = [with_signs_joined(row) for row in rows_of(found)], at or _line(table.sourceline)
+    # Browsers show what stands in a table but in none of its cells above it.
+    stray = table.xpath(".//text()[not(ancestor::*[self::td or self::th or self::table][1][not(self::table)])]")
+    yield text_draft("caption", _flowed(" ".join(stray)), place)
+    if len(rows) > 1 and any(len(row) > 1 for row in rows):
+        yield placed_table(
+            [cell for row in rows for cell in row], place, len(table.xpath("./thead/tr[normalize-space()]")) or None
+        )
+    else:  # a table that only lays text out
+        yield from (text_draft("text", " ".join(cell.text for cell in row), row[0].locator) for row in rows)

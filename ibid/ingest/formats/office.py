@@ -1,0 +1,71 @@
+"""Word, PowerPoint and EPUB, through MinerU's flash tier, always on this machine."""
+
+import base64
+import io
+from collections.abc import Callable, Iterator
+from typing import Any
+
+from PIL import Image
+
+from ibid.document import Finding, Locator, finding
+from ibid.ingest.drafts import Draft
+from ibid.ingest.formats.flow import heading_draft, text_draft, under_headings
+from ibid.ingest.formats.html import html_drafts
+from ibid.ingest.parsers.mineru import KINDS
+from ibid.text import as_script
+
+FORMATS = ("docx", "doc", "rtf", "pptx", "ppt", "epub")
+MIN_PICTURE = 80  # pixels; anything smaller is an ornament
+
+Node = dict[str, Any]
+Store = Callable[[bytes], str]
+
+
+def read_office(content: bytes, kind: str, store: Store) -> Iterator[Draft | Finding]:
+    from docvortex.analyzers import native
+
+    parts = getattr(native, f"{kind.title()}Model")().predict(io.BytesIO(content))
+    if kind in ("pptx", "ppt"):
+        for number, slide in enumerate(parts, 1):
+            yield from (draft for node in slide for draft in _drafts(node, Locator(slide=number), store))
+        return
+    yield from under_headings(draft for part in parts for node in part for draft in _drafts(node, Locator(), store))
+    # MinerU passes over a chapter that it cannot read.
+    if kind == "epub" and (empty := [str(number) for number, part in enumerate(parts, 1) if not part]):
+        yield finding("empty-chapter", "warn", f"Nothing could be read in part {', '.join(empty)} of the book.")
+
+
+def _drafts(node: Node, place: Locator, store: Store, marker: str = "") -> Iterator[Draft]:
+    kind, content = KINDS.get(node["type"], "text"), node.get("content") or ""
+    if isinstance(content, str) and content.lstrip().startswith("<table"):  # a chart comes as its data
+        yield from html_drafts(content, place)
+    elif kind == "list" and isinstance(content, list):
+        number = node.get("start", 1)
+        for item in content:
+            own = f"{number}. " if node.get("attribute") == "ordered" else "• "
+            number += item["type"] != "list"
+            yield from _drafts(item, place, store, own if node["type"] == "list" else "")
+    elif kind == "image":
+        picture = base64.b64decode((node.get("image_base64") or "").partition(",")[2])
+        kept = (
+            picture.startswith((b"\x89PNG", b"\xff\xd8")) and min(Image.open(io.BytesIO(picture)).size) >= MIN_PICTURE
+        )
+        draft = text_draft("image" if kept else "text", _text(content), place)
+        draft.image = store(picture) if kept else None
+        yield draft
+    elif kind == "title":
+        yield heading_draft(_text(content), node.get("level") or 1, place)
+    else:
+        yield text_draft("list" if marker else kind, marker + _text(content), place)
+
+
+def _text(content: str | list[Node]) -> str:
+    if isinstance(content, str):
+        return content
+    parts = []
+    for span in content:
+        text, styles = _text(span.get("content") or ""), span.get("styles") or ()
+        if "superscript" in styles or "subscript" in styles:
+            text = as_script(text, raised="superscript" in styles)
+        parts.append(f"~~{text}~~" if "strikethrough" in styles and text.strip() else text)
+    return "".join(parts)

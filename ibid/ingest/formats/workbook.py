@@ -1,0 +1,122 @@
+"""Excel. MinerU skips hidden sheets, gives no addresses and shows 12.3% as 0.123, so workbooks are read here."""
+
+import io
+import re
+from collections.abc import Iterator
+from datetime import datetime, time
+from decimal import Decimal
+from typing import Any
+
+import openpyxl
+import xlrd
+from openpyxl.utils import get_column_letter
+
+from ibid.document import Finding, Locator, finding
+from ibid.ingest.drafts import Draft
+from ibid.ingest.formats.cells import Placed
+from ibid.ingest.formats.flow import check_cells, heading_draft
+from ibid.ingest.formats.sheets import sheet_drafts
+
+Values = dict[tuple[int, int], str]
+Spans = dict[tuple[int, int], tuple[int, int]]
+
+
+def read_xlsx(content: bytes) -> Iterator[Draft | Finding]:
+    formulas = _formulas(content)
+    book = openpyxl.load_workbook(io.BytesIO(content), data_only=True, keep_links=False)
+    # iter_rows would create every cell up to the farthest one that somebody once formatted.
+    stored = {(sheet.title, *place): cell for sheet in book.worksheets for place, cell in sheet._cells.items()}
+    # Programs that write formulas without calculating them store no result, or 0 for them all.
+    blind = book.calculation.fullCalcOnLoad and all(stored[place].value in (0, None) for place in formulas)
+    uncalculated = {
+        place for place in formulas if blind or (stored[place].value, stored[place].data_type) == (None, "n")
+    }
+    for sheet in book.worksheets:
+        values = {
+            (row - 1, column - 1): formulas[sheet.title, row, column]
+            if (sheet.title, row, column) in uncalculated
+            else shown(cell.value, cell.number_format)
+            for (row, column), cell in sheet._cells.items()
+        }
+        spans = {(r.min_row - 1, r.min_col - 1): (r.size["rows"], r.size["columns"]) for r in sheet.merged_cells.ranges}
+        yield from _sheet(sheet.title, values, spans)
+    if uncalculated:
+        name, row, column = min(uncalculated)
+        message = (
+            f"{len(uncalculated)} formula(s) have no stored result and stand as text, such as "
+            f"{name}!{get_column_letter(column)}{row}. Open the workbook in Excel and save it."
+        )
+        yield finding("uncalculated", "warn", message)
+
+
+def _formulas(content: bytes) -> dict[tuple[str, int, int], str]:
+    found: dict[tuple[str, int, int], str] = {}
+    count = 0
+    for sheet in openpyxl.load_workbook(io.BytesIO(content), read_only=True, keep_links=False).worksheets:
+        sheet.reset_dimensions()  # some programs write wrong ones
+        for row in sheet.iter_rows():
+            filled = [cell for cell in row if cell.value is not None]
+            check_cells(count := count + len(filled))
+            found |= {
+                (sheet.title, c.row, c.column): str(getattr(c.value, "text", c.value))
+                for c in filled
+                if c.data_type == "f"
+            }
+    return found
+
+
+def read_xls(content: bytes) -> Iterator[Draft]:
+    book = xlrd.open_workbook(file_contents=content, formatting_info=True, ragged_rows=True, logfile=io.StringIO())
+
+    def text(cell: Any) -> str:
+        value = cell.value
+        if cell.ctype == xlrd.XL_CELL_DATE:
+            value = xlrd.xldate_as_datetime(value, book.datemode)
+            value = value.time() if cell.value < 1 else value
+        elif cell.ctype in (xlrd.XL_CELL_BOOLEAN, xlrd.XL_CELL_ERROR):
+            value = bool(value) if cell.ctype == xlrd.XL_CELL_BOOLEAN else xlrd.error_text_from_code[value]
+        return shown(value, book.format_map[book.xf_list[cell.xf_index].format_key].format_str or "")
+
+    for sheet in book.sheets():
+        values = {
+            (row, column): text(cell)
+            for row in range(sheet.nrows)
+            for column, cell in enumerate(sheet.row(row))
+            if cell.value != ""
+        }
+        yield from _sheet(sheet.name, values, {(r0, c0): (r1 - r0, c1 - c0) for r0, r1, c0, c1 in sheet.merged_cells})
+
+
+def _sheet(name: str, values: Values, spans: Spans) -> Iterator[Draft]:
+    cells = [
+        Placed(
+            row,
+            column,
+            text.strip(),
+            *spans.get((row, column), (1, 1)),
+            Locator(sheet=name, cells=f"{get_column_letter(column + 1)}{row + 1}"),
+        )
+        for (row, column), text in sorted(values.items())
+        if text.strip()
+    ]
+    if cells:
+        yield heading_draft(name, 1, Locator(sheet=name))
+        yield from sheet_drafts(cells)
+
+
+def shown(value: object, number_format: str) -> str:
+    """A value with the meaning that its format gives it, and all its stored digits."""
+    if isinstance(value, datetime):
+        return value.date().isoformat() if value.time() == time() else value.isoformat(" ", "seconds")
+    if isinstance(value, bool) or not isinstance(value, int | float):
+        return "" if value is None else str(value).upper() if isinstance(value, bool) else str(value)
+    number = Decimal(value if isinstance(value, int) else f"{value:.15g}")  # Excel's own precision
+    pattern = re.sub(
+        r"\[\$([^\]-]*)[^\]]*\]|\[[^\]]*\]|[_*].", lambda match: match[1] or "", number_format.split(";")[0]
+    )
+    if "%" in re.sub(r'"[^"]*"|\\.', "", pattern):
+        return f"{number.scaleb(2):f}%"
+    if re.fullmatch("00+", pattern) and number == int(number):
+        return f"{int(number):0{len(pattern)}}"
+    sign = re.search(r"(?:US|HK)?\$|[¥￥€£]", pattern)
+    return f"{sign[0] if sign else ''}{number:{',' if '#,#' in pattern else ''}f}{'%' if '%' in pattern else ''}"

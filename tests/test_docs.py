@@ -1,0 +1,55 @@
+import re
+import shutil
+import tomllib
+from pathlib import Path
+
+import typer
+
+from ibid.cli import app
+from ibid.index.vocabulary import load_vocabulary
+from ibid.settings import Settings
+
+ROOT = Path(__file__).parents[1]
+
+
+def page(name):
+    return (ROOT / "docs" / name).read_text("utf-8")
+
+
+def examples(name, language):
+    found = re.findall(rf"(?s)```{language}\n(.*?)```", page(name))
+    assert found
+    return found
+
+
+def test_every_command_and_setting_is_documented():
+    def commands(group, prefix):
+        for name, command in group.commands.items():
+            yield from commands(command, f"{prefix} {name}") if hasattr(command, "commands") else [f"{prefix} {name}"]
+
+    assert [
+        name for name in commands(typer.main.get_command(app), "ibid") if f"`{name}" not in page("commands.md")
+    ] == []
+    assert [name for name in Settings.model_fields if f"`{name}`" not in page("settings.md")] == []
+
+
+def test_the_python_example_runs(tmp_path, monkeypatch, samples):
+    shutil.copy(samples["en"], tmp_path)
+    monkeypatch.chdir(tmp_path)
+    exec(examples("clients.md", "python")[0], {})
+
+
+def test_the_examples_of_settings_are_valid(tmp_path):
+    settings = Settings(**tomllib.loads("".join(examples("documents.md", "toml") + examples("models.md", "toml"))))
+    assert len(settings.rules) == len(settings.profiles) == 2
+    for example in examples("search.md", "toml"):
+        (tmp_path / example.split()[1]).write_text(example, "utf-8")
+    assert load_vocabulary(tmp_path).find("which NPSH?")[0][0].labels == ["pump_curve"]
+
+
+def test_links_lead_somewhere():
+    for source in [ROOT / "README.md", *(ROOT / "docs").glob("*.md")]:
+        for target, anchor in re.findall(r"\]\((?!http)([^)#]+)#?([^)]*)\)", source.read_text("utf-8")):
+            assert (path := source.parent / target).exists(), (source, target)
+            if anchor:
+                assert f"# {anchor.replace('-', ' ')}\n" in path.read_text("utf-8").lower(), (source, anchor)

@@ -1,0 +1,161 @@
+import csv
+import datetime
+import io
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from ibid.errors import BadFileError, TooLargeError
+from ibid.ingest.formats.delimited import read_delimited
+from ibid.settings import Settings
+from tests import offices
+from tests.support import body, texts
+
+TABLE = ["|".join(row) for row in offices.ROWS]
+FILES = offices.every_format()
+
+
+@pytest.mark.parametrize("name", FILES)
+def test_every_format_gives_the_same_table(parse, write, name):
+    document = parse(write(name.upper(), FILES[name]))
+    (table,) = document.tables
+    assert (texts(table), table.header_rows, table.rows[2][2].value, document.findings) == (TABLE, 1, -20, [])
+    assert (document.parser and document.parser.tier) == (None if name in ("a.md", "a.rst", "a.tex") else "flash")
+
+
+def test_a_mixed_folder_is_synced_searched_and_cited(base, write):
+    for name, content in FILES.items():
+        folder = write(name, content).parent
+    write("~$a.docx", b"lock"), write("a.dwg", b"drawing")
+    report = base.sync(folder)
+    assert report.complete and [file.path[-5:] for file in report.files if file.status == "skipped"] == ["a.dwg"]
+    hits = {name: base.search_document(name, "华东 2024", rerank=False).hits[0] for name in FILES}
+    assert all("| 华东 | 1200 | 1100 |" in hit.text and hit.page is None for hit in hits.values())
+    assert {name: hits[name].locator.describe() for name in ("a.pptx", "a.xlsx", "a.csv", "a.docx", "a.html")} == {
+        "a.pptx": "slide 2",
+        "a.xlsx": "sheet Sales, B4:D5",
+        "a.csv": "lines 2-3",
+        "a.docx": "at “Sales”, paragraph 2",
+        "a.html": "lines 5-6, at “Sales”, paragraph 2",
+    }
+    assert base.verify_quote("a.xlsx", None, "350.5", row="Overseas", column="2024").matches[0].locator.cells == "C5"
+
+
+def test_word_keeps_its_superscripts_and_list_numbers(parse, write):
+    text = body(parse(write("a.docx", offices.word())))
+    assert "per m²" in text and "2. Bill it" in text
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        offices.lines(",", "\r\n").encode("utf-8-sig"),
+        offices.lines("\t").encode("utf-16"),
+        ("各地区销售情况统计表\n\n" + offices.lines(",")).encode("gbk"),
+        offices.lines(";").replace("350.5", "350,5"),
+        "sep=|\n" + offices.lines("|"),
+        "Sales, by region\n;;\n" + offices.lines(";", ";;\n\n") + "\nExported on Monday\n",
+        offices.lines(", "),
+    ],
+)
+def test_a_csv_file_as_people_save_it_gives_the_clean_table(parse, write, content):
+    document = parse(write("a.csv", content))
+    assert [texts(table) for table in document.tables] == [TABLE] and not document.findings
+
+
+@given(
+    st.lists(st.tuples(st.text('ab,;"\n中', max_size=6), st.integers(3000, 10**9)), min_size=1, max_size=8),
+    st.sampled_from(",;\t"),
+)
+def test_whatever_the_csv_module_writes_is_read_back(rows, separator):
+    rows = [["Item", "Count"], *([f"x{label}x", str(count)] for label, count in rows)]
+    csv.writer(written := io.StringIO(), delimiter=separator, lineterminator="\n").writerows(rows)
+    (draft,) = read_delimited(written.getvalue())
+    assert [[cell.raw for cell in row] for row in draft.grid.rows] == rows
+
+
+def test_a_number_that_can_be_read_two_ways_is_settled_by_the_others_or_held(parse, write):
+    assert parse(write("a.csv", "Item;Mass\nBolt;1,234\nNut;0,5\n")).tables[0].rows[1][1].value == 1.234
+    assert parse(write("a.csv", 'Item,Mass\nBolt,"1,234"\nNut,5\n')).tables[0].rows[1][1].value == 1234
+    assert "line 2, 1,234 may have" in parse(write("a.csv", "Item;Mass\nBolt;1,234\nNut;5\n")).holds[0].message
+
+
+def test_a_sheet_keeps_what_its_formats_mean_and_its_tables_apart(parse, write):
+    def fill(book):
+        sheet = book.add_worksheet("利润")
+        sheet.write_column("A1", ["合并利润表", "单位：万元", "项目", "营业收入", "合计"])
+        sheet.write_column("B3", ["2024年", 1234.5, "=SUM(B4)"])
+        sheet.write_row("A8", ["代码", "占比", "日期"])
+        for place, value, pattern in [
+            ("A9", 42, "000000"),
+            ("B9", 0.123, "0.0%"),
+            ("C9", datetime.date(2024, 1, 2), "d/m/yy"),
+        ]:
+            sheet.write(place, value, book.add_format({"num_format": pattern}))
+        sheet.write("XFD1048576", "far")
+
+    document = parse(write("a.xlsx", offices.workbook(fill)))
+    first, second = document.tables
+    assert (first.caption, first.rows[1][1].scale) == ("合并利润表", 10_000)
+    assert texts(first)[2] == "合计|=SUM(B4)" and "利润!B5" in document.findings[0].message
+    assert texts(second)[1] == "000042|12.3%|2024-01-02" and document.blocks[-1].locator.cells == "XFD1048576"
+
+
+def test_a_filing_in_html_gives_real_tables_and_sections(parse, write):
+    page = """<html><body><div style="display:none"><ix:header>0001 iso4217</ix:header></div>
+    <div><span style="font-weight:700">Item 8. Financial Statements and Supplementary Data.</span></div>
+    <table><tr><td></td><td>&#8226;</td><td>A bullet that a table
+    lays out.</td></tr></table><p>Consolidated Statements of Cash Flows</p>
+    <table><tr><td width=1><td><td><td><td><td><td><td></tr>
+    <tr><td><td colspan=7>Years ended December 31</tr>
+    <tr><td>(In millions)<td colspan=3>2024<td>&nbsp;<td colspan=3>2023</tr>
+    <tr><td>Net income<td>$<td>2,058<td><td><td>$<td>(84<td>)</tr>
+    <tr><td>Purchases<sup>(1)</sup><td colspan=2>(1,146<td>)<td><td colspan=2>&#8212;<td></tr>
+    <tr><td>Margin<td><td>16.5<td>%<td><td><td>3.1<td>%</tr></table></body></html><p>After the end.</p>"""
+    document = parse(write("a.htm", page))
+    (table,) = document.tables
+    assert [[cell.value for cell in row] for row in table.rows[2:]] == [
+        [None, 2058, -84],
+        [None, -1146, None],
+        [None, 16.5, 3.1],
+    ]
+    assert (table.columns[2], table.scale) == ("Years ended December 31 / 2023", 10**6)
+    assert table.caption == "Consolidated Statements of Cash Flows"
+    assert document.sections[0].title.startswith("Item 8") and "iso4217" not in body(document)
+    assert "• A bullet that a table lays out." in body(document) and "After the end." in body(document)
+
+
+def test_markup_reads_no_other_file_and_loses_no_text(parse, write):
+    secret = write("secret.txt", "swordfish")
+    text = body(parse(write("a.rst", f"Top\n===\n\n.. include:: {secret}\n\n.. versionadded:: 2\n   The valve.\n")))
+    assert "swordfish" not in text and "The valve." in text
+    document = parse(write("a.tex", "\\section{Top}\nUp 5\\% % a remark\nin m$^2$.\n\\input{secret.txt}\n"))
+    assert body(document) == "Top\nUp 5% in m²." and "secret.txt" in document.findings[0].message
+
+
+def test_a_books_missing_chapter_is_a_finding(parse, write):
+    assert "part 2" in parse(write("a.epub", offices.epub("<p>One.</p>", None))).findings[0].message
+
+
+def test_a_table_exported_as_html_called_xls_is_read(parse, write):
+    assert texts(parse(write("a.xls", offices.HTML)).tables[0]) == TABLE
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "error", "said"),
+    [
+        ("a.docx", offices.word()[:2000], BadFileError, "cut short"),
+        ("a.docx", offices.slides(), BadFileError, "true extension"),
+        ("a.xlsx", offices.zipped({"xl/workbook.xml": "<"}), BadFileError, "cannot be read as xlsx"),
+        ("a.csv", offices.old_workbook(), BadFileError, "true extension"),
+        ("a.csv", 'a,b\n1,"2\n3,4\n', BadFileError, "line 2 never closes"),
+        ("a.docx", offices.zipped({"word/document.xml": " " * (3 << 20)}), TooLargeError, "unpacks to 3 MB"),
+        ("a.html", "<div>" * 5000 + "deep", TooLargeError, "nested"),
+        ("a.csv", "a," * 3000 + "\n" + "1,2\n" * 1000, TooLargeError, "cells"),
+    ],
+    ids=lambda value: value if isinstance(value, str) and len(value) < 25 else "",
+)
+def test_a_bad_file_is_refused_with_its_cause(parse, write, name, content, error, said):
+    with pytest.raises(error, match=said):
+        parse(write(name, content), settings=Settings(max_unpacked_mb=2))

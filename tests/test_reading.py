@@ -1,0 +1,152 @@
+import asyncio
+import json
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from mcp import Client
+
+from ibid.errors import NotFoundError
+from ibid.serve.mcp import mcp_server
+from ibid.serve.tools import BUDGET
+from tests.support import Pdf, ibid, rasterised, words_in
+
+EN, ZH = "example-pumps-2024.pdf", "示例电气_2024年报.pdf"
+
+
+@pytest.mark.parametrize(
+    ("document", "page", "quote", "place", "status"),
+    [
+        (EN, 3, "12,486", {}, "found"),
+        (EN, 3, "$12,486 million", {"row": "net sales", "column": "2024"}, "found"),
+        (EN, 3, "$12.5 billion", {}, "scaled"),
+        (EN, 3, "$12.4 billion", {}, "not_found"),
+        (EN, 3, "12,486 thousand", {}, "not_found"),
+        (EN, 3, "€12,486 million", {}, "not_found"),
+        (EN, 3, "2,486", {}, "not_found"),
+        (EN, 3, "-12,486", {}, "not_found"),
+        (EN, 3, "$6.43 million", {}, "not_found"),
+        (EN, 3, "11,732", {"row": "Net sales", "column": "2024"}, "not_found"),
+        (EN, 3, "7,614", {"row": "Net sales"}, "not_found"),
+        (EN, 3, "(1,146)", {}, "other_page"),
+        (EN, 4, "-1146", {}, "found"),
+        (EN, 2, "it employed 31,400  People", {}, "found"),
+        (EN, 2, "it employed 31", {}, "not_found"),
+        (ZH, 2, "86.43亿元", {"row": "营业收入", "column": "2024年"}, "scaled"),
+        (ZH, 2, "8.16%", {}, "not_found"),
+        (ZH, 3, "每10股派发现金红利３.２０元", {}, "found"),
+    ],
+)
+def test_a_quote_is_verified_only_with_its_digits_sign_scale_and_place(
+    sample_base, document, page, quote, place, status
+):
+    result = sample_base.verify_quote(document, page, quote, **place)
+    assert (result.status, result.verified) == (status, status in ("found", "scaled"))
+    assert result.matches or result.nearest
+
+
+def test_a_verified_cell_comes_with_its_row_column_unit_and_box(sample_base, samples):
+    (match,) = sample_base.verify_quote(EN, 3, "11.7 billion").matches
+    assert (match.row, match.column, match.scale, match.currency) == ("Net sales", "2023", 10**6, "USD")
+    assert words_in(samples["en"], 3, match.boxes[0].bbox).strip() == "$ 11,732"
+    printed = ibid(
+        "verify",
+        EN,
+        "--page",
+        3,
+        "11,732",
+        "--row",
+        "Net sales",
+        "--column",
+        2024,
+        "--base",
+        sample_base.folder,
+        code=1,
+    )
+    assert "There stands $ 12,486" in printed
+
+
+@given(st.integers(20, 3000))
+def test_paging_loses_and_repeats_nothing(sample_base, budget):
+    parts, offset = [], 0
+    while offset is not None:
+        passage = sample_base.get_markdown(EN, offset=offset, budget=budget)
+        parts.append(passage.text)
+        offset = passage.next_offset
+    assert "".join(parts) == sample_base.get_markdown(EN).text and max(map(len, parts)) <= budget
+
+
+def test_a_range_of_rows_keeps_its_header_and_pages(sample_base):
+    answer = sample_base.get_table(ZH, "t2", format="records", first_row=34, last_row=35)
+    assert [record["项目"] for record in answer.records] == ["其他非流动资产", "资产总计"] and answer.row_pages == [
+        5,
+        5,
+    ]
+    with pytest.raises(NotFoundError, match="pages 1 to 4"):
+        sample_base.get_page_content(EN, 9)
+
+
+def test_a_figure_is_listed_with_its_caption_and_can_be_fetched(base, write, samples):
+    page = (
+        Pdf()
+        .prose(100)
+        .picture(rasterised(samples["en"], 1, 30).effect_spread(9).point(lambda v: v // 2), 100, 200, 200, 150)
+    )
+    base.add(write("a.pdf", page.text(100, 365, "Figure 1: Pump curve").bytes()))
+    (figure,) = base.list_figures("a.pdf").figures
+    assert (figure.caption, figure.page) == ("Figure 1: Pump curve", 1)
+    assert base.get_figure("a.pdf", figure.id).startswith((b"\x89PNG", b"\xff\xd8"))
+
+
+def session(base, steps):
+    async def run():
+        async with Client(mcp_server(base)) as client:
+
+            async def call(tool, **arguments):
+                result = await client.call_tool(tool, arguments)
+                assert not result.is_error, result.content
+                assert result.content[0].type == "image" or len(result.content[0].text) <= BUDGET
+                return result.structured_content
+
+            await steps(client, call)
+
+    asyncio.run(run())
+
+
+def test_an_agent_goes_from_a_question_to_a_verified_cell(sample_base):
+    async def steps(client, call):
+        tools = (await client.list_tools()).tools
+        assert len(tools) == 15 and all(
+            t.annotations.read_only_hint and t.output_schema and t.description for t in tools
+        )
+        found = await call("search_knowledge", query="示例电气2024年的营收是多少？")
+        hit = found["hits"][0]
+        at = {"document": hit["document"]["id"], "release": found["release"]}
+        assert "[TABLE: t1]" in (await call("read_section", section=hit["section_id"], **at))["text"]
+        cell = (await call("get_table", table="t1", format="cells", **at))["cells"][1][1]
+        checked = await call("verify_quote", quote=cell["text"], page=cell["page"], row="营业收入", column="2024", **at)
+        assert (checked["status"], checked["matches"][0]["currency"]) == ("found", "CNY")
+        assert (await call("get_page_image", page=2, **at))["media_type"] == "image/png"
+
+        result = await client.call_tool("search", {"query": "Example Pumps capital expenditure"})
+        assert json.loads(result.content[0].text) == result.structured_content
+        lead = result.structured_content["results"][0]
+        fetched = await call("fetch", id=lead["id"])
+        assert "(1,146)" in fetched["text"] and {key: fetched[key] for key in lead} == lead
+
+    session(sample_base, steps)
+
+
+def test_a_long_table_comes_in_parts_within_the_budget(base, write):
+    base.add(write("a.csv", "Item,Count\n" + "".join(f"item {n},{n + 3000}\n" for n in range(400))))
+
+    async def steps(_, call):
+        rows, first = [], 1
+        while first:
+            answer = await call("get_table", document="a.csv", table="t1", format="cells", first_row=first)
+            rows.append(answer["cells"])
+            first = answer["next_row"]
+        assert len(rows) > 1 and [row[1]["value"] for part in rows for row in part][1:] == list(range(3000, 3400))
+        assert (await call("search_knowledge", query="item count", k=50))["hits"]
+
+    session(base, steps)
