@@ -48,7 +48,7 @@ def test_no_route_tells_a_token_of_another_collection(site):
     job = upload(admin, "falcon-2.md", SECRET + b" More.", collection="board").json()["id"]
     ended(site.base, job)
     known = {"document": hit["document"]["id"], "hit": hit["id"], "job": job}
-    unknown = {"document": "d0000000000", "hit": hit["id"][::-1], "job": "j0"}
+    unknown = {"document": "d0000000000", "hit": hit["id"].replace(known["document"], "d0000000000"), "job": "j0"}
     others = {
         "release": "r1",
         "before": "r1",

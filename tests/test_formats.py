@@ -1,6 +1,8 @@
 import csv
 import datetime
 import io
+import re
+import zipfile
 
 import pytest
 from hypothesis import given
@@ -57,6 +59,7 @@ def test_word_keeps_its_superscripts_and_list_numbers(parse, write):
         "sep=|\n" + offices.lines("|"),
         "Sales, by region\n;;\n" + offices.lines(";", ";;\n\n") + "\nExported on Monday\n",
         offices.lines(", "),
+        offices.lines(",").replace("-20", "20-").replace("350.5", "3.505E+02"),
     ],
 )
 def test_a_csv_file_as_people_save_it_gives_the_clean_table(parse, write, content):
@@ -75,9 +78,28 @@ def test_whatever_the_csv_module_writes_is_read_back(rows, separator):
     assert [[cell.raw for cell in row] for row in draft.grid.rows] == rows
 
 
+def test_a_header_of_two_rows_names_each_column_without_merged_cells(parse, write):
+    (table,) = parse(write("a.csv", "Item,Sales,,Costs,\n,Home,Abroad,Home,Abroad\nPumps,1,2,3,4\n")).tables
+    assert table.columns == ["Item", "Sales / Home", "Sales / Abroad", "Costs / Home", "Costs / Abroad"]
+
+
+def test_a_workbook_without_calculation_settings_opens(parse, write):
+    archive = zipfile.ZipFile(io.BytesIO(FILES["a.xlsx"]))
+    parts = {name: re.sub(rb"<calcPr[^>]*>", b"", archive.read(name)) for name in archive.namelist()}
+    assert texts(parse(write("a.xlsx", offices.zipped(parts))).tables[0]) == TABLE
+
+
 def test_a_number_that_can_be_read_two_ways_is_settled_by_the_others_or_held(parse, write):
     assert parse(write("a.csv", "Item;Mass\nBolt;1,234\nNut;0,5\n")).tables[0].rows[1][1].value == 1.234
     assert parse(write("a.csv", 'Item,Mass\nBolt,"1,234"\nNut,5\n')).tables[0].rows[1][1].value == 1234
+    typed = offices.workbook(
+        lambda book: [
+            sheet := book.add_worksheet(),
+            sheet.write_row("A1", ["Bolt", "1,234"]),
+            sheet.write_row("A2", ["Nut", "0,5"]),
+        ]
+    )
+    assert parse(write("a.xlsx", typed)).tables[0].rows[0][1].value == 1.234
     assert "line 2, 1,234 may have" in parse(write("a.csv", "Item;Mass\nBolt;1,234\nNut;5\n")).holds[0].message
 
 
@@ -159,3 +181,8 @@ def test_a_table_exported_as_html_called_xls_is_read(parse, write):
 def test_a_bad_file_is_refused_with_its_cause(parse, write, name, content, error, said):
     with pytest.raises(error, match=said):
         parse(write(name, content), settings=Settings(max_unpacked_mb=2))
+
+
+def test_a_caption_leaves_out_the_sentence_that_runs_into_it(parse, write):
+    (table,) = parse(write("a.md", "竞争可能加剧。分地区销售简表\n\n" + FILES["a.md"].partition("\n\n")[2])).tables
+    assert (table.caption, table.text_before) == ("分地区销售简表", "竞争可能加剧。")

@@ -8,7 +8,8 @@ from ibid.document import Locator
 from ibid.ingest.drafts import Draft
 from ibid.ingest.formats.cells import Placed, is_amount, placed_table, rows_of
 from ibid.ingest.formats.flow import text_draft
-from ibid.ingest.tables.patterns import NOTE
+from ibid.ingest.tables.join import MAX_HEADER_ROWS
+from ibid.ingest.tables.patterns import NOTE, Kind, kind_of
 from ibid.ingest.tables.units import is_unit_line
 
 Rows = list[list[Placed]]
@@ -69,14 +70,34 @@ def _drafts(rows: Rows) -> Iterator[Draft]:
     while (
         stop > start + 1
         and len(last := rows[stop - 1]) == 1
-        and (NOTE.match(last[0].text) or last[0].row > rows[stop - 2][0].row + 1)
+        and (
+            NOTE.match(last[0].text)
+            or not any(map(str.isalnum, last[0].text))
+            or last[0].row > rows[stop - 2][0].row + 1
+        )
     ):
         stop -= 1
     stop = stop if stop > start + 1 else start
     yield from map(_line, rows[:start])
     if cells := [cell for row in rows[start:stop] for cell in row]:
-        yield placed_table(cells, _span(cells))
+        yield placed_table(cells, _span(cells), _header_rows(rows[start:stop]))
     yield from map(_line, rows[stop:])
+
+
+def _header_rows(rows: Rows) -> int | None:
+    """The rows that have words where the figures come later. In the upper ones, a name reaches to the next."""
+    count = next((index for index, row in enumerate(rows[: MAX_HEADER_ROWS + 1]) if any(map(is_amount, row))), 0)
+    figures = {cell.column for cell in rows[count] if is_amount(cell)}
+    if count < 2 or not any(
+        cell.column in figures and kind_of(cell.text) is not Kind.BLANK for cell in rows[count - 1]
+    ):
+        return None
+    for upper, lower in pairwise(rows[:count]):
+        named, starts = {cell.column for cell in lower}, {cell.column for cell in upper}
+        for cell in upper if len(lower) > len(upper) else ():
+            while cell.column in named and (beside := cell.column + cell.colspan) in named and beside not in starts:
+                cell.colspan += 1
+    return count
 
 
 def _line(row: list[Placed]) -> Draft:

@@ -16,8 +16,9 @@ from ibid.ingest.drafts import Draft
 from ibid.ingest.formats.cells import Placed
 from ibid.ingest.formats.flow import check_cells, heading_draft
 from ibid.ingest.formats.sheets import sheet_drafts
+from ibid.ingest.formats.spellings import respell_numbers
 
-Values = dict[tuple[int, int], str]
+Values = dict[tuple[int, int], tuple[object, str]]  # each with its number format
 Spans = dict[tuple[int, int], tuple[int, int]]
 
 
@@ -27,15 +28,19 @@ def read_xlsx(content: bytes) -> Iterator[Draft | Finding]:
     # iter_rows would create every cell up to the farthest one that somebody once formatted.
     stored = {(sheet.title, *place): cell for sheet in book.worksheets for place, cell in sheet._cells.items()}
     # Programs that write formulas without calculating them store no result, or 0 for them all.
-    blind = book.calculation.fullCalcOnLoad and all(stored[place].value in (0, None) for place in formulas)
+    blind = (
+        book.calculation
+        and book.calculation.fullCalcOnLoad
+        and all(stored[place].value in (0, None) for place in formulas)
+    )
     uncalculated = {
         place for place in formulas if blind or (stored[place].value, stored[place].data_type) == (None, "n")
     }
     for sheet in book.worksheets:
         values = {
-            (row - 1, column - 1): formulas[sheet.title, row, column]
+            (row - 1, column - 1): (formulas[sheet.title, row, column], "")
             if (sheet.title, row, column) in uncalculated
-            else shown(cell.value, cell.number_format)
+            else (cell.value, cell.number_format)
             for (row, column), cell in sheet._cells.items()
         }
         spans = {(r.min_row - 1, r.min_col - 1): (r.size["rows"], r.size["columns"]) for r in sheet.merged_cells.ranges}
@@ -65,21 +70,21 @@ def _formulas(content: bytes) -> dict[tuple[str, int, int], str]:
     return found
 
 
-def read_xls(content: bytes) -> Iterator[Draft]:
+def read_xls(content: bytes) -> Iterator[Draft | Finding]:
     book = xlrd.open_workbook(file_contents=content, formatting_info=True, ragged_rows=True, logfile=io.StringIO())
 
-    def text(cell: Any) -> str:
+    def stored(cell: Any) -> tuple[object, str]:
         value = cell.value
         if cell.ctype == xlrd.XL_CELL_DATE:
             value = xlrd.xldate_as_datetime(value, book.datemode)
             value = value.time() if cell.value < 1 else value
         elif cell.ctype in (xlrd.XL_CELL_BOOLEAN, xlrd.XL_CELL_ERROR):
             value = bool(value) if cell.ctype == xlrd.XL_CELL_BOOLEAN else xlrd.error_text_from_code[value]
-        return shown(value, book.format_map[book.xf_list[cell.xf_index].format_key].format_str or "")
+        return value, book.format_map[book.xf_list[cell.xf_index].format_key].format_str or ""
 
     for sheet in book.sheets():
         values = {
-            (row, column): text(cell)
+            (row, column): stored(cell)
             for row in range(sheet.nrows)
             for column, cell in enumerate(sheet.row(row))
             if cell.value != ""
@@ -87,7 +92,7 @@ def read_xls(content: bytes) -> Iterator[Draft]:
         yield from _sheet(sheet.name, values, {(r0, c0): (r1 - r0, c1 - c0) for r0, r1, c0, c1 in sheet.merged_cells})
 
 
-def _sheet(name: str, values: Values, spans: Spans) -> Iterator[Draft]:
+def _sheet(name: str, values: Values, spans: Spans) -> Iterator[Draft | Finding]:
     cells = [
         Placed(
             row,
@@ -96,9 +101,10 @@ def _sheet(name: str, values: Values, spans: Spans) -> Iterator[Draft]:
             *spans.get((row, column), (1, 1)),
             Locator(sheet=name, cells=f"{get_column_letter(column + 1)}{row + 1}"),
         )
-        for (row, column), text in sorted(values.items())
-        if text.strip()
+        for (row, column), stored in sorted(values.items())
+        if (text := shown(*stored)).strip()
     ]
+    yield from respell_numbers([cell for cell in cells if isinstance(values[cell.row, cell.column][0], str)])
     if cells:
         yield heading_draft(name, 1, Locator(sheet=name))
         yield from sheet_drafts(cells)

@@ -38,7 +38,10 @@ def surroundings(drafts: list[Draft], first: int, last: int) -> Surroundings:
             break
         lines = draft.text.split("\n")
         while lines and _is_title_line(lines[-1]):
-            titles.append((lines.pop(), draft))
+            # A full line of prose runs on into the title under it.
+            before, stop, title = lines.pop().rpartition("。")
+            titles.append((title or before + stop, draft))
+            lines += [before + stop] if stop and title else []
         if lines:
             lead = "\n".join(lines)[-LEAD_LENGTH:]
         if lines or (draft.title and draft.title.number):
