@@ -1,14 +1,16 @@
 import asyncio
 import json
+from types import SimpleNamespace
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from mcp import Client
 
-from ibid.errors import NotFoundError
+from ibid.errors import NotFoundError, UsageError
+from ibid.index.results import DocumentRef
 from ibid.serve.mcp import mcp_server
-from ibid.serve.tools import BUDGET
+from ibid.serve.tools import BUDGET, search_knowledge
 from tests.support import Pdf, ibid, rasterised, words_in
 
 EN, ZH = "example-pumps-2024.pdf", "示例电气_2024年报.pdf"
@@ -29,6 +31,8 @@ EN, ZH = "example-pumps-2024.pdf", "示例电气_2024年报.pdf"
         (EN, 3, "11,732", {"row": "Net sales", "column": "2024"}, "not_found"),
         (EN, 3, "7,614", {"row": "Net sales"}, "not_found"),
         (EN, 3, "(1,146)", {}, "other_page"),
+        (EN, 3, "| Cost of sales | 7,614 | 7,305 |", {}, "found"),
+        (EN, 3, "Income tax expense 58 1", {}, "not_found"),
         (EN, 4, "-1146", {}, "found"),
         (EN, 2, "it employed 31,400  People", {}, "found"),
         (EN, 2, "it employed 31", {}, "not_found"),
@@ -43,6 +47,45 @@ def test_a_quote_is_verified_only_with_its_digits_sign_scale_and_place(
     result = sample_base.verify_quote(document, page, quote, **place)
     assert (result.status, result.verified) == (status, status in ("found", "scaled"))
     assert result.matches or result.nearest
+
+
+def test_a_number_in_a_sentence_is_verified_only_with_the_unit_that_it_has_there(base, write):
+    text = (
+        "The group has 37 plants and paid $4,210,000 for a stake worth $7.3B. It expects $51 to $58 million.\n\n"
+        "The margin (19.4%) held, as clause 6b of form 600123 asks.\n\n"
+        "预计净利润为61.5/72.4/83.9亿元，产量26万吨，成本43-47亿元，出口yoy-9.7%，投资110亿-120亿，市场规模4.6万亿元，增长14.2%。"
+    )
+    base.add(write("a.txt", text))
+    right = ["37", "$4.21 million", "$7.3 billion", "$51 million", "6b", "61.5亿元", "7,240百万元", "26万", "-9.7%"]
+    right += ["120亿", "43亿元", "+14.2%"]
+    wrong = ["37 million", "37%", "$4,210,000 million", "$7.3 million", "$51 billion", "37b", "61.5万元", "72.4%"]
+    wrong += ["61.5亿美元", "26万元", "9.7%", "9.7%，投资", "-120亿", "市场规模4.6万", "9十万", "60万"]
+    assert [quote for quote in right + wrong if base.verify_quote("a.txt", None, quote).verified] == right
+    assert "brackets" in base.verify_quote("a.txt", None, "-19.4%").message
+
+
+@pytest.mark.parametrize("quote", [".", '""', "| |"])
+def test_a_quote_of_nothing_is_refused(sample_base, quote):
+    with pytest.raises(UsageError):
+        sample_base.verify_quote(EN, 3, quote)
+
+
+@pytest.mark.parametrize("last_row", [0, -1])
+def test_a_last_row_before_the_first_is_refused(sample_base, last_row):
+    with pytest.raises(UsageError, match="has the rows"):
+        sample_base.get_table(EN, "t1", last_row=last_row)
+
+
+def test_documents_without_hits_are_paged_within_the_budget(sample_base):
+    others = [DocumentRef(id=f"d{n}", name=f"{n}.pdf", version=1, sha256="0" * 64, facts={}) for n in range(600)]
+    whole = sample_base.search("capex", k=2, rerank=False).model_copy(update={"without_hits": others})
+    parts, offset = [], 0
+    while offset is not None:
+        parts.append(search_knowledge(SimpleNamespace(search=lambda *_, **__: whole), "capex", offset=offset))
+        offset = parts[-1].next_offset
+    assert max(len(part.model_dump_json()) for part in parts) <= BUDGET
+    assert [hit for part in parts for hit in part.hits] == whole.hits
+    assert [document for part in parts for document in part.without_hits] == others
 
 
 def test_a_verified_cell_comes_with_its_row_column_unit_and_box(sample_base, samples):

@@ -2,16 +2,17 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from difflib import SequenceMatcher
 from itertools import pairwise
 from typing import Literal
 
 from ibid.base.answers import Answer, Match, Verification
 from ibid.document import Block, Cell, Document, Place, Table, union
+from ibid.errors import UsageError
 from ibid.text import fold, normalise, shorten, squeeze
 from ibid.text.numbers import amount
-from ibid.text.quantities import Quantity, quantities
+from ibid.text.quantities import MINUS, Quantity, quantities
 
 MAX_MATCHES = 10
 CONTEXT = 60  # characters on each side
@@ -30,6 +31,7 @@ class _Spot:
     row: int = 0
     columns: tuple[int, ...] = ()
     rest: "_Spot | None" = None  # where a quote runs on into the next block
+    number: Quantity | None = None
 
     @property
     def cells(self) -> list[Cell]:
@@ -40,11 +42,12 @@ def verify(
     about: Answer, document: Document, page: int | None, quote: str, row: str | None, column: str | None
 ) -> Verification:
     wanted = fold(normalise(quote)).strip("\"' ").removesuffix(".").removesuffix("。")
-    claims = list(quantities(wanted))
-    claim = claims[0][0] if len(claims) == 1 and claims[0][1:] == (0, len(wanted)) else None
+    if not wanted.strip("| "):  # nothing is found everywhere
+        raise UsageError("A quote needs words or a number.")
+    claim = _claim(wanted)
     numbers = list(_numbers(document)) if claim else []
     fitting: list[tuple[Fit, _Spot]] = (
-        [(fit, spot) for printed, spot in numbers if (fit := _fit(claim, printed))]
+        [(fit, replace(spot, number=printed)) for printed, spot in numbers if (fit := _fit(claim, printed, spot))]
         if claim
         else [("found", spot) for spot in _occurrences(document, wanted)]
     )
@@ -90,37 +93,47 @@ def verify(
     )
 
 
-def _fit(claim: Quantity, printed: Quantity) -> Fit | None:
-    if (claim.percent and printed.scale) or (printed.percent and (claim.scale or claim.currency)):
+def _claim(wanted: str) -> Quantity | None:
+    """The number that the whole quote is."""
+    text = wanted.removeprefix("+")
+    claim, *span = next(iter(quantities(text)), (None,))
+    # 5b and 4k are names, to be found as words.
+    return claim if claim and span == [0, len(text)] and (claim.scale or text[-1] not in "bk") else None
+
+
+def _fit(claim: Quantity, printed: Quantity, spot: _Spot) -> Fit | None:
+    if any(a.percent and (b.scale or b.currency) for a, b in ((claim, printed), (printed, claim))):
         return None
-    if claim.currency and printed.currency and claim.currency != printed.currency:
+    if claim.currency and (printed.counted or printed.currency not in (None, claim.currency)):
         return None
     value = abs(printed.value) if printed.bracketed and claim.value > 0 else printed.value
     if claim.value == value and (claim.scale is None or printed.scale in (None, claim.scale)):
         return "found"
+    telling = len(claim.value.as_tuple().digits) >= 3  # two digits would match too much by chance
+    if not (telling or spot.table or printed.currency or printed.counted) and printed.scale == 1:
+        return None  # it may be a year or a code: 600123 is not 60万
     if claim.scale and printed.scale:
         return (
             "scaled"
             if abs(claim.value * claim.scale - value * printed.scale) <= claim.step * claim.scale / 2 and claim.value
             else None
         )
-    # A bare number may be the printed one rounded, or multiplied out. Two digits would match too much by chance.
-    telling = claim.scale is None and len(claim.value.as_tuple().digits) >= 3
-    return (
-        "scaled"
-        if telling and any(abs(claim.value - value * scale) <= claim.step / 2 for scale in (1, printed.scale or 1))
-        else None
-    )
+    # A bare number may be the printed one rounded, or multiplied out.
+    scales = (1, printed.scale or 1) if telling and claim.scale is None else ()
+    return "scaled" if any(abs(claim.value - value * scale) <= claim.step / 2 for scale in scales) else None
 
 
 def _caveat(claim: Quantity | None, spot: _Spot) -> str:
-    cell = spot.cells[0] if claim and spot.cells else None
-    if claim is None or cell is None or cell.value is None:
+    if claim is None or (printed := spot.number) is None:
         return ""
-    notes = " It is printed in brackets, as a negative number." if cell.value < 0 < claim.value else ""
-    return notes + (
-        " The table's unit is not known, so the scale was not checked." if claim.scale and not cell.scale else ""
-    )
+    notes = {
+        "It is printed in brackets, as a negative number.": spot.table and printed.value < 0 < claim.value,
+        "It is printed in brackets, which in a sentence need not mean a minus.": not spot.table and printed.bracketed,
+        "The table's unit is not known, so the scale was not checked.": claim.scale and not printed.scale,
+        "It is not marked as a percentage.": claim.percent and not printed.percent,
+        "No currency is stated with it, so that was not checked.": claim.currency and not printed.currency,
+    }
+    return "".join(f" {note}" for note, applies in notes.items() if applies)
 
 
 def _rows(document: Document) -> Iterator[tuple[Block, Table, int]]:
@@ -154,27 +167,33 @@ def _numbers(document: Document) -> Iterator[tuple[Quantity, _Spot]]:
         if not block.table and block.type != "furniture":
             ratio = len(block.text) / max(len(block.search), 1)  # folding rarely changes a text's length
             for printed, start, stop in quantities(block.search):
-                yield printed, _Spot(block, round(start * ratio), round(stop * ratio))
+                # A sentence has no header to hold the unit: 300 there is neither 300 million nor 300%.
+                stated = printed if printed.scale or printed.percent else replace(printed, scale=1)
+                yield stated, _Spot(block, round(start * ratio), round(stop * ratio))
+
+
+def _pattern(wanted: str) -> re.Pattern[str]:
+    """Spacing, case and width aside. A quote that starts or ends in a number must have the whole number."""
+    parts = re.findall(r"([\s|]*)([^\s|])", wanted)
+    key = "".join(character for _, character in parts)
+
+    def between(a: str, gap: str, b: str) -> str:
+        if a.isdigit() and b.isdigit():  # 1 2 is not 12
+            return r"[\s|]+" if gap else ""
+        return r"\s*" if a == "-" and b.isdigit() and not gap else r"[\s|]*"  # a cell's dash is not the next one's sign
+
+    starts = {r"\d": rf"(?<![\d^])(?<!\d[.,])(?<!{MINUS})", r"[$€£¥]\d": f"(?<!{MINUS})", "[a-z]": "(?<![a-z])"}
+    ends = {r"\d$": r"(?![.,^]?\d)", r"\d[十百千万]$": "(?![万亿])", "[a-z]$": "(?![a-z])"}
+    return re.compile(
+        "".join(edge for kind, edge in starts.items() if re.match(kind, key))
+        + "".join(re.escape(a) + between(a, gap, b) for (_, a), (gap, b) in pairwise(parts))
+        + re.escape(key[-1])
+        + "".join(edge for kind, edge in ends.items() if re.search(kind, key))
+    )
 
 
 def _occurrences(document: Document, wanted: str) -> Iterator[_Spot]:
-    """Spacing, case and width aside. A quote that starts or ends in a number must have the whole number."""
-    key = re.sub(r"[\s|]", "", wanted)
-    pattern = re.compile(
-        (
-            r"(?<![\d^])(?<!\d[.,])(?<!(?<![a-z\d%])-)"
-            if key[:1].isdigit()
-            else r"(?<![a-z])"
-            if key[:1].isascii() and key[:1].isalpha()
-            else ""
-        )
-        + "".join(
-            re.escape(a) + ("" if a.isdigit() and b.isdigit() and f"{a} {b}" not in wanted else r"[\s|]*")
-            for a, b in pairwise(key)
-        )
-        + re.escape(key[-1:])
-        + (r"(?![.,^]?\d)" if key[-1:].isdigit() else r"(?![a-z])" if key[-1:].isascii() and key[-1:].isalpha() else "")
-    )
+    pattern = _pattern(wanted)
     for block, table, row in _rows(document):
         texts = [fold(cell.text) for cell in table.rows[row]]
         if found := pattern.search("|".join(texts)):

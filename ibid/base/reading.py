@@ -120,7 +120,8 @@ class Reading(Searching):
         about, parsed = self._open(document, release)
         found = find_table(parsed, table, about.document.name)
         start = max((first_row or 1) - 1, 0 if format == "cells" else found.header_rows)
-        if first_row is not None and not 1 <= first_row <= min(last_row or first_row, len(found.rows)):
+        first, last = 1 if first_row is None else first_row, len(found.rows) if last_row is None else last_row
+        if not 1 <= first <= min(last, len(found.rows)):
             raise UsageError(f"Table {found.id} has the rows 1 to {len(found.rows)}, header included.")
         body = records(found) if format == "records" else []
 
@@ -129,7 +130,7 @@ class Reading(Searching):
                 return len(json.dumps(body[row - found.header_rows], ensure_ascii=False)) + 5
             return sum(json_size(cell) if format == "cells" else len(cell.text) + 4 for cell in found.rows[row]) + 8
 
-        rows, more = page_of(range(min(last_row or len(found.rows), len(found.rows))), start, budget, size)
+        rows, more = page_of(range(min(last, len(found.rows))), start, budget, size)
         blocks = {fragment.block for fragment in found.fragments}
         return answers.TableAnswer(
             **dict(about),

@@ -66,8 +66,10 @@ def search_knowledge(
     result = base.search(
         query, k=k, documents=documents or [], where=where or {}, per_document=per_document, release=release
     )
-    hits, more = page_of(result.hits, offset, _ROOM, json_size)
-    return result.model_copy(update={"hits": hits, "next_offset": more})
+    # The documents without hits can be hundreds, so they are paged too, after the hits.
+    shown, more = page_of([*result.hits, *result.without_hits], offset, _ROOM, json_size)
+    split = max(len(result.hits) - offset, 0)
+    return result.model_copy(update={"hits": shown[:split], "without_hits": shown[split:], "next_offset": more})
 
 
 def search_document(
