@@ -16,6 +16,7 @@ from tests.support import body, texts
 
 TABLE = ["|".join(row) for row in offices.ROWS]
 FILES = offices.every_format()
+WORD = "http://schemas.openxmlformats.org/wordprocessingml/2006/main"
 
 
 @pytest.mark.parametrize("name", FILES)
@@ -186,3 +187,100 @@ def test_a_bad_file_is_refused_with_its_cause(parse, write, name, content, error
 def test_a_caption_leaves_out_the_sentence_that_runs_into_it(parse, write):
     (table,) = parse(write("a.md", "竞争可能加剧。分地区销售简表\n\n" + FILES["a.md"].partition("\n\n")[2])).tables
     assert (table.caption, table.text_before) == ("分地区销售简表", "竞争可能加剧。")
+
+
+def _word(paragraphs, **parts):
+    archive = zipfile.ZipFile(io.BytesIO(FILES["a.docx"]))
+    written = {
+        f"word/{name}.xml": f'<{name} xmlns="{WORD}" xmlns:w="{WORD}">{xml}</{name}>'
+        for name, xml in {"document": f"<body>{paragraphs}</body>", **parts}.items()
+    }
+    return offices.zipped({name: archive.read(name) for name in archive.namelist()} | written)
+
+
+def test_word_keeps_its_clause_numbers_and_footnotes(parse, write):
+    levels = "".join(
+        f'<lvl w:ilvl="{depth}"><start w:val="{start}"/><numFmt w:val="{form}"/><lvlText w:val="{label}"/></lvl>'
+        for depth, (start, form, label) in enumerate([(10, "chineseCounting", "第%1条"), (1, "lowerRoman", "(%2)")])
+    )
+    clauses = "".join(
+        f'<p><pPr><numPr><ilvl w:val="{depth}"/><numId w:val="1"/></numPr></pPr><r><t>{text}</t></r></p>'
+        for depth, text in [(0, "价款"), (1, "a"), (1, "b"), (0, "交付"), (1, "c")]
+    )
+    content = _word(
+        clauses + '<p><r><t>Fee</t></r><r><footnoteReference w:id="7"/></r></p>',
+        numbering=f'<abstractNum w:abstractNumId="1">{levels}</abstractNum>'
+        '<num w:numId="1"><abstractNumId w:val="1"/></num>',
+        footnotes='<footnote w:id="7"><p><r><t>Without VAT.</t></r></p></footnote>',
+    )
+    assert body(parse(write("a.docx", content))).split("\n") == [
+        *("第十条 价款", "(i) a", "(ii) b", "第十一条 交付", "(i) c"),
+        *("Fee⁽¹⁾", "⁽¹⁾ Without VAT."),
+    ]
+
+
+def test_a_word_table_keeps_its_sums_columns_and_struck_figures(parse, write):
+    def row(*cells, skipped=0):
+        written = "".join(f"<tc><p>{c if c[0] == '<' else f'<r><t>{c}</t></r>'}</p></tc>" for c in cells)
+        return f'<tr><trPr><gridBefore w:val="{skipped}"/></trPr>{written}</tr>'
+
+    rows = (
+        row("2024", "2023", skipped=1)
+        + row("Sales", "<r><rPr><strike/></rPr><t>30</t></r><r><t>40</t></r>", "<r><noBreakHyphen/><t>5</t></r>")
+        + row("Total", '<fldSimple w:instr="=SUM(ABOVE)"><r><t>40</t></r></fldSimple>', "-5")
+    )
+    (table,) = parse(write("a.docx", _word(f"<tbl><tblGrid>{'<gridCol/>' * 3}</tblGrid>{rows}</tbl>"))).tables
+    assert texts(table) == ["|2024|2023", "Sales|~~30~~40|-5", "Total|40|-5"]
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        "<form><tr><td>Item<td>2024</tr><tr><td>Loss<td>(12)</tr></form>",
+        "<td>Item<td>2024<tr><td>Loss<td>(12)",
+        "<tr><th><h3>Item</h3><th><h3>2024</h3><tr><td>Loss<td>(12)",
+        "<tr><td>Item<td>2024<tr><td><table><tr><td>&nbsp;<td>Loss</table><td>(12)",
+        "<tr><td>Item<td colspan=2>2024<tr><td>Loss<td>(12<td>)<sup>(a)</sup>",
+    ],
+)
+def test_an_untidy_html_table_keeps_its_cells(parse, write, rows):
+    (table,) = parse(write("a.html", f"<table>{rows}</table>")).tables
+    assert (texts(table), table.rows[1][1].value) == (["Item|2024", "Loss|(12)"], -12)
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "shown"),
+    [
+        ("a.html", "<p>Now <del>90</del>80", "Now ~~90~~80"),
+        ("a.html", '<p>Up <span style="position:relative;margin-top:-2px">350</span>', "Up 350"),
+        ("a.html", '<p><span style="display:inline-block;width:3em">(a)</span>25 days.', "(a) 25 days."),
+        ("a.md", "Take 2*3 and 4*5, *twice*.", "Take 2*3 and 4*5, twice."),
+        ("a.rst", "Up 10\\ [1]_.\n\n.. [1] Net.", "Up 10¹."),
+        ("a.csv", "Town,Code\nBeijing,010-\n", "010-"),
+        ("a.tex", r"See \url{http://a.b/c%20d} or \verb|5%| or \href{http://x}{this}.", "c%20d or 5% or this."),
+        ("a.tex", r"\textless 5 \texttt{kg} at \EUR{7} \begin{comment}old\end{comment}each", "< 5 kg at €7 each"),
+    ],
+)
+def test_markup_does_not_change_a_number_or_lose_a_word(parse, write, name, content, shown):
+    assert shown in body(parse(write(name, content)))
+
+
+def test_a_latex_table_keeps_its_layout_out_of_its_numbers(parse, write):
+    source = r"""\resizebox{\textwidth}{!}{\begin{tabular}{lrr}{\bf Item} & \makecell{Q1\\2024} & Q2\\
+    \rowcolor{gray} A & \phantom{1}8 & \cellcolor{red!20}9\\ \addlinespace[2pt]
+    \begin{tabular}{c}B\\net\end{tabular} & $1{,}200$ & $\mathbf{4.5}$\\
+    \end{tabular}}"""
+    assert texts(parse(write("a.tex", source)).tables[0]) == ["Item|Q1 2024|Q2", "A|8|9", "B net|1,200|4.5"]
+
+
+def test_a_workbook_keeps_chinese_dates_units_currencies_and_hours(parse, write):
+    cases = [(45292, 31), (12.5, '0.0"万元"'), (123456, '0!.0,"万"'), (5, '"NT$"0'), (1.5, "[h]:mm")]
+
+    def fill(book):
+        sheet = book.add_worksheet()
+        sheet.write_row("A1", list("abcde"))
+        for column, (value, pattern) in enumerate(cases):
+            sheet.write(1, column, value, book.add_format({"num_format": pattern}))
+
+    (table,) = parse(write("a.xlsx", offices.workbook(fill))).tables
+    assert texts(table)[1] == "2024-01-01|12.5万元|123456|NT$5|36:00:00"

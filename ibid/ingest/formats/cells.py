@@ -14,7 +14,7 @@ from ibid.ingest.tables.patterns import Kind, kind_of
 from ibid.text.numbers import CURRENCY_SIGN
 
 _OPENS = re.compile(rf"\(?(?:{CURRENCY_SIGN})\(?")
-_CLOSES = re.compile(r"\)\s*%?|%\s*\)?")
+_CLOSES = re.compile(r"(\)\s*%?|%\s*\)?)\s*(?:[*†‡⁰¹²³⁴-⁹⁽⁾ᵃᵇᶜᵈᵉᶠᵍ]*|\^\S+)")  # maybe with the mark of a note
 
 
 @dataclass(slots=True)
@@ -43,12 +43,10 @@ def with_signs_joined(row: list[Placed]) -> list[Placed]:
     joined: list[Placed] = []
     for cell in row:
         last = joined[-1] if joined else None
-        split = (
-            last
-            and last.column + last.colspan == cell.column
-            and (_OPENS.fullmatch(last.text) or _CLOSES.fullmatch(cell.text))
-        )
-        if last and split and {kind_of(last.text + cell.text + end) for end in ("", ")")} != {Kind.TEXT}:
+        closer = _CLOSES.fullmatch(cell.text)
+        split = last and last.column + last.colspan == cell.column and (closer or _OPENS.fullmatch(last.text))
+        rest = closer[1] if closer else cell.text
+        if last and split and {kind_of(last.text + rest + end) for end in ("", ")")} != {Kind.TEXT}:
             last.text, last.colspan = last.text + cell.text, last.colspan + cell.colspan
         else:
             joined.append(cell)

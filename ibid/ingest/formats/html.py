@@ -20,16 +20,20 @@ from ibid.text import as_script, join_lines
 
 MAX_DEPTH = 2048  # libxml2's
 LAST_LINE = 65535  # libxml2 counts no further
+MAX_MARK = 12  # characters; a longer text that is shifted up is no superscript
 _BREAK = "\u2028"  # the source's own line ends are only white space
 _UNSEEN = {"head", "script", "style", "template", "noscript", "select", "svg", "rp", "ix:header"}
 _HIDDEN = re.compile(r"(?i)display\s*:\s*none|visibility\s*:\s*hidden")
-_RAISED = re.compile(r"(?i)vertical-align\s*:\s*super|position\s*:\s*relative;[^\"]*\btop\s*:\s*-[1-9]")
+_RAISED = re.compile(r"(?i)vertical-align\s*:\s*super|position\s*:\s*relative;[^\"]*(?<![\w-])top\s*:\s*-[1-9]")
+_STRUCK = re.compile(r"(?i)text-decoration[\w-]*\s*:[^;]*line-through")
+_BOXED = re.compile(r"(?i)display\s*:\s*inline-block")
+_TABLE_PARTS = ("table", "thead", "tbody", "tfoot", "tr", "td", "th", "caption")
 _HEADINGS = {f"h{level}": level for level in range(1, 7)}
 _KINDS: dict[str, RegionKind] = {"pre": "code", "li": "list", "nav": "furniture", "figcaption": "caption"}
 _BLOCKS = {
     *_HEADINGS, *_KINDS, "p", "div", "section", "article", "main", "aside", "header", "footer", "blockquote", "ul",
     "ol", "dl", "dt", "dd", "table", "caption", "tr", "td", "th", "hr", "form", "figure", "center", "address",
-    "summary",
+    "summary", "legend", "fieldset", "details",
 }  # fmt: skip
 
 
@@ -87,17 +91,58 @@ def _prepare(root: Element) -> None:
     for element in list(root.iterdescendants()):
         style = element.get("style", "")
         if element.tag != "body" and (element.tag in _UNSEEN or "hidden" in element.attrib or _HIDDEN.search(style)):
-            element.drop_tree()
-        elif element.tag in ("sup", "sub") or (element.tag in ("span", "font") and _RAISED.search(style)):
+            element.clear(keep_tail=True)  # drop_tree takes quadratic time in a long paragraph
+            element.tag = "unseen"
+        elif element.tag in ("sup", "sub") or (
+            element.tag in ("span", "font")
+            and _RAISED.search(style)
+            and len(element.text_content().strip()) <= MAX_MARK
+        ):
             script = as_script(element.text_content().strip(), raised=element.tag != "sub")
             element.clear(keep_tail=True)
             element.text = script
+        elif element.tag in ("s", "del", "strike") or (element.tag in ("span", "font") and _STRUCK.search(style)):
+            if element.text_content().strip():  # or the old price would run into the new one
+                element.text, element.tail = "~~" + (element.text or ""), "~~" + (element.tail or "")
+        elif element.tag == "button" or (_BOXED.search(style) and "width" in style and element.tag == "span"):
+            element.tail = " " + (element.tail or "")  # its box is all that parts it from what follows
+        elif element.tag in _HEADINGS and element.getparent() is not None and element.getparent().tag == "th":
+            element.tag = "p"
         elif element.tag == "br":
             element.text = _BREAK
         elif element.tag in ("ol", "ul"):
             start = element.get("start", "")
             for number, item in enumerate(element.iterchildren("li"), int(start[:9]) if start.isdecimal() else 1):
                 item.set("data-marker", f"{number}. " if element.tag == "ol" else "• ")
+    etree.strip_tags(root, "unseen")
+    for table in reversed(list(root.iter("table"))):
+        _mend(table)
+
+
+def _mend(table: Element) -> None:
+    """Puts the cells in rows and the rows in the table, as a browser does. Others would not be found."""
+    parts = [table]
+    for part in parts:
+        while wrappers := [
+            child for child in part if child.tag not in _TABLE_PARTS and child.xpath("boolean(.//tr | .//td | .//th)")
+        ]:
+            for wrapper in wrappers:
+                wrapper.drop_tag()
+        row = None
+        for child in list(part):
+            if child.tag in ("td", "th") and part.tag != "tr":
+                if row is None:
+                    child.addprevious(row := table.makeelement("tr"))
+                row.append(child)
+            elif child.tag in ("thead", "tbody", "tfoot", "tr"):
+                parts.append(child)
+                row = None
+    # A table that only indents a label does not make the table around it a layout.
+    if next(table.iterancestors("td", "th"), None) is not None and len(table.text_content().strip()) < 200:
+        filled = [cell for cell in table.iter("td", "th") if cell.text_content().strip()]
+        if len(filled) <= 1:
+            for element in list(table.iter(*_TABLE_PARTS)):
+                element.tag = "div"
 
 
 def _line(number: int | None) -> Locator | None:

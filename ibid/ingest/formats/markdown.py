@@ -61,12 +61,16 @@ def read_markdown(text: str) -> Iterator[Draft]:
 
 def _plain(inline: Token) -> str:
     lines, script = [""], None
-    for child in inline.children or ():
+    children = inline.children or []
+    for index, child in enumerate(children):
         tag = child.content.lower() if child.type == "html_inline" else ""
         if child.type == "softbreak":
             lines.append("")
         elif child.type == "hardbreak" or tag.startswith("<br"):
             lines[-1] += "\n"
+        elif child.type in ("em_open", "em_close") and lines[-1][-1:].isdigit():
+            # 2*3 and 4*5 is no emphasis, and not 23 and 45.
+            lines[-1] += child.markup if any(c.content[:1].isdigit() for c in children[index + 1 : index + 2]) else ""
         elif tag and _LAYOUT_TAG.match(tag):
             script = tag if tag in ("<sup>", "<sub>") else None
         else:

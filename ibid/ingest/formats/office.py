@@ -11,6 +11,7 @@ from ibid.document import Finding, Locator, finding
 from ibid.ingest.drafts import Draft
 from ibid.ingest.formats.flow import heading_draft, text_draft, under_headings
 from ibid.ingest.formats.html import html_drafts
+from ibid.ingest.formats.word import AFTER_NUMBER, spelled_out
 from ibid.ingest.parsers.mineru import KINDS
 from ibid.text import as_script
 
@@ -24,6 +25,7 @@ Store = Callable[[bytes], str]
 def read_office(content: bytes, kind: str, store: Store) -> Iterator[Draft | Finding]:
     from docvortex.analyzers import native
 
+    content = (spelled_out(content) if kind == "docx" else None) or content
     parts = getattr(native, f"{kind.title()}Model")().predict(io.BytesIO(content))
     if kind in ("pptx", "ppt"):
         for number, slide in enumerate(parts, 1):
@@ -56,7 +58,8 @@ def _drafts(node: Node, place: Locator, store: Store, marker: str = "") -> Itera
     elif kind == "title":
         yield heading_draft(_text(content), node.get("level") or 1, place)
     else:
-        yield text_draft("list" if marker else kind, marker + _text(content), place)
+        text = _text(content)
+        yield text_draft("list" if marker else kind, text if AFTER_NUMBER in text else marker + text, place)
 
 
 def _text(content: str | list[Node]) -> str:

@@ -48,8 +48,10 @@ def _marker(item: nodes.Element) -> str:
 
 
 def _text(node: nodes.Element) -> str:
-    for script in list(node.findall(lambda inner: isinstance(inner, nodes.superscript | nodes.subscript))):
-        script.children[:] = [nodes.Text(as_script(script.astext(), raised=isinstance(script, nodes.superscript)))]
+    for script in list(
+        node.findall(lambda inner: isinstance(inner, nodes.superscript | nodes.subscript | nodes.footnote_reference))
+    ):
+        script.children[:] = [nodes.Text(as_script(script.astext(), raised=not isinstance(script, nodes.subscript)))]
     return join_lines([line for line in node.astext().split("\n") if line])
 
 

@@ -9,7 +9,7 @@ from ibid.ingest.formats.cells import Placed
 
 _NUMBER = re.compile(r"[-+−(\s$€£¥]*(\d(?:[\d.,'’\u00a0\u202f ]*\d)?)[)%\s€]*")
 # 250.75- from accounting systems, and 1.2E+03. Without a mark or a sign, 12E3 may be a part's number.
-_MACHINE_FORM = re.compile(r"(\d[\d,.]*)-(?<!^(?:19|20)\d\d-)|-?\d(?:[.,]\d+[eE][-+]?|[eE][-+])\d\d?")
+_MACHINE_FORM = re.compile(r"((?!0\d)\d[\d,.]*)-(?<!^(?:19|20)\d\d-)|-?\d(?:[.,]\d+[eE][-+]?|[eE][-+])\d\d?")
 _WITH_COMMA = re.compile(r"(?:[1-9]\d{0,2}(?:[.'’\u00a0\u202f ]\d{3})+|\d+)(?:,\d+)?")
 _WITH_POINT = re.compile(r"(?:[1-9]\d{0,2}(?:[,'’\u00a0\u202f ]\d{3})+|\d+)(?:\.\d+)?")
 

@@ -13,7 +13,27 @@ from ibid.text import as_script, join_lines
 
 _LEVELS = ("title", "part", "chapter", "section", "subsection", "subsubsection", "paragraph")
 _GROUP = r"\{(?:[^{}]|\{(?:[^{}]|\{[^{}]*+\})*+\})*+\}"
-_COMMENT = re.compile(r"(?s)(\\begin\{(verbatim|lstlisting|minted)\}.*?\\end\{\2\}|\\.)|%[^\n]*")
+_COMMENT = re.compile(
+    r"(?s)\\begin\{comment\}.*?\\end\{comment\}|%[^\n]*|\\verb\*?([^\w\s])(?P<verb>[^\n]*?)\1"
+    r"|\\url\{(?P<url>[^{}]*)\}|\\href\{[^{}]*\}"
+    r"|(?P<kept>\\begin\{(?P<code>verbatim|lstlisting|minted)\}.*?\\end\{(?P=code)\}|\\.)"
+)
+# Their arguments are sizes and colours, which would run into the numbers beside them.
+_LAYOUT = re.compile(
+    rf"\\(?:(?:row|cell|text|page)?color|colorbox|[hv]?phantom|[hv]space\*?|scalebox|rotatebox|raisebox|parbox"
+    rf"|begin\{{(?:minipage|multicols|subfigure|subtable|adjustbox)\}})(?:\[[^\]]*\])*{_GROUP}"
+    rf"|\\(?:resizebox\*?|setlength|setcounter|rule)(?:\[[^\]]*\])?{_GROUP}{_GROUP}|\\addlinespace(?:\[[^\]]*\])?"
+    rf"|\\(?:re)?newcommand\*?(?:{_GROUP}|\\[a-zA-Z]+)(?:\[[^\]]*\])*{_GROUP}"
+)
+_STACKED = re.compile(rf"\\(?:makecell|thead|shortstack)(?:\[\w*\])?({_GROUP})")
+_INNER_TABLE = re.compile(
+    rf"(?s)\\begin\{{tabular\}}(?:\[\w\])?{_GROUP}((?:(?!\\begin\{{tab|(?<!\\)&).)*?)\\end\{{tabular\}}(?=[\s}}]*(?:&|\\\\))"
+)
+# The converter drops what it does not know.
+_SIGNS = {
+    "euro": "€", "texteuro": "€", "EUR": "€", "pounds": "£", "textless": "<", "textgreater": ">", "textminus": "−",
+    "texttt": "", "textsf": "", "mbox": "", "fbox": "",
+}  # fmt: skip
 _STRUCTURE = re.compile(
     rf"(?s)\\(?P<command>{'|'.join(_LEVELS)}|caption)\*?\s*(?:\[[^\]]*\])?(?P<title>{_GROUP})"
     r"|\\begin\{(?P<name>(?:tabular[xy]?|longtable|verbatim|lstlisting|minted|equation|align|gather)\*?)\}"
@@ -29,8 +49,8 @@ _converter = LatexNodes2Text(math_mode="verbatim")
 
 
 def read_tex(source: str) -> Iterator[Draft | Finding]:
-    # A comment's line is no empty line, which would end the paragraph.
-    source = _COMMENT.sub(lambda match: match[1] or "{}", source)
+    source = _INNER_TABLE.sub(_on_one_line, _COMMENT.sub(_uncommented, source))
+    source = _LAYOUT.sub(lambda match: "{}" + "\n{}" * match[0].count("\n"), _STACKED.sub(_on_one_line, source))
     used = [name for name in _LEVELS if re.search(rf"\\{name}\b", source)]
     body, line, start = max(source.find(r"\begin{document}"), 0), 1, 0
     for match in _STRUCTURE.finditer(source):
@@ -51,11 +71,30 @@ def read_tex(source: str) -> Iterator[Draft | Finding]:
         yield finding("included-file", "warn", f"It includes {', '.join(included)}. Add those files too.")
 
 
+def _uncommented(match: re.Match[str]) -> str:
+    if literal := match["verb"] or match["url"]:
+        return re.sub(
+            r"\\?([%$&#_{}])", r"\\\1", literal.replace("\\", r"\textbackslash ").replace("~", r"\textasciitilde ")
+        )
+    # A comment's line is no empty line, which would end the paragraph.
+    return match["kept"] or "{}" + "\n{}" * match[0].count("\n")
+
+
+def _on_one_line(match: re.Match[str]) -> str:
+    """The lines of one cell are not rows of its table."""
+    return "{" + match[1].replace(r"\\", " ") + "}"
+
+
 def _plain(latex: str) -> str:
+    latex = re.sub(r"\\\\|\\([a-zA-Z]+)", lambda match: _SIGNS.get(match[1], match[0]), latex)
     latex = _SCRIPT.sub(
         lambda m: as_script(m[2] or m[4], raised=m[1] == "super" or m[3] == "^"), _WRAPPERS.sub("", latex)
     )
-    latex = re.sub(r"(?<!\\)\$([-+\d.,]+)\$", r"\1", latex)
+    latex = re.sub(
+        r"(?<!\\)\$(?:\\math[a-z]{2}\{)?((?:[-+\d.,]|\{,\}|\\%)+)\}?\$",
+        lambda match: match[1].replace("{,}", ","),
+        latex,
+    )
     latex = re.sub(r"\\item\b(?!\[)", "•", latex)
     return join_lines([" ".join(line.split()) for line in _converter.latex_to_text(latex).split("\n") if line.strip()])
 
@@ -64,8 +103,9 @@ def _environment(name: str, body: str, place: Locator) -> Iterator[Draft]:
     if not name.startswith(("tabular", "longtable")):
         yield text_draft("code" if name in ("verbatim", "lstlisting", "minted") else "formula", body.strip("\n"), place)
         return
-    body, cells = _RULES.sub("", re.sub(rf"^\s*(?:\[\w\])?(?:{_GROUP}){{1,2}}", "", body)), []
-    for row, written in enumerate(re.split(r"\\\\(?:\[[\d.-]+\w\w\])?|\\tabularnewline", body)):
+    width = "" if name in ("tabular", "longtable") else _GROUP
+    body, cells = _RULES.sub("", re.sub(rf"^\s*{width}\s*(?:\[\w\])?(?:\s|\{{\}})*{_GROUP}", "", body)), []
+    for row, written in enumerate(re.split(r"\\\\\*?(?:\[[\d.-]+\w\w\])?|\\tabularnewline", body)):
         column = 0
         for field in re.split(r"(?<!\\)&", written):
             spans = {kind: max(int(count), 1) for kind, count in _SPAN.findall(field)}

@@ -3,13 +3,14 @@
 import io
 import re
 from collections.abc import Iterator
-from datetime import datetime, time
+from datetime import datetime, time, timedelta
 from decimal import Decimal
 from typing import Any
 
 import openpyxl
 import xlrd
 from openpyxl.utils import get_column_letter
+from openpyxl.utils.datetime import from_excel
 
 from ibid.document import Finding, Locator, finding
 from ibid.ingest.drafts import Draft
@@ -17,6 +18,10 @@ from ibid.ingest.formats.cells import Placed
 from ibid.ingest.formats.flow import check_cells, heading_draft
 from ibid.ingest.formats.sheets import sheet_drafts
 from ibid.ingest.formats.spellings import respell_numbers
+
+# Built-in formats of Chinese Excel, such as 2024年1月1日, which openpyxl takes for General.
+_EASTERN_DATES = {*range(27, 37), *range(50, 59)}
+_LAST_DAY = 2_958_465  # 9999-12-31
 
 Values = dict[tuple[int, int], tuple[object, str]]  # each with its number format
 Spans = dict[tuple[int, int], tuple[int, int]]
@@ -40,7 +45,7 @@ def read_xlsx(content: bytes) -> Iterator[Draft | Finding]:
         values = {
             (row - 1, column - 1): (formulas[sheet.title, row, column], "")
             if (sheet.title, row, column) in uncalculated
-            else (cell.value, cell.number_format)
+            else (_value(cell, book.epoch), cell.number_format)
             for (row, column), cell in sheet._cells.items()
         }
         spans = {(r.min_row - 1, r.min_col - 1): (r.size["rows"], r.size["columns"]) for r in sheet.merged_cells.ranges}
@@ -52,6 +57,11 @@ def read_xlsx(content: bytes) -> Iterator[Draft | Finding]:
             f"{name}!{get_column_letter(column)}{row}. Open the workbook in Excel and save it."
         )
         yield finding("uncalculated", "warn", message)
+
+
+def _value(cell: Any, epoch: datetime) -> object:
+    dated = cell.data_type == "n" and cell.has_style and cell._style.numFmtId in _EASTERN_DATES
+    return from_excel(cell.value, epoch) if dated and 0 < (cell.value or 0) <= _LAST_DAY else cell.value
 
 
 def _formulas(content: bytes) -> dict[tuple[str, int, int], str]:
@@ -114,6 +124,9 @@ def shown(value: object, number_format: str) -> str:
     """A value with the meaning that its format gives it, and all its stored digits."""
     if isinstance(value, datetime):
         return value.date().isoformat() if value.time() == time() else value.isoformat(" ", "seconds")
+    if isinstance(value, timedelta):
+        minutes, seconds = divmod(round(abs(value.total_seconds())), 60)
+        return f"{'-' if value.days < 0 else ''}{minutes // 60}:{minutes % 60:02}:{seconds:02}"
     if isinstance(value, bool) or not isinstance(value, int | float):
         return "" if value is None else str(value).upper() if isinstance(value, bool) else str(value)
     number = Decimal(value if isinstance(value, int) else f"{value:.15g}")  # Excel's own precision
@@ -124,5 +137,8 @@ def shown(value: object, number_format: str) -> str:
         return f"{number.scaleb(2):f}%"
     if re.fullmatch("00+", pattern) and number == int(number):
         return f"{int(number):0{len(pattern)}}"
-    sign = re.search(r"(?:US|HK)?\$|[¥￥€£]", pattern)
-    return f"{sign[0] if sign else ''}{number:{',' if '#,#' in pattern else ''}f}{'%' if '%' in pattern else ''}"
+    sign = re.search(r"[A-Z]{0,2}\$|[¥￥€£]", re.sub(r'["\\]', "", pattern))
+    # A unit counts only where the format shows the stored number, and not its thousands or ten thousands.
+    unit = re.fullmatch(r'[^0#]*[#,]*[0#](?:\.[0#]+)?[\\ ]*" ?([万亿千百]+美?元|[万亿]|倍)"[\\ ]*', pattern)
+    after = "%" if "%" in pattern else unit[1] if unit else ""
+    return f"{sign[0] if sign else ''}{number:{',' if '#,#' in pattern else ''}f}{after}"
