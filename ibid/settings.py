@@ -71,6 +71,7 @@ class Settings(BaseSettings):
 
     profile: str = "compact"
     profiles: dict[str, ProfileSetting] = {}
+    reranker: ModelSetting | str | None = None
     model_folder: Path = user_cache_path("ibid") / "models"
     embedder_key: SecretStr | None = None
     reranker_key: SecretStr | None = None

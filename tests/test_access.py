@@ -7,6 +7,7 @@ import httpx
 import pytest
 
 from ibid import KnowledgeBase
+from ibid.errors import ForbiddenError, NotFoundError
 from tests.support import IBID, Pdf, serving, wait_until
 from tests.test_serve import call, over_http
 
@@ -164,3 +165,25 @@ def test_a_job_outlives_its_worker_and_one_that_is_cancelled_or_deleted_publishe
         assert ended(base, base.submit(write("last.txt", "The end.")).id).state == "done"
     assert base.job(deleted).state == "cancelled"
     assert [document.name for document in base.list_documents().documents] == ["killed.pdf", "last.txt"]
+
+
+def test_a_held_version_is_as_private_as_its_document(base, write):
+    base.add(write("s.md", SECRET), collections=["board"])
+    base.add(write("s.md", SECRET + "\n\n犌犅犜犛犐犆".encode()))
+    base.add(write("both.md", "犌犅犜犛犐犆"), collections=["board", "default"])
+    outsider = base.restricted_to(["default"])
+    (seen,) = outsider.findings()
+    assert seen.name == "both.md" and "/" not in seen.document and outsider.review_page(seen.document, None).blocks
+    with pytest.raises(NotFoundError):
+        outsider.remove("s.md")
+    with pytest.raises(ForbiddenError):
+        outsider.remove("both.md")
+    assert len(base.restricted_to(["board"]).findings()) == 2
+
+
+def test_odd_names_and_long_facts_are_refused_as_the_callers_fault(site):
+    http = site.client("odd", scope="write")
+    assert upload(http, "报" * 90 + ".md", b"x").status_code == 422
+    assert http.patch("/v1/documents/pump.md", json={"note": "x" * 60_000}).status_code == 422
+    asked = b'{"query": "x", "documents": ["a/\\ud800"]}'
+    assert http.post("/v1/search", content=asked, headers={"Content-Type": "application/json"}).status_code == 404

@@ -84,6 +84,13 @@ def test_a_header_of_two_rows_names_each_column_without_merged_cells(parse, writ
     assert table.columns == ["Item", "Sales / Home", "Sales / Abroad", "Costs / Home", "Costs / Abroad"]
 
 
+def test_a_workbooks_text_box_is_not_dropped_silently(parse, write):
+    content = offices.workbook(
+        lambda book: [sheet := book.add_worksheet(), sheet.write("A1", "x"), sheet.insert_textbox("B2", "Draft")]
+    )
+    assert [finding.gate for finding in parse(write("a.xlsx", content)).findings] == ["outside-cells"]
+
+
 def test_a_workbook_without_calculation_settings_opens(parse, write):
     archive = zipfile.ZipFile(io.BytesIO(FILES["a.xlsx"]))
     parts = {name: re.sub(rb"<calcPr[^>]*>", b"", archive.read(name)) for name in archive.namelist()}
@@ -101,6 +108,7 @@ def test_a_number_that_can_be_read_two_ways_is_settled_by_the_others_or_held(par
         ]
     )
     assert parse(write("a.xlsx", typed)).tables[0].rows[0][1].value == 1.234
+    assert parse(write("a.csv", 'Item,Sizes,Mass\nBolt,"1,2",1.250\nNut,"3,4",2\n')).holds
     assert "line 2, 1,234 may have" in parse(write("a.csv", "Item;Mass\nBolt;1,234\nNut;5\n")).holds[0].message
 
 

@@ -25,6 +25,7 @@ EN, ZH = "example-pumps-2024.pdf", "示例电气_2024年报.pdf"
         (EN, 3, "$12.4 billion", {}, "not_found"),
         (EN, 3, "12,486 thousand", {}, "not_found"),
         (EN, 3, "€12,486 million", {}, "not_found"),
+        (EN, 3, "$1 billion", {"row": "Income tax expense"}, "not_found"),
         (EN, 3, "2,486", {}, "not_found"),
         (EN, 3, "-12,486", {}, "not_found"),
         (EN, 3, "$6.43 million", {}, "not_found"),

@@ -6,6 +6,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 import pytest
 
 from ibid.errors import NotFoundError, UsageError
+from ibid.ingest.download import provenance
 from ibid.ingest.rules import rule_for
 from ibid.settings import Rule
 from tests import offices
@@ -97,6 +98,15 @@ def test_a_pattern_starts_at_any_folder(pattern, matches):
     assert rule_for("/x/a/b.pdf", [Rule(path=pattern, exclude=True)]).exclude == matches
 
 
+def test_brackets_in_a_pattern_are_brackets():
+    assert rule_for("/a/[2024] drafts/x.pdf", [Rule(path="[2024] drafts", exclude=True)]).exclude
+
+
+def test_urls_that_differ_in_a_token_stay_apart_without_showing_it():
+    first, second = (provenance(f"https://host/d?file_token={token}") for token in ("hunter", "gatherer"))
+    assert first != second and "hunter" not in first
+
+
 @pytest.fixture
 def site():
     pages = {}
@@ -127,7 +137,7 @@ def test_a_url_is_kept_without_its_secrets_and_new_bytes_there_are_a_new_version
     pages["/latest"] = 302, {"Location": "/file"}, []
     for version in (1, 2):
         pages["/file"] = 200, {"Content-Type": "text/html"}, [Pdf().prose(100, 3 + version).bytes()]
-        assert base.add(f"{url.replace('//', '//me:pass@')}/latest?id=7&token={version}").complete
+        assert base.add(f"{url.replace('//', '//me:pass@')}/latest?id=7&access_token={version}").complete
         document = listed(base)["latest.pdf"]
         assert (document.paths, document.version, document.format) == ([f"{url}/latest?id=7"], version, "pdf")
     pages["/sales"] = 200, {}, [offices.word()]

@@ -1,6 +1,8 @@
 """KnowledgeBase: what can be done with a base, and who may see what."""
 
 from ibid.base.access import Access
+from ibid.base.backups import Backups
+from ibid.base.bundles import Bundles
 from ibid.base.checking import Checking
 from ibid.base.jobs import Jobs
 from ibid.base.reviewing import Reviewing
@@ -8,7 +10,7 @@ from ibid.base.syncing import Syncing
 from ibid.store import queue
 
 
-class KnowledgeBase(Checking, Jobs, Syncing, Reviewing, Access):
+class KnowledgeBase(Checking, Jobs, Syncing, Reviewing, Backups, Bundles, Access):
     """A base, opened. It can be shared between threads; close it, or use it in a `with` block."""
 
     def work(self) -> None:

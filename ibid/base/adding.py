@@ -8,6 +8,7 @@ from functools import partial
 from psycopg.types.json import Jsonb
 
 from ibid.base.batch import AddReport, Batches, FileReport, Task
+from ibid.base.core import writes
 from ibid.base.parsing import Intake, check_tier, gathered
 from ibid.base.releasing import clean_facts
 from ibid.errors import BadFileError
@@ -64,6 +65,7 @@ class Adding(Batches):
     def _skipped(self, files: list[Found]) -> list[FileReport]:
         return [FileReport(path=file.label, status="skipped", reason=file.skipped) for file in files if file.skipped]
 
+    @writes
     def _add_files(
         self,
         files: list[Found],
@@ -105,6 +107,7 @@ class Adding(Batches):
         report = self._run_batch(tasks, note, progress, publish=publish, gone=gone)
         return report.model_copy(update={"files": report.files + self._skipped(files)})
 
+    @writes
     def reparse(
         self,
         document: str | None = None,

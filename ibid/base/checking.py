@@ -53,10 +53,11 @@ class Checking(Adding):
         entries = self._visible(active) if active else []
         with self._database.connection() as connection:
             pending = self._pending(connection)
-        notes = []
-        if active and digest(load_vocabulary(self.folder)) != digest(self._vocabulary(active.config)):
+        fed = self._is_fed()
+        notes = ["It is fed by bundles."] * fed
+        if active and not fed and digest(load_vocabulary(self.folder)) != digest(self._vocabulary(active.config)):
             notes.append("The glossary or the labels have changed. `ibid release build` applies them.")
-        if active and self._newly_set_profile(active):
+        if active and not fed and self._newly_set_profile(active):
             notes.append(f"The settings name the profile {self.settings.profile}. `ibid release build` switches to it.")
         return BaseStatus(
             base=self.folder,
@@ -68,7 +69,7 @@ class Checking(Adding):
             parser=self._database.run("base")[0][1],
             held=[addition.path for held, addition in pending if held],
             staged=[addition.path for held, addition in pending if not held],
-            stale=list(self._stale(entries)),
+            stale=[] if fed else list(self._stale(entries)),
             notes=notes,
         )
 

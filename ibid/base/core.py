@@ -5,10 +5,10 @@ import getpass
 import os
 import threading
 import weakref
-from collections.abc import Iterable, Mapping
-from functools import lru_cache
+from collections.abc import Callable, Iterable, Mapping
+from functools import lru_cache, wraps
 from pathlib import PurePath
-from typing import Self
+from typing import Any, Self, TypeVar, cast
 
 from pydantic import ValidationError
 
@@ -42,6 +42,7 @@ USUAL_FACTS = (
 )
 
 Where = Mapping[str, str | list[str]]
+Method = TypeVar("Method", bound=Callable[..., Any])
 
 
 class Core:
@@ -93,12 +94,19 @@ class Core:
         if self._collections is not None and not self._collections.issuperset(collections):
             raise ForbiddenError("That would change a collection outside this token's. Use a token that has them all.")
 
+    def _is_fed(self) -> bool:
+        return bool(self._database.run("is_fed")[0][0])
+
     def _active(self) -> Release | None:
         with self._database.connection() as connection:
             number = active_number(connection)
         return self._load_release(number) if number else None
 
     def _release(self, name: str | None) -> Release:
+        if name and not self._database.run("releases", id=number_of(name)):  # it may be loaded, and pruned since
+            raise NotFoundError(
+                f"There is no release r{number_of(name)}. `ibid release list` shows those that are kept."
+            )
         release = self._load_release(number_of(name)) if name else self._active()
         if release is None:
             raise NotFoundError("The base has no release yet. Add a document with `ibid add FILE`.")
@@ -162,6 +170,21 @@ class Core:
         return entries
 
 
+def writes(method: Method) -> Method:
+    """Marks what changes a base's documents. Nothing is pruned while it runs."""
+
+    @wraps(method)
+    def guarded(base: Core, *arguments: Any, **options: Any) -> Any:
+        if base._is_fed():
+            raise ForbiddenError(
+                "This base is fed by bundles, and the next one would undo that. Make the change where they are built."
+            )
+        with base._database.reusing():
+            return method(base, *arguments, **options)
+
+    return cast(Method, guarded)
+
+
 def find_entry(document: str, entries: list[Entry], where: str, *, paths: bool = True) -> Entry:
     """By id, by file name, or by the end of a path."""
     found = [entry for entry in entries if entry.id == document] or [
@@ -185,6 +208,5 @@ def find_entry(document: str, entries: list[Entry], where: str, *, paths: bool =
 def is_path_of(given: str, path: str) -> bool:
     parts = PurePath(given).parts
     return bool(parts) and (
-        PurePath(path).parts[-len(parts) :] == parts
-        or (len(parts) > 1 and os.path.realpath(given.replace("\0", "")) == path)
+        PurePath(path).parts[-len(parts) :] == parts or (len(parts) > 1 and os.path.realpath(printable(given)) == path)
     )

@@ -12,7 +12,7 @@ from psycopg.types.json import Jsonb
 
 from ibid.base.adding import Adding
 from ibid.base.batch import Task
-from ibid.base.core import DEFAULT_COLLECTION
+from ibid.base.core import DEFAULT_COLLECTION, writes
 from ibid.base.releasing import clean_facts
 from ibid.document import Data
 from ibid.errors import BadFileError, IbidError, NotFoundError, TooLargeError, UsageError
@@ -59,12 +59,13 @@ class _Cancelled(Exception):
 
 def upload_name(given: str | None) -> str:
     name = printable(given or "").replace("\\", "/").rpartition("/")[2].strip()
-    if not name.strip(".") or len(name) > MAX_NAME:
-        raise UsageError(f"An upload needs a file name of up to {MAX_NAME} characters.")
+    if not name.strip(".") or len(name.encode()) > MAX_NAME:
+        raise UsageError(f"An upload needs a file name of up to {MAX_NAME} bytes.")
     return name
 
 
 class Jobs(Adding):
+    @writes
     def submit(self, file: Path, *, collections: Sequence[str] = (), facts: Facts | None = None) -> JobInfo:
         """Queue a file. The same name in the same collections is the next version of that document."""
         groups = sorted(
@@ -139,6 +140,7 @@ class Jobs(Adding):
                     raise
             finally:
                 if outcome["state"] != "failed" or outcome["error"]:
+                    outcome["error"] = outcome["error"] and outcome["error"].replace(str(self.folder), "the base")
                     self._database.run("finish_job", id=job, **outcome)
 
     def _jobs(self, job: str | None) -> list[JobInfo]:
@@ -148,6 +150,7 @@ class Jobs(Adding):
         )
         return [JobInfo.model_validate(dict(zip(JobInfo.model_fields, row, strict=True))) for row in rows]
 
+    @writes
     def _publish_upload(self, job: str, request: _Request) -> dict[str, str | None]:
         done, lock = 0, threading.Lock()
 

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Collection, Sequence
 
-from ibid.base.core import DEFAULT_COLLECTION
+from ibid.base.core import DEFAULT_COLLECTION, writes
 from ibid.base.releasing import Published, Releasing
 from ibid.document import Document
 from ibid.errors import UsageError
@@ -16,6 +16,7 @@ from ibid.store.database import run
 
 
 class Merging(Releasing):
+    @writes
     def build(self, profile: str | None = None, *, progress: Progress = silently) -> Published:
         """Publish what is staged, with today's glossary and labels, and with other models if a profile is named."""
         active = self._active()

@@ -23,6 +23,8 @@ from ibid.pdf.pictures import media_type
 from ibid.settings import Progress, Settings, load_settings, silently
 from ibid.store.blobs import Blobs, Cache, sha256_of
 
+UNREADABLE = "it cannot be read:"
+
 
 @dataclass
 class Intake:
@@ -52,7 +54,7 @@ class Intake:
             kind = format_of(found.path, found.path.name, self.settings)
             sha256, file = sha256_of(found.path), found.path.open("rb")
         except OSError as error:
-            raise BadFileError(f"it cannot be read: {error.strerror}. Check its permissions.") from error
+            raise BadFileError(f"{UNREADABLE} {error.strerror}. Check its permissions.") from error
         with file:
             return Source(self.blobs.put_stream(file, sha256), kind, self.blobs, self.cache)
 

@@ -113,11 +113,9 @@ def _fit(claim: Quantity, printed: Quantity, spot: _Spot) -> Fit | None:
     if not (telling or spot.table or printed.currency or printed.counted) and printed.scale == 1:
         return None  # it may be a year or a code: 600123 is not 60万
     if claim.scale and printed.scale:
-        return (
-            "scaled"
-            if abs(claim.value * claim.scale - value * printed.scale) <= claim.step * claim.scale / 2 and claim.value
-            else None
-        )
+        # 581 million does round to 1 billion, but nobody would call that confirmed.
+        tolerance = min(claim.step / 2, abs(claim.value) / 10) * claim.scale
+        return "scaled" if abs(claim.value * claim.scale - value * printed.scale) <= tolerance and claim.value else None
     # A bare number may be the printed one rounded, or multiplied out.
     scales = (1, printed.scale or 1) if telling and claim.scale is None else ()
     return "scaled" if any(abs(claim.value - value * scale) <= claim.step / 2 for scale in scales) else None

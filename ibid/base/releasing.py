@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 
 from psycopg.types.json import Jsonb
 
-from ibid.base.core import DEFAULT_COLLECTION, find_entry, is_path_of
+from ibid.base.core import DEFAULT_COLLECTION, find_entry, is_path_of, writes
 from ibid.base.searching import Searching
 from ibid.document import Data
 from ibid.errors import NotFoundError, UsageError
@@ -19,6 +19,8 @@ from ibid.settings import Progress, silently
 from ibid.store.database import Connection, run
 from ibid.text import printable
 from ibid.text.terms import ANALYSER_VERSION
+
+MAX_FACTS = 4000  # characters; every hit repeats them
 
 Change = Callable[[Entries, Publisher], Entries]
 
@@ -51,6 +53,8 @@ def clean_facts(facts: Facts) -> Facts:
     }
     if reserved := {"", "id", "name", "format"} & set(cleaned):
         raise UsageError(f"{min(reserved)!r} cannot be set. Facts are written KEY=VALUE, such as year=2024.")
+    if len(str(cleaned)) > MAX_FACTS:
+        raise UsageError(f"A document's facts may have {MAX_FACTS:,} characters. Shorten them.")
     return {
         key: printable(value) if isinstance(value, str) else list(map(printable, value))
         for key, value in cleaned.items()
@@ -71,14 +75,14 @@ class Releasing(Searching):
     def activate(self, release: str) -> str:
         wanted = self._release(release)
         self._view(wanted)  # a release that cannot be opened must not become the active one
-        with publishing(self._database, self._load_release) as publisher:
+        with self._database.reusing(), publishing(self._database, self._load_release) as publisher:
             publisher.activate(wanted.number)
             self._audit(publisher.connection, "activate", wanted.name)
         return wanted.name
 
     def rollback(self) -> str:
         """Go back to the release that was active before this one."""
-        with publishing(self._database, self._load_release) as publisher:
+        with self._database.reusing(), publishing(self._database, self._load_release) as publisher:
             self._audit(publisher.connection, "rollback", active := f"to r{publisher.roll_back()}")
         return active.removeprefix("to ")
 
@@ -132,7 +136,7 @@ class Releasing(Searching):
                     id=entry.id,
                     collections=sorted(set(filter(None, names))) or [DEFAULT_COLLECTION],
                 )
-            return entries | {entry.id: entry.model_copy(update={"set_facts": entry.set_facts | facts})}
+            return entries | {entry.id: entry.model_copy(update={"set_facts": clean_facts(entry.set_facts | facts)})}
 
         return self._publish(change, "set facts")
 
@@ -142,10 +146,14 @@ class Releasing(Searching):
         try:
             entry = find_entry(name, entries, "the active release", paths=self._collections is None)
         except NotFoundError:
-            waiting = [addition.path for _, addition in self._pending(connection)] + [path for path, _ in uploads]
-            if found := [path for path in waiting if is_path_of(name, path)]:
-                return found
-            raise
+            waiting = [addition for _, addition in self._pending(connection) if is_path_of(name, addition.path)]
+            found = [addition.path for addition in waiting] + [path for path, _ in uploads if is_path_of(name, path)]
+            if not found:
+                raise
+            published = active.entries.values() if (active := self._active()) else ()
+            for item in [*waiting, *(entry for entry in published if not set(found).isdisjoint(entry.paths))]:
+                self._check_may_change(self._collections_of(item))
+            return found
         self._check_may_change(self._collections_today()[entry.id])
         one = [path for path in entry.paths if is_path_of(name, path) and name != entry.name]
         return one or [*entry.paths, *(path for path, source in uploads if source == entry.content.sha256)]
@@ -153,11 +161,18 @@ class Releasing(Searching):
     def _pending(self, connection: Connection) -> list[tuple[bool, Addition]]:
         """The files in no release yet, each with whether a gate holds it."""
         waiting = [(held, Addition.model_validate(data)) for held, data in run(connection, "pending")]
-        return [
-            (held, a)
-            for held, a in waiting
-            if self._collections is None or not self._collections.isdisjoint(a.collections or [DEFAULT_COLLECTION])
-        ]
+        own = self._collections
+        return [(held, a) for held, a in waiting if own is None or not own.isdisjoint(self._collections_of(a))]
+
+    def _collections_of(self, item: Entry | Addition) -> list[str]:
+        """A waiting file is as private as the document whose next version it would be."""
+        active, today = self._active(), self._collections_today()
+        if isinstance(item, Entry):
+            return today[item.id]
+        entries = active.entries.values() if active else ()
+        former = [e.id for e in entries if item.path in e.paths or e.content.identity == item.content.identity]
+        kept = [] if item.exclusive and item.collections else [name for entry in former for name in today[entry]]
+        return [*item.collections, *kept] or [DEFAULT_COLLECTION]
 
     def _set_aside(self, connection: Connection, addition: Addition) -> None:
         data = Jsonb(addition.model_dump(mode="json"))
@@ -184,6 +199,7 @@ class Releasing(Searching):
     def _indexer(self, config: Config, progress: Progress) -> Indexer:
         return Indexer(self._database, self._models, config, self._vocabulary(config), self._read_canonical, progress)
 
+    @writes
     def _publish(
         self, change: Change, note: str, *, config: Config | None = None, progress: Progress = silently
     ) -> Published:

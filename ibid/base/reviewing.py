@@ -7,7 +7,7 @@ from ibid.base.core import find_entry, is_path_of
 from ibid.base.merging import Merging
 from ibid.base.reading import Reading
 from ibid.base.releasing import Published
-from ibid.document import Block, Correction, Data, Document, Finding, Review, Table
+from ibid.document import Block, Correction, Data, Document, Finding, Review, Table, digest
 from ibid.errors import UsageError
 from ibid.index.facts import read_facts
 from ibid.index.manifest import Addition, Entries, Entry
@@ -48,7 +48,7 @@ class Reviewing(Merging, Reading):
                 ]
         return [
             DocumentFindings(
-                document=item.id if isinstance(item, Entry) else item.path,
+                document=item.id if isinstance(item, Entry) else self._handle(item),
                 name=item.name,
                 held=bool(item.content.holds),
                 findings=(parsed := self._canonical(item.content.canonical)).findings,
@@ -93,6 +93,10 @@ class Reviewing(Merging, Reading):
     def review_image(self, document: str, page: int) -> bytes:
         return self._picture(self._reviewed(document), {page: []})
 
+    def _handle(self, waiting: Addition) -> str:
+        """The server's paths are not for a token that is limited to some collections."""
+        return waiting.path if self._collections is None else "w" + digest(waiting.path)[:10]
+
     def _reviewed(self, document: str) -> Addition | Entry:
         active = self._active()
         with self._database.connection() as connection:
@@ -103,12 +107,12 @@ class Reviewing(Merging, Reading):
         waiting = [
             addition
             for _, addition in self._pending(connection)
-            if document == addition.name or is_path_of(document, addition.path)
+            if document in (addition.name, self._handle(addition)) or is_path_of(document, addition.path)
         ]
         if len(waiting) > 1:
             raise UsageError(
-                f"{len(waiting)} waiting files are called {document!r}. Use a path: "
-                f"{', '.join(a.path for a in waiting)}."
+                f"{len(waiting)} waiting files are called {document!r}. Use one of: "
+                f"{', '.join(map(self._handle, waiting))}."
             )
         return (
             waiting[0]
@@ -124,7 +128,7 @@ class Reviewing(Merging, Reading):
             item = self._under_review(
                 document, publisher.connection, self._visible(publisher.active) if publisher.active else []
             )
-            self._check_may_change(self._collections_today()[item.id] if isinstance(item, Entry) else item.collections)
+            self._check_may_change(self._collections_of(item))
             self._audit(publisher.connection, note, item.name)
             revised = revise(self._canonical(item.content.canonical))
             update = {"content": self._stored(revised, item.content), "read_facts": read_facts(revised, item.name)}

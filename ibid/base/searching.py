@@ -74,8 +74,17 @@ class Searching(Core):
         return evaluate(view, read_questions(questions), embedder, self._reranker(view.release) if rerank else None)
 
     def _reranker(self, release: Release) -> Reranker | None:
-        model = release.config.profile.reranker
+        model = self._models.chosen_reranker or release.config.profile.reranker
         return self._models.reranker(model) if model else None
+
+    def _try(self, draft: Release) -> None:
+        """Raises whatever a search of this release would."""
+        view = self._new_view(draft)
+        if (everything := view.documents(draft.entries)).any():
+            ranker = Ranker(
+                view, "report", everything, everything, self._models.embedder(draft.config.profile.embedder)
+            )
+            find(ranker, Query(query="report", k=1), everything, everything, self._reranker(draft), str)
 
     def _hit(self, hit: str, release: Release) -> tuple[Entry, Chunk]:
         view = self._view(release)

@@ -9,6 +9,7 @@ from typing import Literal
 
 from ibid.base.adding import Adding
 from ibid.base.batch import AddReport
+from ibid.base.parsing import UNREADABLE
 from ibid.document import Data
 from ibid.errors import IbidError, NotFoundError
 from ibid.ingest.files import Found, find_files
@@ -16,7 +17,7 @@ from ibid.settings import Progress, silently
 from ibid.store.blobs import sha256_of
 
 SETTLE = 3.0  # seconds for which a file must stay as it is, before it counts as copied
-RETRY = 60  # seconds until a round that failed is tried again
+RETRY = 60  # seconds until a round that failed, or a file that was locked, is tried again
 
 
 class Step(Data):
@@ -43,6 +44,7 @@ class Syncing(Adding):
         root = Path(folder).expanduser().resolve()
         synced: dict[str, object] = {}
         before: dict[str, object] = {}
+        retries: dict[str, float] = {}
         complaint, first = None, True
         while True:
             try:
@@ -54,8 +56,13 @@ class Syncing(Adding):
                 calm, before = len(still) == len(now), now
                 gone = self._gone(root, files) if calm and (first or ready or synced.keys() - now.keys()) else []
                 if ready or gone:
-                    yield self._mirror(ready, gone, False, silently)
+                    yield (report := self._mirror(ready, gone, False, silently))
+                    locked = [file.path for file in report.files if (file.reason or "").startswith(UNREADABLE)]
+                    retries |= dict.fromkeys(locked, time.monotonic() + RETRY)
                 synced = now if calm else synced | {file.label: now[file.label] for file in ready}
+                for path in [path for path, due in retries.items() if due < time.monotonic()]:
+                    synced = synced | {path: None}
+                    del retries[path]
                 complaint, first = None, first and not calm
             except IbidError as error:
                 if complaint != (complaint := str(error)):

@@ -14,6 +14,7 @@ from ibid.errors import IbidError, NotFoundError, UsageError
 
 if TYPE_CHECKING:
     from ibid.base.batch import AddReport
+    from ibid.base.pruning import Pruned
     from ibid.base.releasing import Published
     from ibid.base.reviewing import Reviewed
     from ibid.base.syncing import Step
@@ -23,6 +24,7 @@ ParserOption = Annotated[
     str | None,
     typer.Option(help="mineru, native or docling. In a list such as mineru,native the later ones are fallbacks."),
 ]
+DryRun = Annotated[bool, typer.Option("--dry-run", help="Only show what would change.")]
 Reason = Annotated[str, typer.Option("--reason", help="Why; it is recorded.")]
 By = Annotated[str | None, typer.Option("--by", help="Who; by default your account's name.")]
 
@@ -59,7 +61,7 @@ def add(
 def sync(
     folder: Annotated[Path, typer.Argument(metavar="DIR")],
     watch: Annotated[bool, typer.Option("--watch", help="Keep at it, until Ctrl-C.")] = False,
-    dry_run: Annotated[bool, typer.Option("--dry-run", help="Only show what would change.")] = False,
+    dry_run: DryRun = False,
 ) -> None:
     """Mirror a folder in one release: new, changed, moved and deleted files."""
     if watch and dry_run:
@@ -100,10 +102,27 @@ def reparse(
 
 
 @command()
-def remove(documents: Annotated[list[str], typer.Argument(metavar="DOC...")]) -> None:
+def remove(
+    documents: Annotated[list[str], typer.Argument(metavar="DOC...")],
+    purge: Annotated[bool, typer.Option("--purge", help="Erase one for good, with every release that has it.")] = False,
+    dry_run: DryRun = False,
+) -> None:
     """Publish a release without these documents. Earlier releases keep them."""
+    if (purge and len(documents) > 1) or (dry_run and not purge):
+        raise UsageError("--purge takes one document, and --dry-run goes with --purge.")
     with open_base() as base:
-        show_published(base.remove(documents))
+        if purge:
+            show_pruned(base.purge(documents[0], dry_run=dry_run), dry_run)
+        else:
+            show_published(base.remove(documents))
+
+
+def show_pruned(pruned: "Pruned", dry_run: bool) -> None:
+    names = ", ".join(pruned.dropped) or "no release"
+    show(
+        pruned,
+        f"That would drop {names}." if dry_run else f"Dropped {names}; {pruned.freed / 2**20:,.1f} MB of files freed.",
+    )
 
 
 @command("set")

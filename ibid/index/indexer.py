@@ -56,7 +56,7 @@ class Indexer:
 
     def _index(self, canonical: str) -> tuple[int, list[tuple[int, int]]]:
         chunks = chunk_document(self.load(canonical), self.vocabulary.labels)
-        chunk_set = self._save(canonical, chunks)
+        chunk_set = save_chunks(self.database, self.config.chunk_set(canonical), canonical, chunks)
         model = self.config.profile.embedder
         embedder = self.models.embedder(model, bulk=True)
         windows = [
@@ -83,11 +83,12 @@ class Indexer:
         self.progress("Indexing documents", 1, 0)
         return chunk_set, [(ordinal, key) for ordinal, key, _ in windows]
 
-    def _save(self, canonical: str, chunks: list[Chunk]) -> int:
-        key, postings = self.config.chunk_set(canonical), Postings.of(chunks).to_bytes()
-        with self.database.transaction() as connection:
-            for (chunk_set,) in run(connection, "save_chunk_set", key=key, canonical=canonical, postings=postings):
-                with connection.cursor().copy(queries()["copy_chunks"]) as copy:
-                    for ordinal, chunk in enumerate(chunks):
-                        copy.write_row((chunk_set, ordinal, chunk.model_dump_json(exclude_none=True)))
-            return run(connection, "chunk_sets", keys=[key], embedder="")[0][1]
+
+def save_chunks(database: Database, key: str, canonical: str, chunks: list[Chunk]) -> int:
+    postings = Postings.of(chunks).to_bytes()
+    with database.transaction() as connection:
+        for (chunk_set,) in run(connection, "save_chunk_set", key=key, canonical=canonical, postings=postings):
+            with connection.cursor().copy(queries()["copy_chunks"]) as copy:
+                for ordinal, chunk in enumerate(chunks):
+                    copy.write_row((chunk_set, ordinal, chunk.model_dump_json(exclude_none=True)))
+        return run(connection, "chunk_sets", keys=[key], embedder="")[0][1]

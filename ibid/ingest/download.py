@@ -10,6 +10,7 @@ from urllib.parse import unquote, urlsplit
 
 import httpx
 
+from ibid.document import digest
 from ibid.errors import BadFileError, TooLargeError
 from ibid.ingest.files import Found
 from ibid.ingest.formats import EXTENSIONS, TEXTUAL, sniff
@@ -25,9 +26,10 @@ _TEXT_TYPES = {
     "text/plain": ".txt",
     "text/html": ".html",
 }
-_SECRET = re.compile(
-    r"(?i)(?:x-(?:amz|goog|oss)-.*|.*(?:token|signature|secret|password|accesskeyid)|sig|sign|auth|api_?key|expires)=.*"
+_CREDENTIAL = re.compile(
+    r"(?i)x-(?:amz|goog|oss)-.*|.*(?:signature|secret|password|accesskeyid)|(?:access|api|auth)_?(?:key|token)|sign?|auth|pwd|expires"
 )
+_MAYBE_SECRET = re.compile(r"(?i).*(?:token|key)")  # or what tells one document from another
 
 
 def is_url(given: object) -> bool:
@@ -37,9 +39,12 @@ def is_url(given: object) -> bool:
 def provenance(url: str) -> str:
     """The URL without its password and signature, which every reader of the base would see."""
     address, _, query = re.sub(r"(?<=://)[^/?#]*@", "", url, count=1).partition("#")[0].partition("?")
-    return printable(
-        f"{address}?{'&'.join(part for part in query.split('&') if not _SECRET.fullmatch(part))}".rstrip("?")
-    )
+    kept = [
+        f"{name}=~{digest(value)[:12]}" if _MAYBE_SECRET.fullmatch(name) else name + equals + value
+        for name, equals, value in (part.partition("=") for part in query.split("&"))
+        if not _CREDENTIAL.fullmatch(name)
+    ]
+    return printable(f"{re.sub('(?i);jsessionid=[^/]*', '', address)}?{'&'.join(kept)}".rstrip("?"))
 
 
 def download(url: str, folder: Path, settings: Settings) -> Found:

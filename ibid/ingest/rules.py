@@ -24,7 +24,7 @@ def rule_for(path: str, rules: Sequence[Rule]) -> Rule:
 def _matches(path: str, pattern: str) -> bool:
     """A pattern may start at any folder, and one that names a folder covers all that is in it."""
     path, pattern = (text.replace("\\", "/").casefold() for text in (path, pattern))
-    pattern = pattern.removeprefix("./").rstrip("/")
+    pattern = pattern.removeprefix("./").rstrip("/").replace("[", "[[]")  # brackets are common in names
     return any(
         fnmatchcase(path, start + middle + end)
         for start in ("", "*/")

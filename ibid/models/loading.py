@@ -4,10 +4,11 @@ import shutil
 import threading
 from collections import defaultdict
 from collections.abc import Callable
+from functools import cached_property
 from typing import Any
 
 from ibid.models.interfaces import Embedder, Reranker
-from ibid.models.profiles import Model, Profile
+from ibid.models.profiles import Model, Profile, from_setting, pinned
 from ibid.models.quantised import QuantisedEmbedder, QuantisedReranker, exported
 from ibid.settings import Settings
 
@@ -17,6 +18,11 @@ class Models:
         self._settings = settings
         self._loaded: dict[object, Any] = {}
         self._locks: dict[object, threading.Lock] = defaultdict(threading.Lock)
+
+    @cached_property
+    def chosen_reranker(self) -> Model | None:
+        """The one that this machine's settings put in place of every release's own."""
+        return pinned(from_setting(self._settings.reranker)) if self._settings.reranker else None
 
     def embedder(self, model: Model, *, bulk: bool = False) -> Embedder:
         """An int8 model goes to a GPU only for `bulk` work: a query takes less time than importing torch."""

@@ -22,9 +22,13 @@ EXPORT_VERSION = 1
 Role = Literal["embedder", "reranker"]
 
 
+def export_name(model: Model) -> str:
+    return f"{Path(model.model).name}-{model.key}-{EXPORT_VERSION}"
+
+
 def exported(model: Model, role: Role, root: Path) -> Path:
     """The folder of the export, which is made on first need, in a process that takes its memory away with it."""
-    folder = root / f"{Path(model.model).name}-{model.key}-{EXPORT_VERSION}"
+    folder = root / export_name(model)
     if not folder.exists():
         root.mkdir(parents=True, exist_ok=True)
         with FileLock(f"{folder}.lock"):

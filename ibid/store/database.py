@@ -1,6 +1,7 @@
 """Connections to PostgreSQL, the named queries in sql/, and migrations."""
 
 import re
+import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import cache
@@ -15,7 +16,7 @@ from ibid.errors import StoreError
 
 Connection = psycopg.Connection[Any]
 
-MIGRATION_LOCK, PUBLISHING_LOCK = 0x1B1D_0001, 0x1B1D_0002
+MIGRATION_LOCK, PUBLISHING_LOCK, PRUNING_LOCK = 0x1B1D_0001, 0x1B1D_0002, 0x1B1D_0003
 MIN_PGVECTOR = (0, 8)  # iterative scans
 POOL_SIZE = 12
 CONNECT_TIMEOUT = 10  # seconds
@@ -42,7 +43,7 @@ class Database:
     def __init__(self, address: Callable[[], str]) -> None:
         """`address` is asked for each new connection, so that it can restart an embedded server that has died."""
         with _translated(), psycopg.connect(address(), autocommit=True, connect_timeout=CONNECT_TIMEOUT) as connection:
-            _migrate(connection)
+            migrate(connection)
         self.address = address
         self._pool = ConnectionPool(
             address,
@@ -75,6 +76,30 @@ class Database:
         with self.connection() as connection, connection.transaction():
             yield connection
 
+    @contextmanager
+    def reusing(self) -> Iterator[None]:
+        """Nothing is pruned meanwhile. Whoever stores or reuses something holds this until a row names it."""
+        with self._for_a_lock() as connection:
+            run(connection, "hold_off_pruning", lock=PRUNING_LOCK)
+            yield
+
+    @contextmanager
+    def alone(self) -> Iterator[None]:
+        """Waits until nobody is reusing anything."""
+        with self._for_a_lock() as connection:
+            while not run(connection, "try_pruning", lock=PRUNING_LOCK)[0][0]:
+                time.sleep(0.2)
+            yield
+
+    @contextmanager
+    def _for_a_lock(self) -> Iterator[Connection]:
+        # Not from the pool, which those who hold a lock would empty while they wait for a second connection.
+        with (
+            _translated(),
+            psycopg.connect(self.address(), autocommit=True, connect_timeout=CONNECT_TIMEOUT) as connection,
+        ):
+            yield connection
+
     def run(self, query: str, /, **parameters: Any) -> list[Any]:
         with self.connection() as connection:
             return run(connection, query, **parameters)
@@ -100,8 +125,8 @@ def _configure(connection: Connection) -> None:
     register_vector(connection)
 
 
-def _migrate(connection: Connection) -> None:
-    known = migrations()
+def migrate(connection: Connection, *, up_to: int | None = None) -> None:
+    known = [(number, script) for number, script in migrations() if up_to is None or number <= up_to]
     with connection.transaction():
         run(connection, "lock_migrations", lock=MIGRATION_LOCK)
         ((set_up, encoding, pgvector),) = run(connection, "prerequisites")

@@ -8,6 +8,7 @@ from typing import Any
 import procrastinate
 import psycopg
 
+from ibid.errors import StoreError
 from ibid.store.database import Connection, Database, queries
 
 TASK = "upload"
@@ -31,7 +32,8 @@ def work(database: Database, run_job: Callable[[str], None]) -> None:
     app = procrastinate.App(
         connector=procrastinate.PsycopgConnector(conninfo=database.address, configure=configure, min_size=1, max_size=3)
     )
-    app.task(name=TASK)(run_job)
+    # A job that could not even record its state must come again, or it would wait for ever.
+    app.task(name=TASK, retry=procrastinate.RetryStrategy(wait=SILENCE, retry_exceptions=[StoreError]))(run_job)
 
     async def take_over() -> None:
         while True:

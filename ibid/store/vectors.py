@@ -44,8 +44,13 @@ class VectorTable:
             )
         with database.transaction() as connection:
             for (embedder,) in run(connection, "save_embedder", key=key, dimensions=dimensions):
-                connection.execute(cls(database, embedder, dimensions)._query("create_vectors"))
+                for step in ("create_vectors", "index_vectors"):
+                    connection.execute(cls(database, embedder, dimensions).query(step))
             return cls(database, *run(connection, "embedder", key=key)[0])
+
+    @property
+    def name(self) -> str:
+        return f"vectors_{self.embedder}"
 
     def known(self, keys: Sequence[int]) -> set[int]:
         with self.database.connection() as connection:
@@ -63,7 +68,7 @@ class VectorTable:
             for i in sorted(range(len(keys)), key=keys.__getitem__)
         ]
         with self.database.transaction() as connection, connection.cursor() as cursor:
-            cursor.executemany(self._query("save_vector"), rows)
+            cursor.executemany(self.query("save_vector"), rows)
 
     def link(self, chunk_set: int, windows: Sequence[tuple[int, int]]) -> None:
         """Record each chunk's vectors, as (ordinal, key), and with that the chunk set as complete."""
@@ -84,6 +89,16 @@ class VectorTable:
         with self.database.connection() as connection:
             return self._run(connection, "windows_of_set", chunk_set=chunk_set)
 
+    def of_set(self, chunk_set: int) -> tuple[NDArray[np.int64], NDArray[np.int64], NDArray[np.float16]]:
+        """Its windows' ordinals, keys and vectors."""
+        with self.database.connection() as connection:
+            rows = self._run(connection, "vectors_of_set", chunk_set=chunk_set)
+        ordinals, keys = (np.array([row[field] for row in rows], np.int64) for field in (0, 1))
+        return ordinals, keys, np.array([row[2].to_numpy() for row in rows], np.float16).reshape(-1, self.dimensions)
+
+    def drop_unused(self, connection: Connection) -> None:
+        connection.execute(self.query("drop_unused_vectors"), {"embedder": self.embedder})
+
     def nearest(
         self, query: NDArray[np.float32], chunk_sets: Sequence[int], limit: int, *, exact: bool
     ) -> list[Neighbour]:
@@ -101,11 +116,7 @@ class VectorTable:
 
     def _run(self, connection: Connection, query: str, /, **parameters: Any) -> list[Any]:
         # Never prepared: the right plan depends on how many chunk sets there are.
-        return connection.execute(
-            self._query(query), parameters | {"embedder": self.embedder}, prepare=False
-        ).fetchall()
+        return connection.execute(self.query(query), parameters | {"embedder": self.embedder}, prepare=False).fetchall()
 
-    def _query(self, name: str) -> sql.Composed:
-        return sql.SQL(queries()[name]).format(
-            vectors=sql.Identifier(f"vectors_{self.embedder}"), dimensions=self.dimensions
-        )
+    def query(self, name: str) -> sql.Composed:
+        return sql.SQL(queries()[name]).format(vectors=sql.Identifier(self.name), dimensions=self.dimensions)

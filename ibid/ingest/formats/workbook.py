@@ -2,6 +2,7 @@
 
 import io
 import re
+import zipfile
 from collections.abc import Iterator
 from datetime import datetime, time, timedelta
 from decimal import Decimal
@@ -50,6 +51,12 @@ def read_xlsx(content: bytes) -> Iterator[Draft | Finding]:
         }
         spans = {(r.min_row - 1, r.min_col - 1): (r.size["rows"], r.size["columns"]) for r in sheet.merged_cells.ranges}
         yield from _sheet(sheet.title, values, spans)
+    with zipfile.ZipFile(io.BytesIO(content)) as archive:
+        drawings = [name for name in archive.namelist() if name.startswith("xl/drawings/drawing")]
+        if any(b"<a:t>" in archive.read(name) for name in drawings) or any(cell.comment for cell in stored.values()):
+            yield finding(
+                "outside-cells", "warn", "Its comments or text boxes were not read. Put what matters into cells."
+            )
     if uncalculated:
         name, row, column = min(uncalculated)
         message = (

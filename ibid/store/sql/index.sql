@@ -32,6 +32,8 @@ INSERT INTO embedders (key, dimensions) VALUES (%(key)s, %(dimensions)s) ON CONF
 -- Plain storage keeps a vector in its row, where a scan reads it without a second look-up. 4,000 halves just fit.
 CREATE TABLE {vectors} (key bigint PRIMARY KEY, embedding halfvec({dimensions}) NOT NULL);
 ALTER TABLE {vectors} ALTER COLUMN embedding SET STORAGE PLAIN;
+
+-- name: index_vectors
 CREATE INDEX ON {vectors} USING hnsw (embedding halfvec_ip_ops);
 
 -- name: known_vectors

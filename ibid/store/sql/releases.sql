@@ -18,8 +18,9 @@ ON CONFLICT DO NOTHING;
 
 -- name: save_release
 -- Numbered under the publishing lock, and not by a sequence, so that a failed attempt leaves no gap.
+WITH counted AS (UPDATE base SET last_release = last_release + 1 RETURNING last_release)
 INSERT INTO releases (id, hash, config, documents, note)
-SELECT coalesce(max(id), 0) + 1, %(hash)s, %(config)s, %(documents)s, %(note)s FROM releases
+SELECT last_release, %(hash)s, %(config)s, %(documents)s, %(note)s FROM counted
 RETURNING id;
 
 -- name: fill_release
