@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from decimal import Decimal
 
-from ibid.document import Finding, finding
+from ibid.document import Finding
 from ibid.ingest.formats.cells import Placed
 
 _NUMBER = re.compile(r"[-+−(\s$€£¥]*(\d(?:[\d.,'’\u00a0\u202f ]*\d)?)[)%\s€]*")
@@ -31,6 +31,7 @@ def respell_numbers(cells: list[Placed], separator: str | None = None) -> Iterat
                 marks.setdefault(scope, set()).add("," if comma else ".")
     doubted = set()
     for cell, digits in numbers:
-\1        if separator == "," and cell.column not in marks and known == {","}:
+        known = marks.get(cell.column) or marks[None] or ({".", ","} if separator == ";" else {"."})
+        if separator == "," and cell.column not in marks and known == {","}:
             # The commas of that other column may only part the items of lists.
             known = {".", ","}
