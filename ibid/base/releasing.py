@@ -151,7 +151,8 @@ class Releasing(Searching):
             if not found:
                 raise
             published = active.entries.values() if (active := self._active()) else ()
-            for item in [*waiting, *(entry for entry in published if not set(found).isdisjoint(entry.paths))]:
+            touched: list[Entry | Addition] = [*waiting, *(e for e in published if not set(found).isdisjoint(e.paths))]
+            for item in touched:
                 self._check_may_change(self._collections_of(item))
             return found
         self._check_may_change(self._collections_today()[entry.id])

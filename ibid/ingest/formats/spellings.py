@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from decimal import Decimal
 
-from ibid.document import Finding
+from ibid.document import Finding, finding
 from ibid.ingest.formats.cells import Placed
 
 _NUMBER = re.compile(r"[-+−(\s$€£¥]*(\d(?:[\d.,'’\u00a0\u202f ]*\d)?)[)%\s€]*")
@@ -33,5 +33,18 @@ def respell_numbers(cells: list[Placed], separator: str | None = None) -> Iterat
     for cell, digits in numbers:
         known = marks.get(cell.column) or marks[None] or ({".", ","} if separator == ";" else {"."})
         if separator == "," and cell.column not in marks and known == {","}:
-            # The commas of that other column may only part the items of lists.
-            known = {".", ","}
+            known = {".", ","}  # the commas of that other column may only part the items of lists
+        # In a file of commas, 1,5 alone in its column is as likely a list.
+        if known == {","} and _WITH_COMMA.fullmatch(digits) and (separator != "," or marks[None] == {","}):
+            cell.raw, cell.text = cell.text, cell.text.replace(digits, re.sub(r"[^\d,]", "", digits).replace(",", "."))
+        elif len(known) > 1 and re.fullmatch(r"[1-9]\d{0,2}[.,]\d{3}", digits) and cell.column not in doubted:
+            doubted.add(cell.column)
+            assert cell.locator
+            message = (
+                f"In {cell.locator.describe()}, {digits} may have a decimal mark or a thousands mark, and the "
+                "file does "
+                "not show which. Save it with decimal points and no thousands marks, or accept that a point is decimal."
+            )
+            yield finding("decimal-mark", "hold", message)
+        elif _WITH_POINT.fullmatch(digits) and "." in digits and (plain := re.sub(r"[^\d.,]", "", digits)) != digits:
+            cell.raw, cell.text = cell.text, cell.text.replace(digits, plain)
