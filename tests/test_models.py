@@ -116,12 +116,10 @@ def test_another_profile_is_a_new_release_with_2560_dimensions_under_hnsw(base, 
     assert (hit.document.name, hit.explain.dense, hit.explain.reranker) == ("a.txt", 1, None)
     calls = len(endpoint.seen)
     assert base.search("seal", release="r1").hits and len(endpoint.seen) == calls
+    vectors = base._view(base._release("r2")).vectors
     with base._database.connection() as connection:
-        indexes = connection.execute("SELECT indexdef FROM pg_indexes WHERE tablename = 'vectors_2'").fetchall()
-    assert (
-        any("hnsw" in definition for (definition,) in indexes)
-        and base._view(base._release("r2")).vectors.dimensions == 2560
-    )
+        indexes = connection.execute("SELECT indexdef FROM pg_indexes WHERE tablename = %s", [vectors.name]).fetchall()
+    assert any("hnsw" in definition for (definition,) in indexes) and vectors.dimensions == 2560
 
 
 @pytest.fixture(scope="module")

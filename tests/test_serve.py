@@ -1,6 +1,7 @@
 import asyncio
 import io
 import re
+import socket
 import threading
 from types import SimpleNamespace
 
@@ -12,7 +13,9 @@ from mcp import Client, StdioServerParameters
 from mcp.client.streamable_http import streamable_http_client
 from PIL import Image
 
-from tests.support import IBID, ibid, serving
+from ibid.serve.server import listen
+from ibid.settings import Settings
+from tests.support import IBID, free_port, ibid, serving
 
 QUESTION = "示例电气2024年的营收是多少？"
 
@@ -53,6 +56,15 @@ def test_the_cli_rest_and_mcp_over_both_transports_give_the_same_hits(server, sa
         env=env | {"IBID_MODEL_FOLDER": str(sample_base.settings.model_folder)},
     )
     assert call(stdio, "search_knowledge", asked).structured_content == rest
+
+
+def test_accepted_connections_send_without_delay():
+    with (
+        listen(Settings(port=free_port())) as listener,
+        socket.create_connection(listener.getsockname()),
+        listener.accept()[0] as accepted,
+    ):
+        assert accepted.getsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY)
 
 
 def test_an_mcp_error_tells_the_agent_what_to_do(server):

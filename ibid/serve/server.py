@@ -96,7 +96,10 @@ def listen(settings: Settings) -> socket.socket:
     """Before anything else, so that a port in use costs neither time nor the first token."""
     family = socket.AF_INET6 if ":" in settings.host else socket.AF_INET
     try:
-        return socket.create_server((settings.host, settings.port), family=family, backlog=512)
+        listener = socket.create_server((settings.host, settings.port), family=family, backlog=512)
+        # asyncio sets this only on sockets that it made. Without it, every answer waits 40 ms for an acknowledgement.
+        listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+        return listener
     except OSError as error:
         raise IbidError(
             f"Cannot listen on {settings.host}:{settings.port}: {error.strerror}. Choose another with --host or --port."
