@@ -1,9 +1,10 @@
 """Is a quote, or a number, really there?"""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from difflib import SequenceMatcher
+from functools import cache
 from itertools import pairwise
 from typing import Literal
 
@@ -51,7 +52,8 @@ def verify(
         if claim
         else [("found", spot) for spot in _occurrences(document, wanted)]
     )
-    placed = [(fit, spot) for fit, spot in fitting if _is_at(spot, row, column)]
+    is_at = _place_test(document, row, column)
+    placed = [(fit, spot) for fit, spot in fitting if is_at(spot)]
 
     def answer(
         status: Literal["found", "scaled", "other_page", "not_found"],
@@ -75,7 +77,7 @@ def verify(
     if rounded := [spot for _, spot in placed if _is_on(spot, page)]:
         return answer("scaled", "It matches after scaling or rounding." + _caveat(claim, rounded[0]), rounded)
     if misplaced := [spot for _, spot in fitting if _is_on(spot, page)]:
-        expected = [spot for _, spot in numbers if _is_on(spot, page) and _is_at(spot, row, column)]
+        expected = [spot for _, spot in numbers if _is_on(spot, page) and is_at(spot)]
         said = "It is on the page, but not in that row or column." + (
             f" There stands {expected[0].cells[0].text}." if len(expected) == 1 else ""
         )
@@ -84,7 +86,7 @@ def verify(
         pages = ", ".join(map(str, sorted({spot.block.page or 0 for spot in elsewhere})[:MAX_MATCHES]))
         return answer("other_page", f"It is not on page {page}, but on {pages}.", elsewhere)
     here = [(printed, spot) for printed, spot in numbers if _is_on(spot, page)]
-    nearest = _nearest_number(claim, here, row, column) if claim and here else _nearest_text(document, page, wanted)
+    nearest = _nearest_number(claim, here, is_at) if claim and here else _nearest_text(document, page, wanted)
     return answer(
         "not_found",
         "It is not in the document, with that sign, scale and currency." if claim else "It is not in the document.",
@@ -232,38 +234,41 @@ def _label(table: Table, row: int) -> str:
     )
 
 
-def _is_at(spot: _Spot, row: str | None, column: str | None) -> bool:
-    table = spot.table
-    if not table:
-        return not row and not column
+def _place_test(document: Document, row: str | None, column: str | None) -> Callable[[_Spot], bool]:
+    """Whether a spot is in that row and column."""
+    tables = {table.id: table for table in document.tables}
 
-    def chosen(wanted: str | None, names: list[list[str]]) -> list[int]:
-        """A name that is there whole is meant, and not the longer ones that contain it."""
-        key = squeeze(wanted or "").strip(":")
-        whole = [index for index, own in enumerate(names) if key in (squeeze(name).strip(":") for name in own)]
-        return (key and whole) or [
-            index
-            for index, own in enumerate(names)
-            if all(squeeze(part) in squeeze(" ".join(own)) for part in fold(wanted or "").split())
-        ]
-
-    rows = (
-        [
-            [cells[0].text, _label(table, index), f"{cells[0].group or ''} {cells[0].text}"]
+    @cache
+    def allowed(name: str) -> tuple[set[int], set[int]]:
+        table = tables[name]
+        rows = [
+            [cells[0].text, _label(table, index), f"{cells[0].group or ''} {cells[0].text}"] if row else []
             for index, cells in enumerate(table.rows)
         ]
-        if row
-        else []
-    )
-    columns = [[name, *name.split(" / "), re.sub("年度?$", "", name)] for name in table.columns]
-    return (not row or spot.row in chosen(row, rows)) and not set(spot.columns).isdisjoint(chosen(column, columns))
+        columns = [[title, *title.split(" / "), re.sub("年度?$", "", title)] for title in table.columns]
+        return _chosen(row, rows), _chosen(column, columns)
+
+    def is_at(spot: _Spot) -> bool:
+        if not spot.table:
+            return not row and not column
+        rows, columns = allowed(spot.table.id)
+        return spot.row in rows and not columns.isdisjoint(spot.columns)
+
+    return is_at
 
 
-def _nearest_number(claim: Quantity, here: list[tuple[Quantity, _Spot]], row: str | None, column: str | None) -> _Spot:
+def _chosen(wanted: str | None, names: list[list[str]]) -> set[int]:
+    """A name that is there whole is meant, and not the longer ones that contain it."""
+    key, parts = squeeze(wanted or "").strip(":"), [squeeze(part) for part in fold(wanted or "").split()]
+    whole = {index for index, own in enumerate(names) if key and key in (squeeze(name).strip(":") for name in own)}
+    return whole or {index for index, own in enumerate(names) if all(part in squeeze(" ".join(own)) for part in parts)}
+
+
+def _nearest_number(claim: Quantity, here: list[tuple[Quantity, _Spot]], is_at: Callable[[_Spot], bool]) -> _Spot:
     def distance(item: tuple[Quantity, _Spot]) -> tuple[bool, object]:
         printed, spot = item
         pairs = [(claim.value, printed.value), (claim.value * (claim.scale or 1), printed.value * (printed.scale or 1))]
-        return not _is_at(spot, row, column), min(abs(abs(a) - abs(b)) / (abs(a) + abs(b) or 1) for a, b in pairs)
+        return not is_at(spot), min(abs(abs(a) - abs(b)) / (abs(a) + abs(b) or 1) for a, b in pairs)
 
     return min(here, key=distance)[1]
 
