@@ -165,6 +165,12 @@ def test_markup_reads_no_other_file_and_loses_no_text(parse, write):
     assert body(document) == "Top\nUp 5% in m²." and "secret.txt" in document.findings[0].message
 
 
+def test_figures_in_macros_units_and_footnotes_are_kept(parse, write):
+    source = r"\newcommand{\runs}{120} Of \runs{} runs at \SI{5}{\kilo\volt}."
+    assert body(parse(write("a.tex", source))) == "Of 120 runs at 5 kilo volt."
+    assert body(parse(write("a.md", "Sales[^1]\n\n[^1]: 2024"))) == "Sales[^1]\n[^1]: 2024"
+
+
 def test_a_books_missing_chapter_is_a_finding(parse, write):
     assert "part 2" in parse(write("a.epub", offices.epub("<p>One.</p>", None))).findings[0].message
 
@@ -180,6 +186,7 @@ def test_a_table_exported_as_html_called_xls_is_read(parse, write):
         ("a.docx", offices.slides(), BadFileError, "true extension"),
         ("a.xlsx", offices.zipped({"xl/workbook.xml": "<"}), BadFileError, "cannot be read as xlsx"),
         ("a.csv", offices.old_workbook(), BadFileError, "true extension"),
+        ("a.tsv", 'a\tb\n"pipe\t1\nvalve 2"\t3\n', BadFileError, "line 2 runs on"),
         ("a.csv", 'a,b\n1,"2\n3,4\n', BadFileError, "line 2 never closes"),
         ("a.docx", offices.zipped({"word/document.xml": " " * (3 << 20)}), TooLargeError, "unpacks to 3 MB"),
         ("a.html", "<div>" * 5000 + "deep", TooLargeError, "nested"),

@@ -24,6 +24,7 @@ def read_markdown(text: str) -> Iterator[Draft]:
         count = front[0].count("\n")
         yield text_draft("code", front[0].strip("-\n"), Locator(lines=(1, count)))
         text = "\n" * count + text[front.end() :]
+    # As a link's reference, the footnote `[^1]: 2024` would vanish.
     tokens = MarkdownIt("commonmark", {"maxNesting": MAX_NESTING}).enable("table").disable("reference").parse(text)
     if any(token.level >= MAX_NESTING - 2 for token in tokens):  # the parser drops what lies deeper
         raise BadFileError(f"its lists or quotes are nested more than {MAX_NESTING // 2} deep. Flatten them.")

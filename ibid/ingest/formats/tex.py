@@ -1,4 +1,4 @@
-"""LaTeX: its sections, paragraphs, tables and formulas. Macros are not expanded, and no other file is read."""
+"""LaTeX: its sections, paragraphs, tables and formulas. No other file is read."""
 
 import re
 from collections.abc import Iterator
@@ -11,6 +11,7 @@ from ibid.ingest.formats.cells import Placed, placed_table
 from ibid.ingest.formats.flow import heading_draft, text_draft
 from ibid.text import as_script, join_lines
 
+MAX_MACRO = 200  # characters
 _LEVELS = ("title", "part", "chapter", "section", "subsection", "subsubsection", "paragraph")
 _GROUP = r"\{(?:[^{}]|\{(?:[^{}]|\{[^{}]*+\})*+\})*+\}"
 _COMMENT = re.compile(
@@ -25,6 +26,8 @@ _LAYOUT = re.compile(
     rf"|\\(?:resizebox\*?|setlength|setcounter|rule)(?:\[[^\]]*\])?{_GROUP}{_GROUP}|\\addlinespace(?:\[[^\]]*\])?"
     rf"|\\(?:re)?newcommand\*?(?:{_GROUP}|\\[a-zA-Z]+)(?:\[[^\]]*\])*{_GROUP}"
 )
+_CONSTANT = re.compile(rf"\\(?:newcommand\*?|def)\{{?\\([a-zA-Z]+)\}}?({_GROUP})")
+_QUANTITY = re.compile(rf"\\(?:SI|qty|si|unit)(?:\[[^\]]*\])?({_GROUP})?({_GROUP})")
 _STACKED = re.compile(rf"\\(?:makecell|thead|shortstack)(?:\[\w*\])?({_GROUP})")
 _INNER_TABLE = re.compile(
     rf"(?s)\\begin\{{tabular\}}(?:\[\w\])?{_GROUP}((?:(?!\\begin\{{tab|(?<!\\)&).)*?)\\end\{{tabular\}}(?=[\s}}]*(?:&|\\\\))"
@@ -49,7 +52,7 @@ _converter = LatexNodes2Text(math_mode="verbatim")
 
 
 def read_tex(source: str) -> Iterator[Draft | Finding]:
-    source = _INNER_TABLE.sub(_on_one_line, _COMMENT.sub(_uncommented, source))
+    source = _INNER_TABLE.sub(_on_one_line, _expanded(_COMMENT.sub(_uncommented, source)))
     source = _LAYOUT.sub(lambda match: "{}" + "\n{}" * match[0].count("\n"), _STACKED.sub(_on_one_line, source))
     used = [name for name in _LEVELS if re.search(rf"\\{name}\b", source)]
     body, line, start = max(source.find(r"\begin{document}"), 0), 1, 0
@@ -78,6 +81,14 @@ def _uncommented(match: re.Match[str]) -> str:
         )
     # A comment's line is no empty line, which would end the paragraph.
     return match["kept"] or "{}" + "\n{}" * match[0].count("\n")
+
+
+def _expanded(source: str) -> str:
+    """Papers keep their figures in macros without arguments, and their units in those of siunitx."""
+    macros = {name: text for name, text in _CONSTANT.findall(source) if len(text) < MAX_MACRO and "\n" not in text}
+    source = _CONSTANT.sub(lambda match: "{}" + "\n{}" * match[0].count("\n"), source)
+    source = re.sub(r"\\\\|\\([a-zA-Z]+)", lambda match: macros.get(match[1], match[0]), source)
+    return _QUANTITY.sub(lambda match: re.sub(r"\\(?=[a-zA-Z])", " ", f"{match[1] or ''} {match[2]}"), source)
 
 
 def _on_one_line(match: re.Match[str]) -> str:
