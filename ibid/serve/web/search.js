@@ -67,11 +67,16 @@ export async function hitView([release, id]) {
 function card(hit, release, onclick) {
   const about = [release, t(hit.origin), hit.score?.toFixed(2)].filter(Boolean).join(" · ");
   const inDocument = withQuery(path`#/document/${hit.document.id}`, { release, table: hit.table, section: !hit.table && hit.section_id, page: hit.page });
+  const quote = h("div", { class: "quote", onclick }, richText(hit.text, hit.highlights?.map(({ text }) => text)));
+  requestAnimationFrame(() => {
+    const bottom = quote.querySelector("mark")?.getBoundingClientRect().bottom;
+    if (bottom) quote.scrollTop = bottom - quote.getBoundingClientRect().bottom + quote.clientHeight / 4;
+  });
   return h("article", { class: "hit" },
     h("h2", {}, h("button", { onclick }, [hit.document.name, place(hit)].filter(Boolean).join(" · "))),
     h("p", { class: "quiet" }, hit.section.slice(-3).join(" › ")),
     warnings([...hit.warnings, ...(hit.superseded_by ? [`${t("Superseded by")}: ${hit.superseded_by}`] : [])]),
-    h("div", { class: "quote", onclick }, richText(hit.text, hit.highlights?.map(({ text }) => text))),
+    quote,
     h("p", { class: "row quiet" },
       about,
       h("a", { href: path`v1/releases/${release}/hits/${hit.id}/page` }, t("Link to this hit")),
