@@ -109,6 +109,7 @@ def test_a_number_that_can_be_read_two_ways_is_settled_by_the_others_or_held(par
     )
     assert parse(write("a.xlsx", typed)).tables[0].rows[0][1].value == 1.234
     assert parse(write("a.csv", 'Item,Sizes,Mass\nBolt,"1,2",1.250\nNut,"3,4",2\n')).holds
+    assert body(parse(write("a.csv", "Mass\n1,5\n20,25\n"))) == "Mass\n1.5\n20.25"
     assert "line 2, 1,234 may have" in parse(write("a.csv", "Item;Mass\nBolt;1,234\nNut;5\n")).holds[0].message
 
 

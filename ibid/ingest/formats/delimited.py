@@ -16,6 +16,8 @@ from ibid.ingest.formats.sheets import sheet_drafts
 from ibid.ingest.formats.spellings import respell_numbers
 
 SAMPLE_ROWS = 200
+# Under a header without a separator, the comma of 1,5 is a decimal mark.
+_ONE_COLUMN = re.compile(r"\s*+[^,;|\t\n]++(?:\n++-?\d++(?:,\d++)?)++\s*")
 
 
 def read_delimited(text: str) -> Iterator[Draft | Finding]:
@@ -23,6 +25,8 @@ def read_delimited(text: str) -> Iterator[Draft | Finding]:
     stated = re.match(r'(?i)"?sep=(.)"?\n', text)  # Excel's own hint
     text = "\n" + text[stated.end() :] if stated else text
     separator = stated[1] if stated else max("\t;,|", key=lambda candidate: _fit(text, candidate))
+    if not stated and _ONE_COLUMN.fullmatch(text):
+        separator = ";"
     reader, cells, line = (
         csv.reader(io.StringIO(text + "\n\0"), delimiter=separator, skipinitialspace=separator != "\t"),
         [],
