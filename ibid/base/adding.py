@@ -45,7 +45,7 @@ class Adding(Batches):
         wishes = Rule(
             path="*", parser=parser, tier=tier, collection=[*collections, *listed(given, "collection")], facts=given
         )
-        asked = Choice.of(parser, tier) if parser or tier else None
+        asked = _choice(wishes)
         with gathered([paths] if isinstance(paths, str | os.PathLike) else paths, self.settings, self.folder) as files:
             check_tier(files, asked)
             if all(file.skipped for file in files):

@@ -150,7 +150,7 @@ class Core:
         today = self._collections_today() if any(key.lower() == "collection" for key in where) else {}
         known = {*USUAL_FACTS, "collection", "id", "name", "format", *(key for entry in entries for key in entry.facts)}
         for given, values in where.items():
-            if (key := given.strip().lower().replace("organization", "organisation")) not in known:
+            if (key := fact_key(given)) not in known:
                 raise UsageError(f"No document has a fact {given!r}. The facts are {', '.join(sorted(known))}.")
             wanted = {fold(value) for value in ([values] if isinstance(values, str) else values)}
             keys = (key, "aliases", "ticker") if key == "organisation" else (key,)
@@ -183,6 +183,10 @@ def writes(method: Method) -> Method:
             return method(base, *arguments, **options)
 
     return cast(Method, guarded)
+
+
+def fact_key(given: str) -> str:
+    return given.strip().lower().replace("organization", "organisation")
 
 
 def find_entry(document: str, entries: list[Entry], where: str, *, paths: bool = True) -> Entry:

@@ -1,7 +1,6 @@
 """Why a set-up does not work. Each check runs whatever the others found, as far as it can."""
 
 import os
-import shutil
 from collections.abc import Callable
 from contextlib import ExitStack
 from pathlib import Path
@@ -12,6 +11,7 @@ from ibid.errors import IbidError, StoreError
 from ibid.ingest.parsers import Choice
 from ibid.ingest.parsers.choose import plan
 from ibid.settings import load_settings
+from ibid.store.blobs import free_space
 from ibid.store.home import locate
 from ibid.store.programs import find_programs
 
@@ -57,7 +57,7 @@ def diagnose(folder: str | os.PathLike[str] | None) -> list[Check]:
 
 
 def _free(home: Path) -> str:
-    free = shutil.disk_usage(next(path for path in (home, *home.parents) if path.exists())).free
+    free = free_space(home)
     if free < MIN_FREE:
         raise StoreError(f"Only {free >> 20} MB are free at {home}. Make room, for one with `ibid release prune`.")
     return f"{free >> 30} GB free"

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 
 from psycopg.types.json import Jsonb
 
-from ibid.base.core import DEFAULT_COLLECTION, find_entry, is_path_of, writes
+from ibid.base.core import DEFAULT_COLLECTION, fact_key, find_entry, is_path_of, writes
 from ibid.base.searching import Searching
 from ibid.document import Data
 from ibid.errors import NotFoundError, UsageError
@@ -48,9 +48,7 @@ class Diff(Data):
 
 
 def clean_facts(facts: Facts) -> Facts:
-    cleaned = {
-        printable(key).strip().lower().replace("organization", "organisation"): value for key, value in facts.items()
-    }
+    cleaned = {fact_key(printable(key)): value for key, value in facts.items()}
     if reserved := {"", "id", "name", "format"} & set(cleaned):
         raise UsageError(f"{min(reserved)!r} cannot be set. Facts are written KEY=VALUE, such as year=2024.")
     if len(str(cleaned)) > MAX_FACTS:
@@ -83,8 +81,9 @@ class Releasing(Searching):
     def rollback(self) -> str:
         """Go back to the release that was active before this one."""
         with self._database.reusing(), publishing(self._database, self._load_release) as publisher:
-            self._audit(publisher.connection, "rollback", active := f"to r{publisher.roll_back()}")
-        return active.removeprefix("to ")
+            active = f"r{publisher.roll_back()}"
+            self._audit(publisher.connection, "rollback", f"to {active}")
+        return active
 
     def diff(self, before: str, after: str) -> Diff:
         a, b = self._release(before), self._release(after)

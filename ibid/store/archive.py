@@ -3,7 +3,6 @@
 import hashlib
 import json
 import re
-import shutil
 import zipfile
 import zlib
 from collections.abc import Callable, Iterator
@@ -12,7 +11,7 @@ from pathlib import Path
 from typing import IO, Any
 
 from ibid.errors import BadFileError, StoreError, UsageError
-from ibid.store.blobs import Blobs, replacing
+from ibid.store.blobs import Blobs, free_space, replacing
 
 ARCHIVE_FORMAT = 1
 _MANIFEST = "manifest.json"
@@ -97,7 +96,7 @@ def reading(path: Path, kind: str, destination: Path) -> Iterator[Reader]:
 
 def _checked(archive: zipfile.ZipFile, kind: str, destination: Path) -> dict[str, Any]:
     size = sum(part.file_size for part in archive.infolist())
-    if size > shutil.disk_usage(next(p for p in (destination, *destination.parents) if p.exists())).free:
+    if size > free_space(destination):
         raise StoreError(f"The {kind} unpacks to {size >> 20:,} MB, more than is free at {destination}.")
     manifest = json.loads(archive.read(_MANIFEST))
     if manifest["kind"] != kind:

@@ -42,9 +42,9 @@ def migrations() -> list[tuple[int, str]]:
 class Database:
     def __init__(self, address: Callable[[], str]) -> None:
         """`address` is asked for each new connection, so that it can restart an embedded server that has died."""
-        with _translated(), psycopg.connect(address(), autocommit=True, connect_timeout=CONNECT_TIMEOUT) as connection:
-            migrate(connection)
         self.address = address
+        with self._unpooled() as connection:
+            migrate(connection)
         self._pool = ConnectionPool(
             address,
             kwargs={"autocommit": True, "connect_timeout": CONNECT_TIMEOUT, "client_encoding": "utf8"},
@@ -79,21 +79,21 @@ class Database:
     @contextmanager
     def reusing(self) -> Iterator[None]:
         """Nothing is pruned meanwhile. Whoever stores or reuses something holds this until a row names it."""
-        with self._for_a_lock() as connection:
+        with self._unpooled() as connection:
             run(connection, "hold_off_pruning", lock=PRUNING_LOCK)
             yield
 
     @contextmanager
     def alone(self) -> Iterator[None]:
         """Waits until nobody is reusing anything."""
-        with self._for_a_lock() as connection:
+        with self._unpooled() as connection:
             while not run(connection, "try_pruning", lock=PRUNING_LOCK)[0][0]:
                 time.sleep(0.2)
             yield
 
     @contextmanager
-    def _for_a_lock(self) -> Iterator[Connection]:
-        # Not from the pool, which those who hold a lock would empty while they wait for a second connection.
+    def _unpooled(self) -> Iterator[Connection]:
+        # Those who hold a lock would empty the pool while they wait for a second connection.
         with (
             _translated(),
             psycopg.connect(self.address(), autocommit=True, connect_timeout=CONNECT_TIMEOUT) as connection,
