@@ -35,3 +35,7 @@ class ModelError(IbidError):
 
 class StoreError(IbidError):
     """PostgreSQL or the blob store cannot be used, or holds damaged data."""
+
+
+class UnavailableError(StoreError):
+    """A storage server fails. That is no file's fault, and may pass."""

@@ -65,6 +65,7 @@ class Settings(BaseSettings):
     )
 
     database_url: SecretStr | None = None
+    blob_url: str | None = Field(None, pattern=r"^s3://[\w.-]+(/[\w./=-]*)?$")
     host: str = "127.0.0.1"
     port: int = Field(8765, ge=1, le=65535)
     public_url: str | None = Field(None, pattern=r"^https?://")
@@ -81,6 +82,7 @@ class Settings(BaseSettings):
     mineru_url: str | None = Field(None, pattern=r"^https?://")
     mineru_key: SecretStr | None = None
     workers: int | None = Field(None, ge=1)
+    ray_gpus: float = Field(0, ge=0, le=1)
     worker_timeout: float = Field(600, gt=0)
     worker_memory_mb: int = Field(3000, ge=1)
     max_file_mb: int = Field(1000, ge=1)

@@ -6,10 +6,13 @@ import subprocess
 import sys
 import time
 from concurrent.futures import Future
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager, suppress
 
 import httpx
+import psutil
+import psycopg
 import pypdfium2 as pdfium
+from psycopg.conninfo import make_conninfo
 from reportlab.lib.utils import ImageReader
 from reportlab.pdfgen.canvas import Canvas
 
@@ -19,6 +22,7 @@ from ibid.ingest.files import find_files
 from ibid.ingest.parsers import Choice
 from ibid.ingest.pipeline import run
 from ibid.settings import Settings, silently
+from ibid.store.cluster import Cluster
 from ibid.text import has_han
 
 WIDTH, HEIGHT = 595, 842
@@ -26,7 +30,12 @@ IBID = [sys.executable, "-m", "ibid"]
 PROSE = "The board met four times and reviewed the plans of every division before the end of the year in each region"
 
 
-class InProcess:
+class InProcess(AbstractContextManager):
+    count = 0
+
+    def __exit__(self, *_):
+        pass
+
     def submit(self, function, *arguments, allowance=1):
         future = Future()
         try:
@@ -34,6 +43,8 @@ class InProcess:
         except Exception as error:
             future.set_exception(error)
         return future
+
+    spread = submit
 
 
 def parse_here(path, blobs, cache, parser=None, tier=None, pages=None, settings=None):
@@ -148,6 +159,39 @@ def answers(url):
         return httpx.get(url).status_code == 200
     except httpx.TransportError:
         return False
+
+
+def kill_tree(process):
+    with suppress(psutil.NoSuchProcess):
+        for member in (process, *process.children(recursive=True)):
+            with suppress(psutil.NoSuchProcess):
+                member.kill()
+
+
+@contextmanager
+def running(command, log, env=None):
+    with log.open("w") as output:
+        process = psutil.Popen(list(map(str, command)), stdout=output, stderr=output, env=os.environ | (env or {}))
+    try:
+        yield process
+    finally:
+        kill_tree(process)
+        process.wait()
+
+
+@contextmanager
+def external_database(folder, name="reports"):
+    cluster = Cluster(folder)
+    try:
+        with psycopg.connect(cluster.address(), autocommit=True) as connection:
+            connection.execute(f"CREATE DATABASE {name}")
+        yield make_conninfo(cluster.address(), dbname=name)
+    finally:
+        cluster.leave()
+
+
+def hits(base, question):
+    return [hit.model_dump(exclude={"url"}) for hit in base.search(question).hits]
 
 
 @contextmanager

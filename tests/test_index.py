@@ -9,6 +9,7 @@ from rank_bm25 import BM25Plus
 from ibid.index.bm25 import K1, B, Bm25
 from ibid.index.chunks import Chunk, chunk_document
 from ibid.index.postings import Postings
+from ibid.index.segments import Segment
 from ibid.index.windows import pack, windows_of
 from ibid.models.profiles import COMPACT_EMBEDDER
 from ibid.text import weight
@@ -83,27 +84,36 @@ def test_a_sentence_that_a_page_break_cuts_stays_whole_where_it_starts(parse, wr
     assert (second.page, second.text) == (2, "A new sentence stands on the second page.")
 
 
+def postings(texts, pages=None):
+    common = {"kind": "text", "boxes": [], "section": [], "context": "", "origin": "native", "units": []}
+    return Postings.of(
+        [Chunk(text=" ".join(text), page=pages[n] if pages else 1, **common) for n, text in enumerate(texts)]
+    )
+
+
+@given(st.lists(st.lists(st.lists(st.text("123", max_size=4), min_size=1, max_size=3), max_size=3), min_size=1))
+def test_the_postings_of_pages_are_those_of_their_chunks_together(documents):
+    def of_chunks(pages):
+        return postings([text for page in pages for text in page], [n for n, page in enumerate(pages, 1) for _ in page])
+
+    whole = [postings(list(map("".join, pages)), range(1, len(pages) + 1)) for pages in documents]
+    assert Postings.merge(list(map(of_chunks, documents))).by_page().same_as(Postings.merge(whole))
+
+
 @given(
     st.lists(st.lists(st.sampled_from("123456"), min_size=1, max_size=8), min_size=2, max_size=9),
     st.sets(st.sampled_from("123456"), min_size=1),
     st.data(),
 )
 def test_bm25_agrees_with_rank_bm25_over_any_segments_and_subset(corpus, query, data):
-    def postings(texts):
-        return Postings.of(
-            [
-                Chunk(
-                    kind="text", text=" ".join(t), page=1, boxes=[], section=[], context="", origin="native", units=[]
-                )
-                for t in texts
-            ]
-        )
-
     cut = data.draw(st.integers(1, len(corpus) - 1))
     among = np.array([True, *data.draw(st.lists(st.booleans(), min_size=len(corpus) - 1, max_size=len(corpus) - 1))])
-    parts = [Postings.from_bytes(postings(part).to_bytes()) for part in (corpus[:cut], corpus[cut:])]
+    parts = [Postings.from_bytes(postings([text]).to_bytes()) for text in corpus]
     expected = BM25Plus([t for t, kept in zip(corpus, among, strict=True) if kept], k1=K1, b=B, delta=0).get_scores(
         list(query)
     )
-    for segments in (parts, [Postings.merge(parts)]):
-        assert Bm25(segments).score(dict.fromkeys(query, 1), among).chunks[among] == pytest.approx(expected)
+    for segments in ([Postings.merge(parts[:cut]), Postings.merge(parts[cut:])], [Postings.merge(parts)]):
+        bm25 = Bm25(list(map(Segment.of, segments)))
+        for page_share in (0, 1):  # each chunk is a page
+            scored = bm25.score(dict.fromkeys(query, 1), among, among, page_share)
+            assert scored.chunks[among] == pytest.approx(expected) and not scored.chunks[~among].any()

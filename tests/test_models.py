@@ -1,9 +1,3 @@
-import json
-import threading
-import time
-import zlib
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
-
 import numpy as np
 import pytest
 
@@ -11,49 +5,15 @@ from ibid.errors import ModelError
 from ibid.models.loading import Models
 from ibid.models.profiles import COMPACT_EMBEDDER, COMPACT_RERANKER, Model, profile_named
 from ibid.settings import Settings, load_settings
+from tests.endpoint import bag_of_words, model_endpoint
 
 TEXTS = ["Net sales rose by six percent.", "公司营业收入同比增长百分之六。", "Two foundries supply the castings."]
 
 
-class Endpoint(BaseHTTPRequestHandler):
-    """Answers as OpenAI, Cohere and TEI do, last index first."""
-
-    def do_POST(self):
-        asked = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
-        self.server.seen.append((asked, self.headers["Authorization"]))
-        status = self.server.script.pop(0) if self.server.script else 200
-        if status == "stall":
-            time.sleep(0.6)
-            return
-        texts = list(enumerate(asked.get("input") or asked.get("documents") or asked["texts"]))[::-1]
-        if self.path == "/v1/embeddings":
-            answer = {"data": [{"index": i, "embedding": bag_of_words(text)} for i, text in texts]}
-        elif "texts" in asked:
-            answer = [{"index": i, "score": float(asked["query"] in text)} for i, text in texts]
-        else:
-            answer = {"results": [{"index": i, "relevance_score": float(asked["query"] in text)} for i, text in texts]}
-        self.send_response(status if len(texts) <= 32 else 413)
-        self.end_headers()
-        self.wfile.write(json.dumps(answer).encode())
-
-    def log_message(self, *_):
-        pass
-
-
-def bag_of_words(text):
-    return np.bincount(
-        [zlib.crc32(word.encode()) % 2560 for word in text.lower().strip(".").split()], minlength=2560
-    ).tolist()
-
-
 @pytest.fixture
 def endpoint():
-    server = ThreadingHTTPServer(("127.0.0.1", 0), Endpoint)
-    server.seen, server.script, server.url = [], [], f"http://127.0.0.1:{server.server_port}"
-    threading.Thread(target=server.serve_forever, daemon=True).start()
-    yield server
-    server.shutdown()
-    server.server_close()
+    with model_endpoint() as server:
+        yield server
 
 
 def test_int8_agrees_with_sentence_transformers_and_does_not_depend_on_its_batch(sample_base):
@@ -101,6 +61,7 @@ def test_both_rerank_dialects_are_mapped_by_index(endpoint, dialect):
 
 
 def test_another_profile_is_a_new_release_with_2560_dimensions_under_hnsw(base, write, endpoint, monkeypatch):
+    monkeypatch.setattr("ibid.store.vectors.INDEXED_FROM", 2)
     base.add([write("a.txt", "The seal is rubber."), write("b.txt", "The casing is blue.")])
     (base.folder / "ibid.toml").write_text(
         f'[profiles.wide]\nembedder = {{ model = "wide", url = "{endpoint.url}/v1" }}'

@@ -3,14 +3,12 @@ import shutil
 import stat
 
 import psutil
-import psycopg
 import pytest
-from psycopg.conninfo import make_conninfo
 
 from ibid import KnowledgeBase
 from ibid.errors import IbidError, NotFoundError, StoreError, UsageError
 from ibid.store import database
-from ibid.store.cluster import Cluster
+from tests.support import external_database
 
 
 def server_of(folder):
@@ -85,11 +83,8 @@ def test_a_migration_is_applied_once_and_whole(base, monkeypatch):
 
 
 def test_an_external_server_holds_one_base_in_each_database(tmp_path, monkeypatch, write, sample_base):
-    cluster = Cluster(tmp_path / "server")
-    try:
-        with psycopg.connect(cluster.address(), autocommit=True) as connection:
-            connection.execute("CREATE DATABASE reports")
-        monkeypatch.setenv("IBID_DATABASE_URL", make_conninfo(cluster.address(), dbname="reports"))
+    with external_database(tmp_path / "server") as url:
+        monkeypatch.setenv("IBID_DATABASE_URL", url)
         with KnowledgeBase(tmp_path / "a", create=True) as base:
             base._models = sample_base._models
             base.add(write("a.txt", "The casing is blue."))
@@ -99,8 +94,6 @@ def test_an_external_server_holds_one_base_in_each_database(tmp_path, monkeypatc
         monkeypatch.delenv("IBID_DATABASE_URL")
         with pytest.raises(StoreError, match="Set IBID_DATABASE_URL"):
             KnowledgeBase(tmp_path / "a")
-    finally:
-        cluster.leave()
 
 
 @pytest.mark.parametrize("url", ["postgresql://user:hunter2@127.0.0.1:1/db", "mysql hunter2"])

@@ -1,10 +1,13 @@
 import json
+from typing import get_args
 
 import pytest
 
 from ibid import KnowledgeBase
 from ibid.errors import BadFileError, NotFoundError, UsageError
 from ibid.index.facts import read_facts
+from ibid.index.indexer import index_vectors
+from ibid.store.vectors import Scan
 from tests.support import Pdf, words_in
 
 
@@ -97,11 +100,13 @@ def test_a_filter_returns_k_hits_whenever_k_match(sample_base, monkeypatch, exac
     assert sample_base.search("营业收入", where={"year": "1999"}).hits == []
 
 
-def test_hnsw_finds_what_the_exact_scan_finds(sample_base):
+def test_hnsw_finds_what_the_exact_scan_finds(sample_base, monkeypatch):
     view = sample_base._view(sample_base._release(None))
+    monkeypatch.setattr("ibid.store.vectors.INDEXED_FROM", 0)
+    index_vectors(sample_base._database, view.release.config)
     query = sample_base._models.embedder(view.release.config.profile.embedder).embed(["现金流"], queries=True)[0]
-    found = [sorted(view.vectors.nearest(query, view.chunk_sets[:2], 5, exact=exact)) for exact in (True, False)]
-    assert found[0] == found[1] and len(found[0]) == 5
+    found = [sorted(view.vectors.nearest(query, view.chunk_sets[:2], 5, scan)) for scan in get_args(Scan)]
+    assert found[0] == found[1] == found[2] and len(found[0]) == 5
 
 
 @pytest.mark.parametrize(

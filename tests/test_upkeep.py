@@ -10,7 +10,7 @@ from ibid import KnowledgeBase
 from ibid.errors import BadFileError, ForbiddenError, NotFoundError, UsageError
 from ibid.store import database
 from tests import offices
-from tests.support import ibid
+from tests.support import hits, ibid
 
 
 @pytest.fixture
@@ -18,10 +18,6 @@ def other(tmp_path, sample_base):
     with KnowledgeBase(tmp_path / "另一个 base", create=True) as fresh:
         fresh._models = sample_base._models
         yield fresh
-
-
-def hits(base, question):
-    return [hit.model_dump(exclude={"url"}) for hit in base.search(question).hits]
 
 
 def test_a_bundle_serves_the_same_hits_with_its_own_models_and_without_mineru_or_torch(sample_base, tmp_path):

@@ -12,9 +12,8 @@ from ibid.base.core import writes
 from ibid.base.parsing import Intake, check_tier, gathered
 from ibid.base.releasing import clean_facts
 from ibid.errors import BadFileError
-from ibid.index.manifest import Addition, Entries, Entry, Facts
+from ibid.index.manifest import Addition, Entries, Entry, Facts, listed
 from ibid.index.releases import Publisher
-from ibid.index.routing import listed
 from ibid.ingest.files import Found
 from ibid.ingest.formats import EXTENSIONS, PAGED
 from ibid.ingest.pages import Source

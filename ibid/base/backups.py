@@ -22,13 +22,13 @@ class Backups(Pruning):
                 dump.dump(connection, backup)
                 needed = self._needed_blobs(connection)
             for blob in sorted(needed):
-                backup.add(f"blobs/{blob}", self._blobs.path(blob))
+                backup.add(f"blobs/{blob}", self._blobs.pieces(blob))
             for name in _SETTINGS_FILES:
                 if (path := self.folder / name).exists():
-                    # The restored base must not write into this one's database.
+                    # The restored base must not write into this one's stores.
                     backup.add(
                         f"settings/{name}",
-                        re.sub(r"(?m)^\s*[\"']?database_url\b.*", "", decode(path.read_bytes())).encode(),
+                        re.sub(r"(?m)^\s*[\"']?(?:database|blob)_url\b.*", "", decode(path.read_bytes())).encode(),
                     )
 
     def restore(self, file: str | os.PathLike[str]) -> None:

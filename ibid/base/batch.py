@@ -11,7 +11,7 @@ from ibid.base.merging import Merging
 from ibid.base.parsing import Intake
 from ibid.base.releasing import Published
 from ibid.document import Data, Document, Finding
-from ibid.errors import BadFileError, StoreError
+from ibid.errors import BadFileError, StoreError, UnavailableError
 from ibid.index.facts import read_facts
 from ibid.index.manifest import Addition, Content, Entries, Entry, Facts
 from ibid.index.releases import Publisher
@@ -64,6 +64,9 @@ class Batches(Merging):
     def _intake(self) -> Intake:
         return Intake(self.settings, self._blobs, self._home.cache)
 
+    def _workers(self) -> Workers:
+        return self._ray.workers() if self._ray else Workers.of(self.settings)
+
     def _run_batch(
         self,
         tasks: Mapping[str, Callable[[], Task]],
@@ -85,6 +88,8 @@ class Batches(Merging):
                 task = tasks[path]()
                 with one_at_a_time[task.job.key]:
                     return self._parse(path, task, workers, progress)
+            except UnavailableError:
+                raise
             except (BadFileError, StoreError, OSError) as error:
                 reports[path] = FileReport(path=path, status="failed", reason=str(error))
                 return None
@@ -93,7 +98,8 @@ class Batches(Merging):
 
         progress("Reading files", 0, len(tasks))
         # The workers are left first, so that an interruption does not wait for their tasks.
-        with ThreadPoolExecutor(self.settings.cores + 1) as threads, self._intake().workers() as workers:
+        workers = self._workers()
+        with ThreadPoolExecutor(workers.count + 1) as threads, workers:
             parsed = list(filter(None, threads.map(take, tasks)))
         embedded = self._index_ahead(config, [p.addition for p in parsed if not p.addition.content.holds], progress)
 

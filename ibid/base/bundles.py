@@ -14,12 +14,13 @@ from ibid.base.releasing import Published
 from ibid.document import Data, digest
 from ibid.errors import BadFileError, UsageError
 from ibid.index.chunks import Chunk
-from ibid.index.indexer import save_chunks
+from ibid.index.indexer import index_vectors, save_chunks
 from ibid.index.manifest import Config, Entry, manifest_hash
 from ibid.index.releases import publishing
 from ibid.models.profiles import Model, Profile
 from ibid.models.quantised import Role, export_name, exported
 from ibid.store import archive
+from ibid.store.blobs import pieces_of
 from ibid.store.database import run
 from ibid.store.vectors import VectorTable
 from ibid.text.terms import ANALYSER_VERSION
@@ -49,7 +50,7 @@ class Bundles(Pruning):
             for blob in sorted(
                 blobs - self._blobs_of(entry.content for entry in (old.entries.values() if old else ()))
             ):
-                bundle.add(f"blobs/{blob}", self._blobs.path(blob))
+                bundle.add(f"blobs/{blob}", self._blobs.pieces(blob))
             known = (
                 set(old.chunk_sets.values())
                 if old and old.config.profile.embedder.key == config.profile.embedder.key
@@ -69,7 +70,8 @@ class Bundles(Pruning):
                 if not model.int8:
                     raise UsageError(f"Only int8 models go into a bundle. For {model.model}, use `ibid models fetch`.")
                 for path in sorted(exported(model, role, self.settings.model_folder).iterdir()):
-                    bundle.add(f"{role}/{path.name}", path)
+                    with path.open("rb") as part:
+                        bundle.add(f"{role}/{path.name}", pieces_of(part))
             contents = _Contents(
                 name=new.name,
                 hash=new.hash,
@@ -99,6 +101,7 @@ class Bundles(Pruning):
             chunk_sets = {
                 e.content.canonical: self._take_index(bundle, config, e.content.canonical) for e in contents.entries
             }
+            index_vectors(self._database, config)
             with publishing(self._database, self._load_release) as publisher:
                 draft = publisher.draft(config, {entry.id: entry for entry in contents.entries}, chunk_sets)
                 self._try(draft)

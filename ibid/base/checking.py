@@ -12,8 +12,9 @@ from ibid.document import Data, digest
 from ibid.errors import IbidError
 from ibid.index.chunks import CHUNKER_VERSION, Chunk, chunk_document
 from ibid.index.manifest import Entry, manifest_hash
-from ibid.index.postings import Postings, segment_members
+from ibid.index.postings import Postings
 from ibid.index.releases import Release, load_release
+from ibid.index.segments import segments_of
 from ibid.index.vocabulary import load_vocabulary
 from ibid.ingest.assemble import stages
 from ibid.store.vectors import VectorTable
@@ -80,7 +81,7 @@ class Checking(Adding):
         problems = []
         if manifest_hash(stored.config, map(digest, stored.entries.values())) != stored.hash:
             problems.append("The manifest does not match its hash: its rows in the database were changed or lost.")
-        if fault := self._blobs.fault(stored.config.vocabulary):
+        if fault := self._blobs.fault(stored.config.vocabulary, thorough=True):
             problems.append(f"The release's glossary and labels are {fault}.")
         else:
             problems += [
@@ -89,20 +90,17 @@ class Checking(Adding):
                 for problem in self._problems(entry, stored)
             ]
         if not problems:
-            view = self._new_view(stored)
-            for members, cached in zip(segment_members(view.chunk_sets), view.segments(), strict=True):
-                if not cached.same_as(
-                    Postings.merge([Postings.from_bytes(content) for content in view.stored_postings(members)])
-                ):
-                    shutil.rmtree(self.folder / "cache" / "bm25", ignore_errors=True)
-                    problems.append("The BM25 cache was damaged. It has been cleared; restart any running server.")
-                    break
+            for segment in segments_of(stored, self._home.segments):
+                cached = segment.mapped()
+                if cached and not all(map(Postings.same_as, cached, segment.build(self._database))):
+                    shutil.rmtree(segment.folder, ignore_errors=True)
+                    problems = ["The BM25 cache was damaged. It has been cleared; restart any running server."]
         return Verdict(release=stored.name, ok=not problems, documents=len(stored.entries), problems=problems)
 
     def _problems(self, entry: Entry, release: Release) -> Iterator[str]:
         faults = {
-            "source file": self._blobs.fault(entry.content.sha256),
-            "parse": self._blobs.fault(entry.content.canonical),
+            "source file": self._blobs.fault(entry.content.sha256, thorough=True),
+            "parse": self._blobs.fault(entry.content.canonical, thorough=True),
         }
         yield from (f"its {what} is {fault}. Add the file again." for what, fault in faults.items() if fault)
         if faults["parse"]:
@@ -111,7 +109,7 @@ class Checking(Adding):
         yield from (
             f"the picture {b.id} is {fault}."
             for b in document.blocks
-            if b.image and (fault := self._blobs.fault(b.image))
+            if b.image and (fault := self._blobs.fault(b.image, thorough=True))
         )
         try:
             chunks = [

@@ -5,10 +5,12 @@ import getpass
 import os
 import threading
 import weakref
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from functools import lru_cache, wraps
+from importlib.util import find_spec
 from pathlib import PurePath
-from typing import Any, Self, TypeVar, cast
+from typing import TYPE_CHECKING, Any, Self, TypeVar, cast
 
 from pydantic import ValidationError
 
@@ -16,7 +18,6 @@ from ibid.document import Document
 from ibid.errors import ForbiddenError, NotFoundError, StoreError, UsageError
 from ibid.index.manifest import Config, Entry
 from ibid.index.releases import Release, active_number, load_release, number_of
-from ibid.index.routing import listed
 from ibid.index.view import View
 from ibid.index.vocabulary import Vocabulary
 from ibid.models.loading import Models
@@ -24,10 +25,17 @@ from ibid.store.database import Connection, run
 from ibid.store.home import Home, locate
 from ibid.text import fold, printable
 
+if TYPE_CHECKING:
+    from ibid.spread.cluster import RayCluster
+
 RELEASES_KEPT_OPEN = 4
 DOCUMENTS_KEPT_OPEN = 6
 DEFAULT_COLLECTION = "default"
-USUAL_FACTS = (
+USUAL_FILTERS = (
+    "collection",
+    "id",
+    "name",
+    "format",
     "organisation",
     "aliases",
     "ticker",
@@ -53,6 +61,7 @@ class Core:
         self._database, self._blobs, self._models = home.database, home.blobs, Models(home.settings)
         self._collections: frozenset[str] | None = None
         self._actor: str | None = None
+        self._ray: RayCluster | None = None
         self._opening = threading.Lock()
         self._closer = weakref.finalize(self, home.close)
         self._load_release = lru_cache(RELEASES_KEPT_OPEN)(self._read_release)
@@ -79,6 +88,17 @@ class Core:
             wanted = frozenset(collections)
             restricted._collections = wanted if self._collections is None else wanted & self._collections
         return restricted
+
+    @contextmanager
+    def on_ray(self, address: str) -> Iterator[Self]:
+        """The same base, which parses and embeds documents on a Ray cluster."""
+        if not find_spec("ray"):
+            raise UsageError("Ray is not installed. Install ibid with its extra `ray`, here and on every node.")
+        from ibid.spread.cluster import connected
+
+        spread = copy.copy(self)
+        with connected(address, self.settings) as spread._ray:
+            yield spread
 
     @property
     def actor(self) -> str:
@@ -124,7 +144,7 @@ class Core:
             return load_release(connection, number)
 
     def _new_view(self, release: Release) -> View:
-        return View(release, self._vocabulary(release.config), self._database, self.folder / "cache" / "bm25")
+        return View(release, self._vocabulary(release.config), self._database, self._home.segments)
 
     def _read_canonical(self, blob: str) -> Document:
         try:
@@ -146,27 +166,24 @@ class Core:
     def _entry(self, document: str, release: Release) -> Entry:
         return find_entry(document, self._visible(release), release.name, paths=self._collections is None)
 
-    def _matching(self, entries: list[Entry], where: Where) -> list[Entry]:
-        today = self._collections_today() if any(key.lower() == "collection" for key in where) else {}
-        known = {*USUAL_FACTS, "collection", "id", "name", "format", *(key for entry in entries for key in entry.facts)}
+    def _matching(self, release: Release, visible: list[Entry], where: Where) -> list[Entry]:
+        entries = visible
         for given, values in where.items():
-            if (key := fact_key(given)) not in known:
-                raise UsageError(f"No document has a fact {given!r}. The facts are {', '.join(sorted(known))}.")
-            wanted = {fold(value) for value in ([values] if isinstance(values, str) else values)}
-            keys = (key, "aliases", "ticker") if key == "organisation" else (key,)
-
-            def facts(entry: Entry) -> dict[str, str | list[str]]:
-                own = [
-                    name for name in today.get(entry.id, []) if self._collections is None or name in self._collections
-                ]
-                return entry.facts | {
-                    "collection": own,
-                    "id": entry.id,
-                    "name": entry.name,
-                    "format": entry.content.format,
+            key, wanted = fact_key(given), set(map(fold, [values] if isinstance(values, str) else values))
+            if key == "collection":
+                own = self._collections
+                names = {
+                    document
+                    for document, collections in self._collections_today().items()
+                    if any(fold(name) in wanted for name in collections if own is None or name in own)
                 }
-
-            entries = [entry for entry in entries if not wanted.isdisjoint(map(fold, listed(facts(entry), *keys)))]
+            elif key in USUAL_FILTERS or any(key in entry.facts for entry in visible):
+                keys = (key, "aliases", "ticker") if key == "organisation" else (key,)
+                names = {name for k in keys for value in wanted for name in release.by_fact.get(k, {}).get(value, ())}
+            else:
+                known = {*USUAL_FILTERS, *(key for entry in visible for key in entry.facts)}
+                raise UsageError(f"No document has a fact {given!r}. The facts are {', '.join(sorted(known))}.")
+            entries = [entry for entry in entries if entry.id in names]
         return entries
 
 

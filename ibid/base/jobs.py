@@ -15,7 +15,7 @@ from ibid.base.batch import Task
 from ibid.base.core import DEFAULT_COLLECTION, writes
 from ibid.base.releasing import clean_facts
 from ibid.document import Data
-from ibid.errors import BadFileError, IbidError, NotFoundError, TooLargeError, UsageError
+from ibid.errors import BadFileError, IbidError, NotFoundError, TooLargeError, UnavailableError, UsageError
 from ibid.index.manifest import Addition, Entries, Facts
 from ibid.index.releases import Publisher
 from ibid.ingest.files import Found
@@ -104,6 +104,7 @@ class Jobs(Adding):
                 pages=pages,
             )
             self._audit(connection, "upload", request.path)
+            self._database.check_lock()
         return self.job(name)
 
     def jobs(self) -> list[JobInfo]:
@@ -133,6 +134,8 @@ class Jobs(Adding):
             except _Cancelled:
                 return
             except Exception as error:
+                if isinstance(error, UnavailableError) and attempts < MAX_ATTEMPTS:
+                    raise  # the queue brings it again
                 outcome["error"] = printable(
                     str(error) if isinstance(error, IbidError) else f"{type(error).__name__}; see the worker's log."
                 )

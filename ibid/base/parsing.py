@@ -36,11 +36,6 @@ class Intake:
     _plans: dict[Choice, Plan] = field(default_factory=dict)
     _lock: threading.Lock = field(default_factory=threading.Lock)
 
-    def workers(self) -> Workers:
-        return Workers(
-            self.settings.cores, timeout=self.settings.worker_timeout, memory_mb=self.settings.worker_memory_mb
-        )
-
     def plan(self, choice: Choice) -> Plan:
         with self._lock:
             if choice not in self._plans:
@@ -104,7 +99,7 @@ def parse(
         intake = Intake(settings, Blobs(Path(scratch, "blobs")), Cache(Path(scratch, "cache")))
         try:
             job = intake.job(intake.source(files[0]), choice or Choice(), beside=None if choice else files[0].path)
-            with intake.workers() as workers:
+            with Workers.of(settings) as workers:
                 document = run(job, workers, progress, settings.max_pages)
         except BadFileError as error:
             raise type(error)(f"{files[0].label}: {error}") from error

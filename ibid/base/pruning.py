@@ -3,7 +3,6 @@
 import re
 import shutil
 from collections.abc import Iterable
-from pathlib import Path
 
 from ibid.base.core import find_entry
 from ibid.base.releasing import Releasing
@@ -11,6 +10,7 @@ from ibid.document import Data
 from ibid.errors import NotFoundError, UsageError
 from ibid.index.manifest import Content, Entry, without_paths
 from ibid.index.releases import list_releases, number_of
+from ibid.index.segments import segments_of
 from ibid.store.database import Connection, run
 from ibid.store.vectors import VectorTable
 
@@ -30,6 +30,7 @@ class Pruning(Releasing):
             raise UsageError("Keep at least one release.")
         if dry_run:
             return Pruned(dropped=[release.name for release in self.releases()[:-keep] if not release.active])
+        self._blobs.check_own()
         with self._database.alone():
             return self._drop(self.prune(keep, dry_run=True).dropped, "prune")
 
@@ -55,6 +56,7 @@ class Pruning(Releasing):
 
         if dry_run:
             return Pruned(dropped=listing(listed))
+        self._blobs.check_own()
         if active and name in active.entries:
             published = self._publish(lambda entries, _: without_paths(entries, paths), "purge")
             self.activate(str(published.release))  # even if it scores worse
@@ -79,9 +81,17 @@ class Pruning(Releasing):
                 VectorTable(self._database, embedder, dimensions).drop_unused(connection)
             needed = self._needed_blobs(connection)
             self._audit(connection, note, ", ".join(releases))
-        cached = [*self._home.cache.root.glob("*"), *(self.folder / "cache" / "bm25").glob("*")]
-        unneeded = [path for path in (*self._blobs.root.glob("*/*"), *cached) if path.name not in needed]
-        return Pruned(dropped=releases, freed=sum(map(_delete, unneeded)))
+            self._database.check_lock()
+        unneeded = {name: size for name, size in self._blobs.stored().items() if name.rpartition("/")[2] not in needed}
+        for name in unneeded:
+            self._database.check_lock()
+            self._blobs.delete(name)
+        active = self._active()
+        segments = {segment.folder for segment in segments_of(active, self._home.segments)} if active else set()
+        for folder in (*self._home.cache.root.glob("*"), *self._home.segments.glob("*/*")):
+            if folder.name not in needed and folder not in segments:
+                shutil.rmtree(folder, ignore_errors=True)  # a server may be filling it again
+        return Pruned(dropped=releases, freed=sum(unneeded.values()))
 
     def _needed_blobs(self, connection: Connection) -> set[str]:
         contents = [entry.content for entry, _ in _listed(connection)] + [
@@ -105,12 +115,3 @@ class Pruning(Releasing):
 
 def _listed(connection: Connection) -> list[tuple[Entry, list[int]]]:
     return [(Entry.model_validate(data), releases) for data, releases in run(connection, "kept_entries")]
-
-
-def _delete(path: Path) -> int:
-    if path.is_dir():
-        shutil.rmtree(path, ignore_errors=True)  # a server may be filling it again
-        return 0
-    size = path.stat().st_size
-    path.unlink()
-    return size

@@ -28,7 +28,7 @@ class Reading(Searching):
         self, *, where: Where | None = None, release: str | None = None, offset: int = 0, budget: int | None = None
     ) -> answers.DocumentList:
         current = self._release(release) if release else self._active()
-        entries = self._matching(self._visible(current), where or {}) if current else []
+        entries = self._matching(current, self._visible(current), where or {}) if current else []
         today, restricted = self._collections_today(), self._collections
         listed = [
             answers.DocumentInfo(

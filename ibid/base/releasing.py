@@ -73,14 +73,14 @@ class Releasing(Searching):
     def activate(self, release: str) -> str:
         wanted = self._release(release)
         self._view(wanted)  # a release that cannot be opened must not become the active one
-        with self._database.reusing(), publishing(self._database, self._load_release) as publisher:
+        with publishing(self._database, self._load_release) as publisher:
             publisher.activate(wanted.number)
             self._audit(publisher.connection, "activate", wanted.name)
         return wanted.name
 
     def rollback(self) -> str:
         """Go back to the release that was active before this one."""
-        with self._database.reusing(), publishing(self._database, self._load_release) as publisher:
+        with publishing(self._database, self._load_release) as publisher:
             active = f"r{publisher.roll_back()}"
             self._audit(publisher.connection, "rollback", f"to {active}")
         return active
@@ -197,7 +197,8 @@ class Releasing(Searching):
         )
 
     def _indexer(self, config: Config, progress: Progress) -> Indexer:
-        return Indexer(self._database, self._models, config, self._vocabulary(config), self._read_canonical, progress)
+        vocabulary, helpers = self._vocabulary(config), None if config.profile.embedder.url else self._ray
+        return Indexer(self._database, self._models, config, vocabulary, self._read_canonical, progress, helpers)
 
     @writes
     def _publish(

@@ -32,7 +32,7 @@ class Searching(Core):
         view, visible = self._view(release), self._visible(release)
         chosen = {self._entry(name, release).id for name in asked.documents}
         allowed = view.documents(
-            entry.id for entry in self._matching(visible, asked.where) if not chosen or entry.id in chosen
+            entry.id for entry in self._matching(release, visible, asked.where) if not chosen or entry.id in chosen
         )
         if not allowed.any():
             return SearchResult(release=release.name, hits=[])
@@ -89,6 +89,6 @@ class Searching(Core):
     def _hit(self, hit: str, release: Release) -> tuple[Entry, Chunk]:
         view = self._view(release)
         number = view.chunk_named(hit)
-        if number is None or view.entry_of(number) not in self._visible(release):
+        if number is None or view.entry_of(number).id not in {entry.id for entry in self._visible(release)}:
             raise NotFoundError(f"There is no hit {hit!r} in {release.name}. Search again.")
         return view.entry_of(number), view.chunks([number])[number]

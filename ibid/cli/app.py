@@ -6,7 +6,7 @@ import json
 import sys
 import threading
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
@@ -24,6 +24,7 @@ BaseOption = Annotated[
 JsonOption = Annotated[bool, typer.Option("--json", help="Print one JSON value.")]
 Doc = Annotated[str, typer.Argument(metavar="DOC", help="An id or a file name.")]
 ReleaseOption = Annotated[str | None, typer.Option("--release", help="Such as r3; by default the active one.")]
+RayOption = Annotated[str | None, typer.Option("--ray", metavar="ADDRESS", help="Parse and embed on this Ray cluster.")]
 WhereOption = Annotated[
     list[str] | None, typer.Option("--where", metavar="KEY=VALUE", help="Only documents with this fact.")
 ]
@@ -94,6 +95,12 @@ def open_base(*, create: bool = False) -> "KnowledgeBase":
     from ibid.base import KnowledgeBase
 
     return KnowledgeBase(options.base, create=create)
+
+
+@contextmanager
+def working_base(ray: str | None, *, create: bool = False) -> Iterator["KnowledgeBase"]:
+    with open_base(create=create) as base, base.on_ray(ray) if ray else nullcontext(base) as working:
+        yield working
 
 
 def pairs(items: Sequence[str] | None) -> dict[str, str | list[str]]:

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from ibid.cli.app import Doc, command, open_base, options, pairs, progress_bars, show, warn
+from ibid.cli.app import Doc, RayOption, command, open_base, options, pairs, progress_bars, show, warn, working_base
 from ibid.errors import IbidError, NotFoundError, UsageError
 
 if TYPE_CHECKING:
@@ -39,12 +39,13 @@ def add(
     collection: Annotated[list[str] | None, typer.Option(help="Put them in this collection.")] = None,
     facts: Annotated[list[str] | None, typer.Option("--set", metavar="KEY=VALUE", help="Give them this fact.")] = None,
     no_release: Annotated[bool, typer.Option("--no-release", help="Only prepare them for `release build`.")] = False,
+    ray: RayOption = None,
 ) -> None:
     """Parse, check and publish files."""
     given = pairs(facts)
     if not any("://" in path or Path(path).expanduser().exists() for path in paths):
         raise NotFoundError(f"{', '.join(paths)}: there is no such file or folder. Check the path.")
-    with open_base(create=True) as base, progress_bars() as progress:
+    with working_base(ray, create=True) as base, progress_bars() as progress:
         report = base.add(
             paths,
             parser=parser,
@@ -62,13 +63,14 @@ def sync(
     folder: Annotated[Path, typer.Argument(metavar="DIR")],
     watch: Annotated[bool, typer.Option("--watch", help="Keep at it, until Ctrl-C.")] = False,
     dry_run: DryRun = False,
+    ray: RayOption = None,
 ) -> None:
     """Mirror a folder in one release: new, changed, moved and deleted files."""
     if watch and dry_run:
         raise UsageError("Choose --watch or --dry-run, not both.")
     if not folder.expanduser().is_dir():
         raise NotFoundError(f"{folder} is not a folder, so nothing was removed. If it is a share, mount it.")
-    with open_base(create=True) as base:
+    with working_base(ray, create=True) as base:
         for outcome in base.watch(folder) if watch else ():
             if isinstance(outcome, IbidError):
                 warn(f"Waiting: {outcome}")
@@ -94,9 +96,10 @@ def reparse(
     document: Annotated[str | None, typer.Argument(metavar="[DOC]")] = None,
     tier: TierOption = None,
     parser: ParserOption = None,
+    ray: RayOption = None,
 ) -> None:
     """Parse again what is stale, or with another parser or tier."""
-    with open_base() as base, progress_bars() as progress:
+    with working_base(ray) as base, progress_bars() as progress:
         report = base.reparse(document, parser=parser, tier=tier, progress=progress)
     show_report(report)
 

@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from ibid.cli.app import columns, command, group, open_base, options, progress_bars, show
+from ibid.cli.app import RayOption, columns, command, group, open_base, options, progress_bars, show, working_base
 from ibid.cli.changing import show_published
 
 release = group("release", "Build, compare, switch and check releases.")
@@ -13,9 +13,9 @@ ProfileOption = Annotated[str | None, typer.Option(help="compact, quality, max, 
 
 
 @command(parent=release)
-def build(profile: ProfileOption = None) -> None:
+def build(profile: ProfileOption = None, ray: RayOption = None) -> None:
     """Publish what is staged, with today's glossary and labels. The old release serves meanwhile."""
-    with open_base() as base, progress_bars() as progress:
+    with working_base(ray) as base, progress_bars() as progress:
         published = base.build(profile, progress=progress)
     show_published(published)
 

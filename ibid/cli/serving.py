@@ -5,6 +5,7 @@ import re
 import shlex
 import signal
 import threading
+from contextlib import suppress
 from datetime import timedelta
 from pathlib import Path
 from typing import Annotated, Literal
@@ -33,7 +34,9 @@ def serve(
         )
         url, listener = base.settings.base_url, listen(base.settings)
         base.warm_up()
-        link = None if base.tokens() else f"{url}/signin?token={base.create_token('first', scope='admin')}"
+        link = None
+        with suppress(UsageError):  # a replica that started at the same moment has made it
+            link = None if base.tokens() else f"{url}/signin?token={base.create_token('first', scope='admin')}"
         warn(f"Serving {base.folder} at {url}; MCP is at {url}/mcp")
         if options.json:
             print_json({"url": url, "signin": link})

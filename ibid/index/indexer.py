@@ -2,8 +2,10 @@
 
 import threading
 from collections.abc import Callable, Iterable
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Executor, ThreadPoolExecutor
 from dataclasses import dataclass, field
+from functools import partial
+from typing import Protocol
 
 from ibid.document import Document
 from ibid.index.chunks import Chunk, chunk_document
@@ -11,13 +13,25 @@ from ibid.index.manifest import Config
 from ibid.index.postings import Postings
 from ibid.index.vocabulary import Vocabulary
 from ibid.index.windows import windows_of
+from ibid.models.interfaces import Vectors
 from ibid.models.loading import Models
+from ibid.models.profiles import Model
 from ibid.settings import Progress
 from ibid.store.database import Database, queries, run
 from ibid.store.vectors import VectorTable, key_of
 
 BATCH = 64  # windows that are embedded and stored together
 DOCUMENTS_AT_ONCE = 2  # so that the cores embed one while the other is chunked or stored
+BATCHES_IN_A_DOCUMENT = 8  # about
+
+
+class Helpers(Protocol):
+    """Other machines that embed."""
+
+    @property
+    def slots(self) -> int: ...
+
+    def embed(self, model: Model, texts: list[str]) -> Vectors: ...
 
 
 @dataclass
@@ -28,6 +42,7 @@ class Indexer:
     vocabulary: Vocabulary
     load: Callable[[str], Document]
     progress: Progress
+    helpers: Helpers | None = None
     embedded: int = 0  # how many windows it has had to embed
     _claimed: set[int] = field(default_factory=set)
     _lock: threading.Lock = field(default_factory=threading.Lock)
@@ -41,9 +56,13 @@ class Indexer:
         missing = [canonical for canonical in keys.values() if canonical not in done]
         if missing:
             self.progress("Indexing documents", 0, len(missing))
-            with ThreadPoolExecutor(DOCUMENTS_AT_ONCE) as threads:
+            slots = self.helpers.slots if self.helpers else DOCUMENTS_AT_ONCE
+            with (
+                ThreadPoolExecutor(slots) as batches,
+                ThreadPoolExecutor(max(DOCUMENTS_AT_ONCE, slots // BATCHES_IN_A_DOCUMENT)) as threads,
+            ):
                 try:
-                    indexed = list(threads.map(self._index, missing))
+                    indexed = list(threads.map(partial(self._index, batches), missing))
                 except BaseException:
                     self._stopped = True
                     raise
@@ -52,13 +71,15 @@ class Indexer:
                 if table := VectorTable.find(self.database, self.config.profile.embedder.key):
                     table.link(chunk_set, windows)
                 done[canonical] = chunk_set
+        if keys:
+            index_vectors(self.database, self.config)
         return done
 
-    def _index(self, canonical: str) -> tuple[int, list[tuple[int, int]]]:
+    def _index(self, batches: Executor, canonical: str) -> tuple[int, list[tuple[int, int]]]:
         chunks = chunk_document(self.load(canonical), self.vocabulary.labels)
         chunk_set = save_chunks(self.database, self.config.chunk_set(canonical), canonical, chunks)
         model = self.config.profile.embedder
-        embedder = self.models.embedder(model, bulk=True)
+        embedder = self.models.embedder(model, bulk=not self.helpers)
         windows = [
             (ordinal, key_of(text), text)
             for ordinal, chunk in enumerate(chunks)
@@ -72,16 +93,23 @@ class Indexer:
             self._claimed.update(keys)
             self.embedded += len(keys)
         self.progress("Embedding", 0, len(keys))
-        for start in range(0, len(keys), BATCH):
-            if self._stopped:
-                break
-            batch = keys[start : start + BATCH]
-            vectors = embedder.embed([texts[key] for key in batch])
-            table = table or VectorTable.create(self.database, model.key, vectors.shape[1])
-            table.save(batch, vectors)
-            self.progress("Embedding", len(batch), 0)
+
+        def embed(batch: list[int]) -> None:
+            if not self._stopped:
+                inputs = [texts[key] for key in batch]
+                vectors = self.helpers.embed(model, inputs) if self.helpers else embedder.embed(inputs)
+                (table or VectorTable.create(self.database, model.key, vectors.shape[1])).save(batch, vectors)
+                self.progress("Embedding", len(batch), 0)
+
+        list(batches.map(embed, (keys[start : start + BATCH] for start in range(0, len(keys), BATCH))))
         self.progress("Indexing documents", 1, 0)
         return chunk_set, [(ordinal, key) for ordinal, key, _ in windows]
+
+
+def index_vectors(database: Database, config: Config) -> None:
+    if table := VectorTable.find(database, config.profile.embedder.key):
+        with database.transaction() as connection:
+            table.index_if_due(connection)
 
 
 def save_chunks(database: Database, key: str, canonical: str, chunks: list[Chunk]) -> int:

@@ -13,6 +13,11 @@ MANIFEST_FORMAT = 1
 Facts = dict[str, str | list[str]]
 
 
+def listed(facts: Facts, *keys: str) -> list[str]:
+    values = [facts.get(key, []) for key in keys]
+    return [value for found in values for value in ([found] if isinstance(found, str) else found)]
+
+
 class Content(Data):
     """A file as it was parsed."""
 

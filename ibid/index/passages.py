@@ -6,9 +6,8 @@ from collections.abc import Mapping
 from rank_bm25 import BM25Plus
 
 from ibid.index.chunks import Chunk, Unit
-from ibid.index.manifest import Entry
+from ibid.index.manifest import Entry, listed
 from ibid.index.question import Question
-from ibid.index.routing import listed
 from ibid.text import shorten, weight
 from ibid.text.terms import phrases, terms
 

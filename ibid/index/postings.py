@@ -1,28 +1,21 @@
-"""Term frequencies: those of one document's chunks, and segments that merge many documents' for searching."""
+"""Term frequencies: those of one document's chunks, or of many documents' merged."""
 
 import hashlib
 import io
-import os
-import shutil
-import tempfile
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, fields
 from functools import lru_cache
-from itertools import groupby
-from pathlib import Path
 from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ibid.document import digest
 from ibid.index.chunks import Chunk
 from ibid.text import squeeze
 from ibid.text.terms import phrases, terms
 
-SEGMENT_SETS = 64  # chunk sets with neighbouring ids share a segment, so a new release rebuilds only one
-SEGMENTS_KEPT = 4  # versions of each
+MAX_COUNT = np.iinfo(np.uint16).max
 
 
 @lru_cache(maxsize=1 << 17)
@@ -68,7 +61,10 @@ class Postings:
         pages = [chunk.page or -int((chunk.section_id or "s0")[1:]) for chunk in chunks]
         per_chunk = (np.array(values, np.int32) for values in (lengths, pages, [len(chunks)]))
         return cls._sorted(
-            np.array(ids, np.int64), np.array(owners, np.int32), np.minimum(counts, 65535).astype(np.uint16), *per_chunk
+            np.array(ids, np.int64),
+            np.array(owners, np.int32),
+            np.minimum(counts, MAX_COUNT).astype(np.uint16),
+            *per_chunk,
         )
 
     @classmethod
@@ -106,49 +102,30 @@ class Postings:
     def same_as(self, other: "Postings") -> bool:
         return all(np.array_equal(array, getattr(other, name)) for name, array in self.arrays().items())
 
-    def find(self, term: int) -> tuple[NDArray[np.int32], NDArray[np.uint16]]:
-        index = int(self.terms.searchsorted(term))
-        found = index < len(self.terms) and self.terms[index] == term
-        span = slice(self.starts[index], self.starts[index + 1]) if found else slice(0)
-        return self.chunks[span], self.counts[span]
+    def spans(self, terms: NDArray[np.int64]) -> list[slice]:
+        """Where each of these terms is in `chunks` and `counts`."""
+        starts, stops = (self.starts[self.terms.searchsorted(terms, side)].tolist() for side in ("left", "right"))
+        return list(map(slice, starts, stops))
 
+    def page_of_chunks(self) -> NDArray[np.int32]:
+        """Pages are numbered through all the chunk sets."""
+        owners = np.repeat(np.arange(len(self.sizes)), self.sizes)
+        turns = np.diff(self.pages, prepend=0).astype(bool) | np.diff(owners, prepend=-1).astype(bool)
+        return np.cumsum(turns, dtype=np.int32) - 1
 
-def segment_members(chunk_sets: Sequence[int]) -> list[list[int]]:
-    return [list(group) for _, group in groupby(sorted(chunk_sets), lambda chunk_set: chunk_set // SEGMENT_SETS)]
-
-
-def open_segment(
-    root: Path, members: list[int], keys: list[str], fetch: Callable[[list[int]], list[bytes]]
-) -> Postings:
-    """The merged postings of these chunk sets, mapped from a cache that is filled on first need."""
-    family = root / str(members[0] // SEGMENT_SETS)
-    folder = family / digest(members, keys)[:24]
-    try:
+    def by_page(self) -> "Postings":
+        """The same, with each page as one chunk."""
+        page = self.page_of_chunks()
+        holders = page[self.chunks]
+        is_first = np.diff(holders, prepend=np.int32(-1)).astype(bool)
+        is_first[self.starts[:-1]] = True
+        firsts, openers = np.flatnonzero(is_first), np.flatnonzero(np.diff(page, prepend=-1))
         return Postings(
-            **{
-                field.name: np.asarray(np.load(folder / f"{field.name}.npy", mmap_mode="r"))
-                for field in fields(Postings)
-            }
+            terms=self.terms,
+            starts=firsts.searchsorted(self.starts),
+            chunks=holders[firsts],
+            counts=np.minimum(np.add.reduceat(self.counts, firsts, dtype=np.int32), MAX_COUNT).astype(np.uint16),
+            lengths=np.add.reduceat(self.lengths, openers, dtype=np.int32),
+            pages=self.pages[openers],
+            sizes=np.diff(openers.searchsorted(np.cumsum([0, *self.sizes]))).astype(np.int32),
         )
-    except (OSError, ValueError, EOFError):
-        shutil.rmtree(folder, ignore_errors=True)
-    merged = Postings.merge([Postings.from_bytes(content) for content in fetch(members)])
-    try:
-        _save(merged, folder)
-        for old in sorted(family.iterdir(), key=lambda path: -path.stat().st_mtime)[SEGMENTS_KEPT:]:
-            shutil.rmtree(old, ignore_errors=True)
-    except OSError:
-        pass  # another process was quicker, or the disk is full; either way the search has what it needs
-    return merged
-
-
-def _save(postings: Postings, folder: Path) -> None:
-    folder.parent.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(dir=folder.parent, ignore_cleanup_errors=True) as scratch:
-        (partial := Path(scratch, "segment")).mkdir()
-        for name, array in postings.arrays().items():
-            with (partial / f"{name}.npy").open("wb") as file:
-                np.save(file, array)
-                file.flush()
-                os.fsync(file.fileno())
-        partial.rename(folder)

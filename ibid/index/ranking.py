@@ -2,11 +2,12 @@
 
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
-from ibid.index.bm25 import Mask, Scored, Scores
+from ibid.index.bm25 import Mask, Numbers, Scored, Scores
 from ibid.index.chunks import Chunk
 from ibid.index.passages import passage
 from ibid.index.postings import label_term
@@ -57,36 +58,33 @@ class Ranker:
         self.view = view
         self.route: Route = view.router.route(text, allowed)
         self.question: Question = understand(text, self.route, view.vocabulary)
-        self.scored: Scored = view.bm25.score(self.question.weights, visible[view.bm25.owner])
+        self.scored: Scored = view.bm25.score(self.question.weights, visible, allowed, PAGE_SHARE)
         windows = pack([self.question.gist], embedder)
         self._vector = unit_length(embedder.embed(windows, queries=True).mean(axis=0))
-        searched = (allowed & self.route.about)[view.bm25.owner]
-        known = [searched[view.bm25.holders(term)[0]].any() for term in self.question.own_terms if not term.isdigit()]
-        foreign = sum(known) < MIN_KNOWN_WORDS * len(known)
+        words = [term for term in self.question.own_terms if not term.isdigit()]
+        foreign = len(view.bm25.occurring(words, allowed & self.route.about)) < MIN_KNOWN_WORDS * len(words)
         self._dense_weight = (
             FOREIGN_QUESTION if foreign else LARGE_EMBEDDER if embedder.max_tokens > SMALL_EMBEDDER else 1
         )
-        self._weight = self.route.weights[view.bm25.owner]
-        self._lexical = (
-            self._weight
-            * (self.scored.chunks > 0)
-            * ((1 - PAGE_SHARE) * self.scored.chunks + PAGE_SHARE * self.scored.pages)
-        )
+        self._allowed, self._peaks = allowed, self.route.weights * self.scored.peaks
 
     def fuse(self, documents: Mask, depth: int = DEPTH) -> Ranking:
-        among = documents[self.view.bm25.owner]
+        peaks = self._peaks * documents
+        # Each of the best documents has a chunk that beats all of any document behind them.
+        leading = self.view.bm25.chunks_of((peaks > 0) & (peaks >= _least_of_best(peaks, depth)))
         stages = {
-            "bm25": self._top(self._lexical * among, depth),
+            "bm25": self._top(leading, self._lexical(leading), documents, depth),
             "dense": self._dense(documents, depth),
-            "label": self._top(self._labelled() * among, depth),
-            "exact": self._top(self._exact() * among, depth),
+            "label": self._top(*self._labelled, documents, depth),
+            "exact": self._top(*self._exact, documents, depth),
         }
-        best, strongest = self._weight[among].max(initial=1e-9), self._lexical[among].max(initial=1e-9)
+        best = self.route.weights[documents & (self.view.bm25.sizes > 0)].max(initial=1e-9)
+        strongest = peaks.max(initial=1e-9)
         # Ranks alone would forget how far ahead a chunk is. A label is in every report, so there the document counts.
         fit = {
-            "bm25": lambda chunk: (self._lexical[chunk] / strongest) ** LEAD,
+            "bm25": lambda chunk: (self._lexical(chunk) / strongest) ** LEAD,
             "dense": lambda _: self._dense_weight,
-            "label": lambda chunk: max(self.question.labels.values()) * (self._weight[chunk] / best) ** 2,
+            "label": lambda chunk: max(self.question.labels.values()) * (self._weight(chunk) / best) ** 2,
             "exact": lambda _: 1,
         }
         fused: dict[int, float] = defaultdict(float)
@@ -131,13 +129,24 @@ class Ranker:
         odds = {chunk: float(np.log(max(p, 1e-6) / max(1 - p, 1e-6))) for chunk, p in ranking.reranked.items()}
         top = max(odds.values())
         for chunk, value in odds.items():
-            ranking.scores[chunk] += weight * self._weight[chunk] * max(1 + (value - top) / ODDS_RANGE, 0)
+            ranking.scores[chunk] += weight * self._weight(chunk) * max(1 + (value - top) / ODDS_RANGE, 0)
 
-    def _top(self, scores: Scores, depth: int) -> list[int]:
-        found = np.flatnonzero(scores > 0)
-        if len(found) > depth:
-            found = found[scores[found] >= np.partition(scores[found], -depth)[-depth]]
-        return found[np.lexsort((self.view.tie_break[found], -scores[found]))][:depth].tolist()
+    def coverage(self, chunk: int) -> float:
+        """How much of the question a chunk has, by the weight and rarity of the terms, however often it has them."""
+        weights, rarity = self.question.weights, self.scored.rarity
+        held = sum(weights[term] * rarity[term] for term in self.view.bm25.terms_in(chunk, sorted(weights)))
+        return min(held / (sum(weights[term] * rarity[term] for term in self.question.own_terms) or 1), 1)
+
+    def _weight(self, chunks: int | Numbers) -> Any:
+        return self.route.weights[self.view.bm25.owner[chunks]]
+
+    def _lexical(self, chunks: int | Numbers) -> Any:
+        return self._weight(chunks) * self.scored.chunks[chunks]
+
+    def _top(self, chunks: Numbers, scores: Scores, documents: Mask, depth: int) -> list[int]:
+        scores = scores * documents[self.view.bm25.owner[chunks]]
+        kept = np.flatnonzero((scores > 0) & (scores >= _least_of_best(scores, depth)))
+        return chunks[kept[np.lexsort((self.view.tie_break[chunks[kept]], -scores[kept]))]][:depth].tolist()
 
     def _dense(self, documents: Mask, depth: int) -> list[int]:
         """The nearest in the favoured documents, and in the others where vectors alone could make a hit."""
@@ -145,30 +154,34 @@ class Ranker:
         found = self.view.nearest(self._vector, favoured, 2 * depth)
         if (documents & ~favoured).any() and (self._dense_weight > 1 or len(found) < depth // 2):
             found |= self.view.nearest(self._vector, documents & ~favoured, depth)
-        adjusted = {chunk: score + ROUTE_SIMILARITY * self._weight[chunk] for chunk, score in found.items()}
+        adjusted = {chunk: score + ROUTE_SIMILARITY * self._weight(chunk) for chunk, score in found.items()}
         return sorted(adjusted, key=lambda chunk: (-adjusted[chunk], self.view.tie_break[chunk]))[:depth]
 
-    def _holding(self, term: str) -> NDArray[np.float64]:
-        holds = np.zeros(len(self._weight))
-        holds[self.view.bm25.holders(term)[0]] = 1
-        return holds
-
-    def _labelled(self) -> Scores:
+    @cached_property
+    def _labelled(self) -> tuple[Numbers, Scores]:
         """Chunks with a label that is asked for, in the order of BM25."""
-        labels = self.question.labels
-        fit = np.zeros(len(self._weight))
-        for label, strength in labels.items():
-            if label not in self.view.vocabulary.labels.scopes:
-                fit = np.maximum(fit, strength * self._holding(label_term(label)))
-        if fit.any():  # a statement is the group's unless the parent's is asked for
-            parent = self._holding(label_term("parent"))
-            fit *= 0.5 + 0.5 * (parent if "parent" in labels else 1 - parent)
-        return fit * self._weight**3 * self._with_floor()
+        labels, bm25 = self.question.labels, self.view.bm25
+        chunks, fit = np.zeros(0, np.int64), np.zeros(0)
+        for label in sorted(set(labels) - set(self.view.vocabulary.labels.scopes), key=lambda label: -labels[label]):
+            holders = bm25.holders(label_term(label), self._allowed)
+            new = holders[~np.isin(holders, chunks, kind="table")]
+            chunks, fit = np.append(chunks, new), np.append(fit, np.full(len(new), labels[label]))
+        if len(chunks):  # a statement is the group's unless the parent's is asked for
+            parent = np.isin(chunks, bm25.holders(label_term("parent"), self._allowed), kind="table")
+            fit *= 0.5 + 0.5 * (parent == ("parent" in labels))
+        return chunks, fit * self._weight(chunks) ** 3 * self._with_floor(chunks)
 
-    def _exact(self) -> Scores:
-        held = sum((self._holding(term) for term in self.question.exact), np.zeros(len(self._weight)))
-        held *= self.route.about[self.view.bm25.owner]
-        return (held >= max(held.max(initial=0), 1)) * self._weight * self._with_floor()
+    @cached_property
+    def _exact(self) -> tuple[Numbers, Scores]:
+        """The chunks with the most of what is asked for to the letter."""
+        holders = [self.view.bm25.holders(term, self._allowed & self.route.about) for term in self.question.exact]
+        chunks, held = np.unique(np.concatenate([np.zeros(0, np.int64), *holders]), return_counts=True)
+        chunks = chunks[held == held.max(initial=0)]
+        return chunks, self._weight(chunks) * self._with_floor(chunks)
 
-    def _with_floor(self) -> Scores:
-        return 0.5 + self._lexical / max(self._lexical.max(initial=0), 1e-9)
+    def _with_floor(self, chunks: Numbers) -> Scores:
+        return 0.5 + self._lexical(chunks) / self._peaks.max(initial=1e-9)
+
+
+def _least_of_best(scores: Scores, count: int) -> float:
+    return float(np.partition(scores, -count)[-count]) if len(scores) > count else 0

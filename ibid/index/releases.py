@@ -5,13 +5,15 @@ from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import datetime
+from functools import cached_property
 
 from psycopg.types.json import Jsonb
 
 from ibid.document import Data, digest
 from ibid.errors import NotFoundError, StoreError, UsageError
-from ibid.index.manifest import MANIFEST_FORMAT, Config, Entries, Entry, manifest_hash
+from ibid.index.manifest import MANIFEST_FORMAT, Config, Entries, Entry, listed, manifest_hash
 from ibid.store.database import PUBLISHING_LOCK, Connection, Database, run
+from ibid.text import fold
 
 
 class ReleaseInfo(Data):
@@ -36,6 +38,17 @@ class Release:
     @property
     def name(self) -> str:
         return f"r{self.number}"
+
+    @cached_property
+    def by_fact(self) -> dict[str, dict[str, set[str]]]:
+        """For each key that a filter can name and each of its values, folded, the documents that have it."""
+        found: dict[str, dict[str, set[str]]] = {}
+        for name, entry in self.entries.items():
+            facts = entry.facts | {"id": name, "name": entry.name, "format": entry.content.format}
+            for key in facts:
+                for value in listed(facts, key):
+                    found.setdefault(key, {}).setdefault(fold(value), set()).add(name)
+        return found
 
 
 def number_of(name: str) -> int:
@@ -68,7 +81,7 @@ def load_release(connection: Connection, number: int) -> Release:
     rows = run(connection, "releases", id=number)
     if not rows:
         raise NotFoundError(f"There is no release r{number}. `ibid release list` shows those that are kept.")
-    listed = [
+    stored = [
         (Entry.model_validate(data), hashed, chunk_set)
         for hashed, data, chunk_set in run(connection, "release_entries", release=number)
     ]
@@ -76,9 +89,9 @@ def load_release(connection: Connection, number: int) -> Release:
         number=number,
         hash=rows[0][1],
         config=_config(rows[0][2]),
-        entries={entry.id: entry for entry, _, _ in listed},
-        entry_hashes={entry.id: hashed for entry, hashed, _ in listed},
-        chunk_sets={entry.id: chunk_set for entry, _, chunk_set in listed},
+        entries={entry.id: entry for entry, _, _ in stored},
+        entry_hashes={entry.id: hashed for entry, hashed, _ in stored},
+        chunk_sets={entry.id: chunk_set for entry, _, chunk_set in stored},
     )
 
 
@@ -148,7 +161,8 @@ class Publisher:
 
 @contextmanager
 def publishing(database: Database, load: Callable[[int], Release]) -> Iterator[Publisher]:
-    with database.transaction() as connection:
-        run(connection, "lock_publishing", lock=PUBLISHING_LOCK)
+    with database.reusing(), database.transaction() as connection:
+        run(connection, "lock", lock=PUBLISHING_LOCK)
         number = active_number(connection)
         yield Publisher(connection, load(number) if number else None)
+        database.check_lock()

@@ -2,17 +2,16 @@
 
 import re
 import unicodedata
-from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import NDArray
 
-from ibid.index.facts import short_forms
+from ibid.index.bm25 import Mask, Scores
+from ibid.index.cards import Card, Cards
 from ibid.index.facts.dates import QUARTER, dates_in, quarter_of
 from ibid.index.facts.standards import edition_of, standards_in
-from ibid.index.manifest import Entry, Facts
+from ibid.index.manifest import Entry
 from ibid.text import fold, has_han
 from ibid.text.terms import STOP_WORDS, terms
 
@@ -38,153 +37,82 @@ _KINDS = {
     "prospectus": r"prospectus|招股|募集说明书",
     "research": r"\bbroker|sell.side|research (?:report|note)|研报|券商|分析师|目标价|评级|盈利预测",
 }
+_TRADE = re.compile("(?:证券|国际|研究| securities| research)$")
 _YEAR = re.compile(r"(?<![\d.,$])((?:19|20)\d\d)(?![\d%]|[.,]\d)|fy ?'?(\d\d)(?!\d)")
 
 
 @dataclass(frozen=True)
 class Route:
-    weights: NDArray[np.float64]  # for each document; the best has 1
+    weights: Scores  # for each document; the best has 1
     names: list[str]  # the words of the question, folded, that named documents
-    subjects: list[NDArray[np.bool_]]  # where it compares companies or years: the documents of each
-    about: NDArray[np.bool_]  # those of the organisations and standards that it names; all if it names none
+    subjects: list[Mask]  # where it compares companies or years: the documents of each
+    about: Mask  # those of the organisations and standards that it names; all if it names none
     names_standard: bool
-
-
-def listed(facts: Facts, *keys: str) -> list[str]:
-    values = [facts.get(key, []) for key in keys]
-    return [value for found in values for value in ([found] if isinstance(found, str) else found)]
-
-
-class _Card:
-    """A document's facts, ready for matching."""
-
-    def __init__(self, entry: Entry) -> None:
-        facts = entry.facts
-
-        def first(key: str) -> str:
-            return next(iter(listed(facts, key)), "")
-
-        names = listed(facts, "organisation", "aliases", "ticker")
-        self.names = {*names, *(short for name in listed(facts, "organisation") for short in short_forms(name))}
-        self.identity = {fold(name) for name in listed(facts, "organisation", "ticker", "aliases") if len(name) > 2}
-        self.tickers = set(listed(facts, "ticker")) - set(listed(facts, "aliases"))
-        self.publishers = {fold(name) for name in listed(facts, "publisher")}
-        self.kind, self.date, self.standard = fold(first("kind")), first("date"), first("standard")
-        self.series, self.edition = edition_of(self.standard)
-        self.year = (
-            int(found[0]) if (found := re.search(r"\d{4}", first("year") or first("period") or self.date)) else None
-        )
-        self.quarter = (
-            int(found[0])
-            if (found := re.search(r"(?i)(?<=q)[1-4]|^[1-4]$", first("quarter") or first("period")))
-            else None
-        )
-        self.title = {
-            term
-            for term in terms(f"{first('title')} {entry.name.rpartition('.')[0]}")
-            if len(term) > 1 and not term.isdigit()
-        }
 
 
 class Router:
     def __init__(self, entries: Sequence[Entry]) -> None:
-        self._cards = [_Card(entry) for entry in entries]
+        self._cards = Cards(entries)
 
-    def superseded_by(self, document: int, visible: NDArray[np.bool_]) -> str | None:
-        card = self._cards[document]
+    def superseded_by(self, document: int, visible: Mask) -> str | None:
+        card = self._cards.all[document]
         if not card.series or not card.edition:
             return None
-        newer = [
-            c
-            for c, seen in zip(self._cards, visible, strict=True)
-            if seen and c.series == card.series and (c.edition or 0) > card.edition
-        ]
-        return max(newer, key=lambda c: c.edition or 0).standard if newer else None
+        editions = self._cards.of(self._cards.series.among(visible, [card.series]))
+        newest = max(editions, key=lambda other: other.edition or 0, default=card)
+        return newest.standard if (newest.edition or 0) > card.edition else None
 
-    def route(self, question: str, among: NDArray[np.bool_]) -> Route:
+    def route(self, question: str, among: Mask) -> Route:
         """Only the documents `among` exist."""
-        cards = {int(index): self._cards[index] for index in np.flatnonzero(among)}
-        folded = fold(question)
-        weights, about = among.astype(np.float64), among.copy()
+        cards, folded = self._cards, fold(question)
+        weights, about = among.astype(np.float64), among
 
-        def mask(chosen: set[int]) -> NDArray[np.bool_]:
-            return np.isin(np.arange(len(among)), list(chosen))
-
-        published, names = _publishers(folded, cards)
+        published, names = _publishers(folded, cards, among)
         rest = _without(folded, names)
-        organisations, found = _organisations(question, rest, cards)
+        organisations, found = _organisations(question, rest, cards, among)
         names += found
         if organisations:
-            about = mask(set().union(*organisations))
-            short, found = _publishers(
-                _without(rest, found), {i: card for i, card in cards.items() if about[i]}, short=True
-            )
+            about = np.logical_or.reduce(organisations)
+            short, found = _publishers(_without(rest, found), cards, about, short=True)
             published, names = published | short, names + found
             weights[~about] *= OTHER_ORGANISATION
-        if published:
-            weights[~mask(published)] *= OTHER_PUBLISHER
+        if published.any():
+            weights[~published] *= OTHER_PUBLISHER
 
         cited = [(printed, *edition_of(name)) for printed, name in standards_in(folded)]
-        standards = [
-            chosen
-            for _, series, _ in cited
-            if (chosen := {i for i, c in cards.items() if series in (c.series, c.series.partition(".")[0])})
-        ]
+        standards = _not_empty(cards.families.among(among, [series]) for _, series, _ in cited)
         if standards:
-            about = mask(set().union(*standards))
+            about = np.logical_or.reduce(standards)
             weights[~about] *= OTHER_STANDARD
             names += [
                 printed
                 for printed, series, _ in cited
-                if any(card.series.startswith(series) for card in cards.values())
+                if cards.series.among(among, (own for own in cards.series if own.startswith(series))).any()
             ]
         rest = _without(folded, names)
-        years = {int(whole or f"20{short}") for whole, short in _YEAR.findall(rest)} | {
-            year for _, _, year in cited if year
-        }
+        years = {int(whole or f"20{short}") for whole, short in _YEAR.findall(rest)}
+        years |= {year for _, _, year in cited if year}
         quarters = {quarter_of(match) for match in QUARTER.finditer(rest)}
-        kinds = {kind for kind, pattern in _KINDS.items() if re.search(pattern, rest)} | (
-            {"research"} if published else set()
-        )
-        dates = set(dates_in(rest))
-        dates &= {card.date for card in cards.values()}
-        newest = {card.series: card.edition for card in sorted(cards.values(), key=lambda card: card.edition or 0)}
-        for index, card in cards.items():
-            weights[index] *= (
-                _period_fit(card, years, quarters)
-                * _kind_fit(card, kinds, quarters)
-                * (OTHER_DATE if dates and card.date not in dates else 1)
-            )
-            if (
-                card.series
-                and card.edition not in years
-                and (
-                    years & {c.edition for c in cards.values() if c.series == card.series}
-                    or card.edition != newest[card.series]
-                )
-            ):
-                weights[index] *= OLDER_EDITION
-        if not (organisations or standards or published):
-            for index, share in _title_fit(rest, cards).items():
-                weights[index] *= 1 + TITLE_BONUS * share
+        kinds = {kind for kind, pattern in _KINDS.items() if re.search(pattern, rest)}
+        kinds |= {"research"} if published.any() else set()
+        fits = [_period_fit(card, years, quarters) * _kind_fit(card, kinds, quarters) for card in cards.samples]
+        dated = cards.dates.among(among, dates_in(rest))
+        weights *= np.array(fits)[cards.sort] * np.where(dated | ~dated.any(), 1, OTHER_DATE)
+        weights[list(_other_editions(cards, among, years))] *= OLDER_EDITION
+        if not (organisations or standards or published.any()):
+            weights *= 1 + TITLE_BONUS * _title_fit(rest, cards, among)
 
-        by_year = [
-            chosen
-            for year in sorted(years, reverse=True)
-            if (chosen := {i for i, c in cards.items() if about[i] and c.year == year})
-        ]
-        by_publisher = [
-            {i for i in published if name in cards[i].publishers}
-            for name in sorted({min(cards[i].publishers) for i in published})
-        ]
+        by_year = _not_empty(cards.years.among(about, [year]) for year in sorted(years, reverse=True))
+        publishers = sorted({min(card.publishers) for card in cards.of(published)})
+        by_publisher = [cards.publishers.among(published, [name]) for name in publishers]
         subjects = next((groups for groups in (organisations, standards, by_publisher, by_year) if len(groups) > 1), [])
         return Route(
-            weights / weights.max(initial=1e-9),
-            sorted(names, key=len, reverse=True),
-            list(map(mask, subjects)),
-            about,
-            bool(standards),
+            weights / weights.max(initial=1e-9), sorted(names, key=len, reverse=True), subjects, about, bool(standards)
         )
+
+
+def _not_empty(groups: Iterable[Mask]) -> list[Mask]:
+    return [group for group in groups if group.any()]
 
 
 def _without(text: str, names: list[str]) -> str:
@@ -196,8 +124,6 @@ def _without(text: str, names: list[str]) -> str:
 def _mention(name: str, question: str, folded: str, *, ticker: bool) -> str | None:
     """The words by which a question uses a name."""
     key = fold(name)
-    if key[:2] not in folded:
-        return None
     if has_han(key):
         return key if key in folded else None
     # COST, ON and IT are tickers, and Gap a company, only with their capitals.
@@ -211,48 +137,51 @@ def _mention(name: str, question: str, folded: str, *, ticker: bool) -> str | No
     return match[0] if match else None
 
 
-def _organisations(question: str, folded: str, cards: dict[int, _Card]) -> tuple[list[set[int]], list[str]]:
+def _organisations(question: str, folded: str, cards: Cards, among: Mask) -> tuple[list[Mask], list[str]]:
     """The documents of each organisation that is named, and the words that name them."""
-    tickers = {name for card in cards.values() for name in card.tickers}
-    names = {name for card in cards.values() for name in card.names}
-    mentions = {name: _mention(name, question, folded, ticker=name in tickers) for name in names}
+    mentions = {
+        name: _mention(name, question, folded, ticker=bool(cards.tickers.among(among, [name]).any()))
+        for name in cards.names_in(folded)
+        if among[cards.names[name]].any()
+    }
     found = sorted({mention for mention in mentions.values() if mention}, key=lambda mention: (-len(mention), mention))
     # 平安 inside 平安银行 is no second company.
     found = [name for index, name in enumerate(found) if name in _without(folded, found[:index])]
-    groups: list[set[int]] = []
-    for name in found:
-        named = {index for index, card in cards.items() if any(mentions[own] == name for own in card.names)}
-        identity = set().union(*(cards[index].identity for index in named))
-        group = named | {index for index, card in cards.items() if card.identity & identity}
-        joined = [other for other in groups if other & group]
-        groups = [other for other in groups if other not in joined] + [group.union(*joined)]
+    groups: list[Mask] = []
+    for words in found:
+        named = cards.names.among(among, (name for name, mention in mentions.items() if mention == words))
+        group = named | cards.identities.among(among, {name for card in cards.of(named) for name in card.identity})
+        joined = np.logical_or.reduce([group, *(other for other in groups if (other & group).any())])
+        groups = [*(other for other in groups if not (other & group).any()), joined]
     return groups, found
 
 
-def _publishers(folded: str, cards: dict[int, _Card], *, short: bool = False) -> tuple[set[int], list[str]]:
+def _publishers(folded: str, cards: Cards, among: Mask, *, short: bool = False) -> tuple[Mask, list[str]]:
     """A broker's short name is often a place or a word, so it counts only beside the company that it covers."""
-    forms = {
-        (index, re.sub("(?:证券|国际|研究| securities| research)$", "", name) if short else name)
-        for index, card in cards.items()
-        for name in card.publishers
-    }
-    found = {
-        (index, name)
-        for index, name in forms
-        if len(name) > 1 and re.search(re.escape(name) + "(?!交易所|[市省厂]|分|有限|地区)", folded)
-    }
-    found = {
-        (index, name)
-        for index, name in found
-        if not short
-        or re.search(
-            rf"(?:^|[据按和与、，,]){re.escape(name)}|{re.escape(name)}\W*(?:的?研报|认为|预[测计]|给|and\b)", folded
+
+    def is_used(form: str) -> bool:
+        if len(form) < 2 or form not in folded:
+            return False
+        name = re.escape(form)
+        as_source = rf"(?:^|[据按和与、，,]){name}|{name}\W*(?:的?研报|认为|预[测计]|给|and\b)"
+        return bool(
+            re.search(name + "(?!交易所|[市省厂]|分|有限|地区)", folded) and (not short or re.search(as_source, folded))
         )
-    }
-    return {index for index, _ in found}, sorted({name for _, name in found})
+
+    forms = {name: _TRADE.sub("", name) if short else name for name in cards.publishers}
+    used = {name: form for name, form in forms.items() if is_used(form) and among[cards.publishers[name]].any()}
+    return cards.publishers.among(among, used), sorted(set(used.values()))
 
 
-def _period_fit(card: _Card, years: set[int], quarters: set[int]) -> float:
+def _other_editions(cards: Cards, among: Mask, years: set[int]) -> Iterator[int]:
+    """Of each standard, those that are not asked for, or else not the newest."""
+    for members in cards.series.values():
+        editions = {index: cards.all[index].edition or 0 for index in members if len(members) > 1 and among[index]}
+        wanted = years.intersection(editions.values()) or {max(editions.values(), default=0)}
+        yield from (index for index, edition in editions.items() if edition not in wanted)
+
+
+def _period_fit(card: Card, years: set[int], quarters: set[int]) -> float:
     if not years or card.series:
         return 1
     if card.year is None or card.kind in ("research", "prospectus"):  # these cover many years
@@ -262,16 +191,17 @@ def _period_fit(card: _Card, years: set[int], quarters: set[int]) -> float:
     return EARLIER_YEAR_ASKED if card.year in years else NEXT_YEAR if card.year == max(years) + 1 else OTHER_YEAR
 
 
-def _kind_fit(card: _Card, kinds: set[str], quarters: set[int]) -> float:
+def _kind_fit(card: Card, kinds: set[str], quarters: set[int]) -> float:
     if kinds:
         return 1 if card.kind in kinds else OTHER_KIND
     interim = card.kind in ("interim report", "earnings release") and card.quarter != 4 and not quarters
     return SECONDARY if interim or card.kind in ("research", "current report") else 1
 
 
-def _title_fit(question: str, cards: dict[int, _Card]) -> dict[int, float]:
+def _title_fit(question: str, cards: Cards, among: Mask) -> Scores:
     """How much the question has in common with each title. Words that few titles have count more."""
-    asked = set(terms(question)) - STOP_WORDS
-    holders = Counter(term for card in cards.values() for term in card.title & asked)
-    shared = {index: sum(1 / holders[term] for term in sorted(card.title & asked)) for index, card in cards.items()}
-    return {index: min(value / 2, 1) for index, value in shared.items()}
+    shared = np.zeros(len(among))
+    for term in sorted((set(terms(question)) - STOP_WORDS) & cards.titles.keys()):
+        holders = cards.titles.among(among, [term])
+        shared += holders / max(holders.sum(), 1)
+    return np.minimum(shared / 2, 1)

@@ -81,7 +81,7 @@ def choose(ranker: Ranker, ranking: Ranking, documents: Mask, count: int) -> lis
                 distinct[chunk] = subject, own
     chosen = [*distinct, *duplicates][:count]
     if len(chosen) < count:
-        rest = np.setdiff1d(np.flatnonzero(documents[view.bm25.owner]), chosen)
+        rest = np.setdiff1d(view.bm25.chunks_of(documents), chosen)
         chosen += rest[np.argsort(view.tie_break[rest])][: count - len(chosen)].tolist()
     _load(view, ranking, chosen)
     return chosen
@@ -123,14 +123,12 @@ def _scores(ranker: Ranker, ranking: Ranking, order: list[int]) -> list[float]:
     """Ranks say only which hit is best. How good the best are comes from the reranker and from the words they share."""
     if not order:
         return []
-    rarity, question = ranker.scored.rarity, ranker.question
-    whole = sum(rarity[term] * question.weights[term] for term in question.own_terms) or 1
 
     def evidence(chunk: int) -> float:
-        covered = min(ranker.scored.matched[chunk] / whole, 1)
+        covered = ranker.coverage(chunk)
         if chunk in ranking.stages["exact"]:
             covered = max(covered, 0.9)
-        elif chunk in ranking.stages["label"][:5] and any(ranker.route.about != (ranker.route.weights > 0)):
+        elif chunk in ranking.stages["label"][:5] and (ranker.route.about != (ranker.route.weights > 0)).any():
             covered = max(covered, 0.65)
         return 1 - (1 - covered**2) * (1 - ranking.reranked.get(chunk, 0))
 

@@ -12,44 +12,30 @@ from ibid.errors import StoreError
 from ibid.index.bm25 import Bm25, Mask
 from ibid.index.chunks import Chunk
 from ibid.index.manifest import Entry
-from ibid.index.postings import Postings, open_segment, segment_members
 from ibid.index.releases import Release
 from ibid.index.routing import Router
+from ibid.index.segments import segments_of
 from ibid.index.vocabulary import Vocabulary
 from ibid.store.database import Database
-from ibid.store.vectors import VectorTable
+from ibid.store.vectors import Scan, VectorTable
 
 MAX_EXACT = 25_000  # chunks, with about twice as many vectors; beyond it HNSW is quicker
+FEW = 0.2  # of the chunks; up to it, looking their vectors up is quicker than reading all
 
 
 class View:
     """Documents are numbered in the order of their chunk sets, and chunks through all documents."""
 
     def __init__(self, release: Release, vocabulary: Vocabulary, database: Database, cache: Path) -> None:
-        self.release, self.vocabulary, self._database, self._cache = release, vocabulary, database, cache
+        self.release, self.vocabulary, self._database = release, vocabulary, database
         self.entries: list[Entry] = sorted(release.entries.values(), key=lambda entry: release.chunk_sets[entry.id])
         self.chunk_sets = [release.chunk_sets[entry.id] for entry in self.entries]
         self._position = {chunk_set: index for index, chunk_set in enumerate(self.chunk_sets)}
-        self.bm25 = Bm25(self.segments())
+        self.bm25 = Bm25([segment.open(database) for segment in segments_of(release, cache)])
         self.router = Router(self.entries)
         by_content = np.argsort(np.argsort([entry.content.sha256 for entry in self.entries]))
         ordinals = np.arange(len(self.bm25.owner)) - self.bm25.starts[self.bm25.owner]
         self.tie_break = by_content[self.bm25.owner].astype(np.int64) << 32 | ordinals
-
-    def segments(self) -> list[Postings]:
-        def keys(members: list[int]) -> list[str]:
-            return [
-                self.release.config.chunk_set(self.entries[self._position[member]].content.canonical)
-                for member in members
-            ]
-
-        return [
-            open_segment(self._cache, members, keys(members), self.stored_postings)
-            for members in segment_members(self.chunk_sets)
-        ]
-
-    def stored_postings(self, members: list[int]) -> list[bytes]:
-        return [content for _, content in self._database.run("postings", ids=members)]
 
     @cached_property
     def vectors(self) -> VectorTable | None:
@@ -86,13 +72,14 @@ class View:
 
     def nearest(self, query: NDArray[np.float32], documents: Mask, limit: int) -> dict[int, float]:
         """The chunks with the windows nearest to the query, and their similarity."""
-        sets = [chunk_set for chunk_set, wanted in zip(self.chunk_sets, documents, strict=True) if wanted]
+        sets = [self.chunk_sets[index] for index in np.flatnonzero(documents).tolist()]
         if not self.vectors or not sets:
             return {}
-        exact = self.bm25.sizes[documents].sum() <= MAX_EXACT
-        found = self.vectors.nearest(query, sets, limit, exact=exact)
-        if not exact and len(found) < limit:
-            found = self.vectors.nearest(query, sets, limit, exact=True)
+        count = self.bm25.sizes[documents].sum()
+        exactly: Scan = "among_few" if count <= FEW * len(self.bm25.owner) else "exactly"
+        found = self.vectors.nearest(query, sets, limit, "by_hnsw") if count > MAX_EXACT else []
+        if len(found) < limit:
+            found = self.vectors.nearest(query, sets, limit, exactly)
         return {
             self._number(chunk_set, ordinal): score
             for chunk_set, ordinal, score in sorted(found, key=lambda row: row[2])

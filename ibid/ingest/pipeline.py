@@ -40,7 +40,7 @@ class Job:
 def run(job: Job, workers: Workers, progress: Progress, max_pages: int) -> Document:
     source = job.source
     if source.format not in PAGED or not job.plan:
-        return workers.submit(read_flowing, source, allowance=2).result()
+        return workers.spread(read_flowing, source, allowance=2).result()
     count = workers.submit(count_pages, source).result()
     numbers = [number for number in job.pages if number <= count] if job.pages else list(range(1, count + 1))
     if not numbers:
@@ -94,7 +94,7 @@ def _read_pages(
     windows = windows_of(numbers)
     allowance = MODEL_ALLOWANCE if parser.sees_scans else 1
     tasks: list[Future[Any]] = [
-        workers.submit(read_window, source, parser, window, allowance=allowance) for window in windows
+        workers.spread(read_window, source, parser, window, allowance=allowance) for window in windows
     ]
     pages: dict[int, DraftPage] = {}
 
@@ -106,7 +106,7 @@ def _read_pages(
         for task in as_completed(tasks[: len(windows)]):
             for page in task.result():
                 if isinstance(page, NeedsOcr):
-                    tasks.append(workers.submit(read_with_ocr, source, page))
+                    tasks.append(workers.spread(read_with_ocr, source, page))
                 else:
                     keep(page)
         for task in as_completed(tasks[len(windows) :]):

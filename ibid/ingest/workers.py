@@ -13,11 +13,15 @@ import time
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
-from typing import Any, Self, TypeVar
+from typing import TYPE_CHECKING, Any, Self, TypeVar
 
 import psutil
 
 from ibid.errors import IbidError, WorkerError
+from ibid.settings import Settings
+
+if TYPE_CHECKING:
+    from ibid.ingest.pages import Source
 
 T = TypeVar("T")
 
@@ -78,6 +82,10 @@ class Workers:
         self._closed = threading.Event()
         threading.Thread(target=self._watch, daemon=True).start()
 
+    @classmethod
+    def of(cls, settings: Settings) -> Self:
+        return cls(settings.cores, timeout=settings.worker_timeout, memory_mb=settings.worker_memory_mb)
+
     def __enter__(self) -> Self:
         return self
 
@@ -93,6 +101,10 @@ class Workers:
     def submit(self, function: Callable[..., T], *arguments: Any, allowance: float = 1) -> Future[T]:
         """`allowance` multiplies the limits on time and memory, for work that is known to be heavy."""
         return self._threads.submit(self._call, function, arguments, allowance)
+
+    def spread(self, function: Callable[..., T], source: "Source", *arguments: Any, allowance: float = 1) -> Future[T]:
+        """The same for work that needs no blob but its source, and so can be done on any machine."""
+        return self.submit(function, source, *arguments, allowance=allowance)
 
     def _call(self, function: Callable[..., T], arguments: tuple[Any, ...], allowance: float) -> T:
         if self._closed.is_set():

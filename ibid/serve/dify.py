@@ -10,9 +10,8 @@ from fastapi.responses import JSONResponse
 from pydantic import BaseModel, Field
 
 from ibid.errors import UsageError
-from ibid.index.manifest import Facts
+from ibid.index.manifest import Facts, listed
 from ibid.index.results import MAX_K, MAX_QUERY
-from ibid.index.routing import listed
 from ibid.serve.guard import Reader
 from ibid.serve.tools import title_of
 from ibid.text import fold

@@ -5,7 +5,7 @@ import json
 import re
 import zipfile
 import zlib
-from collections.abc import Callable, Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import IO, Any
@@ -24,26 +24,13 @@ class Writer:
         self.hashes: dict[str, str] = {}
         self.about: dict[str, Any] = {}
 
-    @contextmanager
-    def part(self, name: str) -> Iterator[Callable[[bytes], None]]:
+    def add(self, name: str, content: bytes | Iterable[bytes]) -> None:
         seen = hashlib.sha256()
         with self._archive.open(name, "w", force_zip64=True) as file:
-
-            def write(piece: bytes) -> None:
+            for piece in [content] if isinstance(content, bytes) else content:
                 seen.update(piece)
                 file.write(piece)
-
-            yield write
         self.hashes[name] = seen.hexdigest()
-
-    def add(self, name: str, content: bytes | Path) -> None:
-        with self.part(name) as write:
-            if isinstance(content, bytes):
-                write(content)
-                return
-            with content.open("rb") as file:
-                while piece := file.read(1 << 20):
-                    write(piece)
 
 
 class Reader:

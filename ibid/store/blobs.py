@@ -5,7 +5,7 @@ import io
 import os
 import shutil
 import tempfile
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -16,6 +16,7 @@ from pydantic import TypeAdapter, ValidationError
 from ibid.errors import StoreError
 
 T = TypeVar("T")
+PIECE = 1 << 20  # bytes
 
 
 def sha256_of(path: Path) -> str:
@@ -47,6 +48,19 @@ def replacing(path: Path) -> Iterator[IO[bytes]]:
         Path(name).unlink(missing_ok=True)
 
 
+def pieces_of(stream: IO[bytes]) -> Iterator[bytes]:
+    return iter(lambda: stream.read(PIECE), b"")
+
+
+def checked(pieces: Iterable[bytes], sha256: str, error: Callable[[], StoreError]) -> Iterator[bytes]:
+    seen = hashlib.sha256()
+    for piece in pieces:
+        seen.update(piece)
+        yield piece
+    if seen.hexdigest() != sha256:
+        raise error()
+
+
 @dataclass(frozen=True)
 class Blobs:
     root: Path
@@ -60,18 +74,12 @@ class Blobs:
     def put_stream(self, stream: IO[bytes], sha256: str) -> str:
         """Store content whose hash is known. A damaged copy is replaced."""
         if self.fault(sha256):
-            with replacing(self.location(sha256)) as file:
-                seen = hashlib.sha256()
-                while piece := stream.read(1 << 20):
-                    seen.update(piece)
-                    file.write(piece)
-                if seen.hexdigest() != sha256:
-                    raise StoreError(
-                        "its content changed while it was read. Try again when it is no longer written to."
-                    )
+            changed = StoreError("its content changed while it was read. Try again when it is no longer written to.")
+            self._write(sha256, checked(pieces_of(stream), sha256, lambda: changed))
         return sha256
 
-    def fault(self, sha256: str) -> str | None:
+    def fault(self, sha256: str, *, thorough: bool = False) -> str | None:
+        """In a folder, every look is thorough."""
         try:
             return None if sha256_of(self.location(sha256)) == sha256 else "damaged"
         except FileNotFoundError:
@@ -80,14 +88,36 @@ class Blobs:
     def path(self, sha256: str) -> Path:
         """The blob's file, after checking that it still is what its name says."""
         if fault := self.fault(sha256):
-            raise StoreError(
-                f"{self.location(sha256)} is {fault}. `ibid release verify` names the documents that need it: "
-                "add them again, or restore a backup."
-            )
+            raise unusable(self.location(sha256), fault)
         return self.location(sha256)
 
+    def pieces(self, sha256: str) -> Iterator[bytes]:
+        with self.path(sha256).open("rb") as file:
+            yield from pieces_of(file)
+
     def read(self, sha256: str) -> bytes:
-        return self.path(sha256).read_bytes()
+        return b"".join(self.pieces(sha256))
+
+    def check_own(self) -> None:
+        """Before anything is deleted. A folder is its base's own, since the two are copied together."""
+
+    def stored(self) -> dict[str, int]:
+        """The size of each blob, and of what a killed process left half written."""
+        return {path.relative_to(self.root).as_posix(): path.stat().st_size for path in self.root.glob("*/*")}
+
+    def delete(self, stored: str) -> None:
+        (self.root / stored).unlink()
+
+    def _write(self, sha256: str, pieces: Iterable[bytes]) -> None:
+        with replacing(self.location(sha256)) as file:
+            file.writelines(pieces)
+
+
+def unusable(blob: object, fault: str) -> StoreError:
+    return StoreError(
+        f"{blob} is {fault}. `ibid release verify` names the documents that need it: add them again, "
+        "or restore a backup."
+    )
 
 
 @dataclass(frozen=True)
@@ -107,3 +137,12 @@ class Cache:
         with replacing(path) as file:
             file.write(hashlib.sha256(content).hexdigest().encode() + b"\n" + content)
         return made
+
+    def made_from(self, source: str) -> dict[str, bytes]:
+        return {path.stem: path.read_bytes() for path in (self.root / source).glob("*.json")}
+
+    def take(self, source: str, made: dict[str, bytes]) -> None:
+        """What `made_from` gave on another machine."""
+        for key, content in made.items():
+            with replacing(self.root / source / Path(f"{key}.json").name) as file:
+                file.write(content)

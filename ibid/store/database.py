@@ -4,6 +4,7 @@ import re
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from contextvars import ContextVar
 from functools import cache
 from importlib.resources import files
 from typing import Any
@@ -12,11 +13,11 @@ import psycopg
 from pgvector.psycopg import register_vector
 from psycopg_pool import ConnectionPool
 
-from ibid.errors import StoreError
+from ibid.errors import StoreError, UnavailableError
 
 Connection = psycopg.Connection[Any]
 
-MIGRATION_LOCK, PUBLISHING_LOCK, PRUNING_LOCK = 0x1B1D_0001, 0x1B1D_0002, 0x1B1D_0003
+MIGRATION_LOCK, PUBLISHING_LOCK, PRUNING_LOCK, INDEXING_LOCK = range(0x1B1D_0001, 0x1B1D_0005)
 MIN_PGVECTOR = (0, 8)  # iterative scans
 POOL_SIZE = 12
 CONNECT_TIMEOUT = 10  # seconds
@@ -40,9 +41,10 @@ def migrations() -> list[tuple[int, str]]:
 
 
 class Database:
-    def __init__(self, address: Callable[[], str]) -> None:
+    def __init__(self, address: Callable[[], str], *, embedded: bool) -> None:
         """`address` is asked for each new connection, so that it can restart an embedded server that has died."""
-        self.address = address
+        self.address, self.embedded = address, embedded
+        self._holder: ContextVar[Connection | None] = ContextVar("holder", default=None)
         with self._unpooled() as connection:
             migrate(connection)
         self._pool = ConnectionPool(
@@ -79,17 +81,40 @@ class Database:
     @contextmanager
     def reusing(self) -> Iterator[None]:
         """Nothing is pruned meanwhile. Whoever stores or reuses something holds this until a row names it."""
-        with self._unpooled() as connection:
+        if self._holder.get():
+            yield
+            return
+        with self._holding() as connection:
             run(connection, "hold_off_pruning", lock=PRUNING_LOCK)
             yield
 
     @contextmanager
     def alone(self) -> Iterator[None]:
         """Waits until nobody is reusing anything."""
-        with self._unpooled() as connection:
+        with self._holding() as connection:
             while not run(connection, "try_pruning", lock=PRUNING_LOCK)[0][0]:
                 time.sleep(0.2)
             yield
+
+    def check_lock(self) -> None:
+        """Before a step that relies on `reusing` or `alone`: their lock ends with its connection, without a word."""
+        connection = self._holder.get()
+        assert connection, "no lock was taken"
+        try:
+            connection.execute("")
+        except psycopg.Error as error:
+            raise UnavailableError(
+                "PostgreSQL was restarted meanwhile. Run the command again; finished work is kept."
+            ) from error
+
+    @contextmanager
+    def _holding(self) -> Iterator[Connection]:
+        with self._unpooled() as connection:
+            before = self._holder.set(connection)
+            try:
+                yield connection
+            finally:
+                self._holder.reset(before)
 
     @contextmanager
     def _unpooled(self) -> Iterator[Connection]:
@@ -115,7 +140,7 @@ def _translated() -> Iterator[None]:
                 "IBID_DATABASE_URL is not a PostgreSQL address. Write it as postgresql://user:password@host/database."
             ) from None
         reason = " ".join(str(error).split())
-        raise StoreError(
+        raise (UnavailableError if isinstance(error, psycopg.OperationalError) else StoreError)(
             f"PostgreSQL: {reason}. Check that the server runs and has disk space, and IBID_DATABASE_URL if you set it."
         ) from error
 
@@ -128,7 +153,7 @@ def _configure(connection: Connection) -> None:
 def migrate(connection: Connection, *, up_to: int | None = None) -> None:
     known = [(number, script) for number, script in migrations() if up_to is None or number <= up_to]
     with connection.transaction():
-        run(connection, "lock_migrations", lock=MIGRATION_LOCK)
+        run(connection, "lock", lock=MIGRATION_LOCK)
         ((set_up, encoding, pgvector),) = run(connection, "prerequisites")
         if encoding != "UTF8":
             raise StoreError(f"The database's encoding is {encoding}. ibid needs one created with ENCODING 'UTF8'.")

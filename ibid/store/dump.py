@@ -4,6 +4,7 @@ from psycopg import sql
 
 from ibid.errors import BadFileError
 from ibid.store.archive import Reader, Writer
+from ibid.store.blobs import pieces_of
 from ibid.store.database import Connection, Database, migrate, migrations, queries, run
 from ibid.store.queue import enqueue
 from ibid.store.vectors import VectorTable
@@ -13,9 +14,8 @@ def dump(connection: Connection, archive: Writer) -> None:
     archive.about["schema"] = run(connection, "applied_migration")[0][0]
     for (table,) in run(connection, "own_tables"):
         copy_out = sql.SQL("COPY {} TO STDOUT").format(sql.Identifier(table))
-        with archive.part(f"tables/{table}") as write, connection.cursor().copy(copy_out) as rows:
-            for row in rows:
-                write(bytes(row))
+        with connection.cursor().copy(copy_out) as rows:
+            archive.add(f"tables/{table}", map(bytes, rows))
 
 
 def load(database: Database, archive: Reader) -> None:
@@ -23,7 +23,7 @@ def load(database: Database, archive: Reader) -> None:
     if archive.about["schema"] > migrations()[-1][0]:
         raise BadFileError("The backup was made by a newer ibid. Upgrade ibid.")
     with database.transaction() as connection:
-        own_id = run(connection, "base")[0][0]
+        ((own_id, _, blob_url),) = run(connection, "base")
         run(connection, "drop_schema")
         migrate(connection, up_to=archive.about["schema"])
         for (table,) in run(connection, "own_tables"):
@@ -32,14 +32,14 @@ def load(database: Database, archive: Reader) -> None:
             vectors = VectorTable(database, embedder, dimensions)
             connection.execute(vectors.query("create_vectors"))
             _fill(connection, archive, vectors.name)
-            connection.execute(vectors.query("index_vectors"))
+            vectors.index_if_due(connection)
         for table, column in run(connection, "identities"):
             query = sql.SQL(queries()["continue_identity"]).format(
                 table=sql.Identifier(table), column=sql.Identifier(column)
             )
             connection.execute(query, {"table": table, "column": column})
         migrate(connection)
-        run(connection, "rename_base", id=own_id)
+        run(connection, "rename_base", id=own_id, blob_url=blob_url)
         for job, state in run(connection, "reset_jobs"):
             if state == "queued":
                 run(connection, "requeue_job", id=job, queued_as=enqueue(connection, job))
@@ -50,5 +50,5 @@ def _fill(connection: Connection, archive: Reader, table: str) -> None:
         raise BadFileError(f"The backup lacks the table {table}. Make it again.")
     copy_in = sql.SQL("COPY {} FROM STDIN").format(sql.Identifier(table))
     with archive.open(f"tables/{table}") as file, connection.cursor().copy(copy_in) as copy:
-        while piece := file.read(1 << 20):
+        for piece in pieces_of(file):
             copy.write(piece)

@@ -3,8 +3,11 @@
 import json
 import os
 import secrets
+from collections.abc import Callable
 from contextlib import ExitStack
+from importlib.util import find_spec
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from filelock import FileLock
 
@@ -13,6 +16,9 @@ from ibid.settings import Settings, load_settings
 from ibid.store.blobs import Blobs, Cache, replacing
 from ibid.store.cluster import Cluster
 from ibid.store.database import Database
+
+if TYPE_CHECKING:
+    from ibid.store.bucket import BucketBlobs
 
 FOLDER_FORMAT = 1
 DEFAULT_NAME = ".ibid"
@@ -35,44 +41,73 @@ def is_base(folder: Path) -> bool:
     return (folder / _MARKER).is_file()
 
 
+def _no_base(where: str) -> NotFoundError:
+    return NotFoundError(
+        f"There is no base {where}. Make one with `ibid add FILE`, or name yours with --base or IBID_BASE."
+    )
+
+
 class Home:
     def __init__(self, folder: Path, *, create: bool) -> None:
         self.folder = folder
         self.settings: Settings = load_settings(folder)
-        self.blobs, self.cache = Blobs(folder / "blobs"), Cache(folder / "cache" / "parses")
-        url = self.settings.database_url
+        self.cache, self.segments = Cache(folder / "cache" / "parses"), folder / "cache" / "bm25"
+        url, bucket = self.settings.database_url, self.settings.blob_url and self.settings.blob_url.rstrip("/")
+        # With both stores elsewhere, a folder holds only caches, and any number of them can join the base.
+        joins = bool(url and bucket)
         if not is_base(folder):
-            if not create:
-                raise NotFoundError(
-                    f"There is no base at {folder}. Make one with `ibid add FILE`, or name yours with --base "
-                    "or IBID_BASE."
-                )
+            if not (create or joins):
+                raise _no_base(f"at {folder}")
             self._create()
         marker = self._marker()
         if marker.get("database") not in (None, kind := "external" if url else "embedded"):
             step = "Unset IBID_DATABASE_URL" if url else "Set IBID_DATABASE_URL to that server"
             raise StoreError(f"The base at {folder} keeps its catalog in an {marker['database']} PostgreSQL. {step}.")
         with ExitStack() as opened:
-            cluster = None if url else Cluster(folder / "postgres")
-            if cluster:
-                opened.callback(cluster.leave)
-            if cluster and marker.get("database") and not (folder / "postgres" / "data").exists():
-                raise StoreError(
-                    f"{folder / 'postgres' / 'data'} is missing, and the catalog with it. Put it back, or add "
-                    "the files to a new base."
-                )
-            self.database = Database(cluster.address if cluster else url.get_secret_value)  # type: ignore[union-attr]
+            address = url.get_secret_value if url else self._embedded(opened, new=not marker.get("database"))
+            self.database = Database(address, embedded=not url)
             opened.callback(self.database.close)
-            if not marker.get("database"):
-                self.database.run("claim_base", id=marker["id"])
-            if [row[0] for row in self.database.run("base")] != [marker["id"]]:
+            if not marker.get("database") and (create or not joins) and not self.database.run("base"):
+                if bucket:  # first, so that a wrong address is not recorded
+                    self._bucket(f"{bucket}/{marker['id']}").claim()
+                self.database.run("claim_base", id=marker["id"], blob_url=bucket)
+            name, _, own_bucket = next(iter(self.database.run("base")), (None, None, None))
+            if not name and not marker.get("database"):
+                raise _no_base("in IBID_DATABASE_URL")
+            if name != marker["id"] and (marker.get("database") or not (joins and bucket == own_bucket)):
                 raise StoreError(
                     f"The database in IBID_DATABASE_URL is not that of the base at {folder}. Each base needs "
                     "a database of its own."
                 )
+            if bucket and bucket != own_bucket:
+                raise StoreError(
+                    f"The base at {folder} keeps its blobs in {own_bucket or 'its folder'}. Unset IBID_BLOB_URL, or "
+                    "move them with `ibid backup` and `ibid restore`."
+                )
+            self.blobs = self._bucket(f"{own_bucket}/{name}") if own_bucket else Blobs(folder / "blobs")
             if not marker.get("database"):
-                self._write_marker(marker | {"database": kind})
+                self._write_marker(marker | {"id": name, "database": kind})
             self.close = opened.pop_all().close
+
+    def _embedded(self, opened: ExitStack, *, new: bool) -> Callable[[], str]:
+        cluster, data = Cluster(self.folder / "postgres"), self.folder / "postgres" / "data"
+        opened.callback(cluster.leave)
+        if not (new or data.exists()):
+            raise StoreError(
+                f"{data} is missing, and the catalog with it. Put it back, or add the files to a new base."
+            )
+        return cluster.address
+
+    def _bucket(self, url: str) -> "BucketBlobs":
+        if not find_spec("obstore"):
+            raise StoreError(f"The blobs are in {url}. Install ibid with its extra `s3`.")
+        from ibid.store.bucket import BucketBlobs
+
+        # What tells this catalog from a copy of it, which has the same id.
+        ((name, number),) = self.database.run("database_identity")
+        folder = f"the folder {self.folder} (inode {self.folder.stat().st_ino})"
+        catalog = folder if self.database.embedded else f"the database {name} (oid {number})"
+        return BucketBlobs(self.folder / "cache" / "blobs", url, catalog)
 
     def _create(self) -> None:
         self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)

@@ -3,21 +3,26 @@
 import hashlib
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any, Self
+from pathlib import Path
+from typing import Any, Literal, Self
 
 import numpy as np
+import psutil
 from numpy.typing import NDArray
 from pgvector import HalfVector
 from psycopg import sql
 
 from ibid.errors import ModelError
-from ibid.store.database import Connection, Database, queries, run
+from ibid.store.blobs import free_space
+from ibid.store.database import INDEXING_LOCK, Connection, Database, queries, run
 
 MAX_DIMENSIONS = 4000  # of a halfvec under HNSW
-FEW_DOCUMENTS = 8
+INDEXED_FROM = 20_000  # vectors; fewer are always scanned exactly
+GRAPH_BYTES = 800  # beside each vector while HNSW is built
 MAX_BREADTH = 1000  # the largest hnsw.ef_search
 
 Neighbour = tuple[int, int, float]  # chunk set, ordinal, similarity
+Scan = Literal["exactly", "among_few", "by_hnsw"]
 
 
 def key_of(text: str) -> int:
@@ -44,13 +49,23 @@ class VectorTable:
             )
         with database.transaction() as connection:
             for (embedder,) in run(connection, "save_embedder", key=key, dimensions=dimensions):
-                for step in ("create_vectors", "index_vectors"):
-                    connection.execute(cls(database, embedder, dimensions).query(step))
+                connection.execute(cls(database, embedder, dimensions).query("create_vectors"))
             return cls(database, *run(connection, "embedder", key=key)[0])
 
     @property
     def name(self) -> str:
         return f"vectors_{self.embedder}"
+
+    def index_if_due(self, connection: Connection) -> None:
+        """In a transaction. One build in memory is several times quicker than a graph that grows as vectors come."""
+        if run(connection, "has_relation", name=f"{self.name}_embedding_idx")[0][0]:
+            return
+        run(connection, "lock", lock=INDEXING_LOCK)
+        ((count,),) = self._run(connection, "count_vectors")
+        if count >= INDEXED_FROM:
+            if self.database.embedded:  # another server's memory is for its own admin to share out
+                run(connection, "build_in_memory", **_resources(count * (2 * self.dimensions + GRAPH_BYTES)))
+            connection.execute(self.query("index_vectors"))
 
     def known(self, keys: Sequence[int]) -> set[int]:
         with self.database.connection() as connection:
@@ -99,19 +114,16 @@ class VectorTable:
     def drop_unused(self, connection: Connection) -> None:
         connection.execute(self.query("drop_unused_vectors"), {"embedder": self.embedder})
 
-    def nearest(
-        self, query: NDArray[np.float32], chunk_sets: Sequence[int], limit: int, *, exact: bool
-    ) -> list[Neighbour]:
+    def nearest(self, query: NDArray[np.float32], chunk_sets: Sequence[int], limit: int, scan: Scan) -> list[Neighbour]:
         if len(query) != self.dimensions:
             raise ModelError(
                 f"The embedder now gives {len(query)} dimensions, but the release was built with {self.dimensions}."
             )
-        parameters = {"query": HalfVector(query), "chunk_sets": list(chunk_sets), "limit": limit}
-        with self.database.connection() if exact else self.database.transaction() as connection:
-            if not exact:
+        parameters = {"query": HalfVector(query), "chunk_sets": f"{{{','.join(map(str, chunk_sets))}}}", "limit": limit}
+        with self.database.transaction() if scan == "by_hnsw" else self.database.connection() as connection:
+            if scan == "by_hnsw":
                 run(connection, "prefer_hnsw", breadth=str(min(max(2 * limit, 200), MAX_BREADTH)))
-            scan = "nearest_among_few" if len(chunk_sets) <= FEW_DOCUMENTS else "nearest_exactly"
-            rows = self._run(connection, scan if exact else "nearest_by_hnsw", **parameters)
+            rows = self._run(connection, f"nearest_{scan}", **parameters)
         return [(chunk_set, ordinal, -distance) for chunk_set, ordinal, distance in rows if distance is not None]
 
     def _run(self, connection: Connection, query: str, /, **parameters: Any) -> list[Any]:
@@ -119,4 +131,15 @@ class VectorTable:
         return connection.execute(self.query(query), parameters | {"embedder": self.embedder}, prepare=False).fetchall()
 
     def query(self, name: str) -> sql.Composed:
-        return sql.SQL(queries()[name]).format(vectors=sql.Identifier(self.name), dimensions=self.dimensions)
+        return sql.SQL(queries()[name]).format(
+            vectors=sql.Identifier(self.name),
+            graph=sql.Identifier(f"{self.name}_embedding_idx"),
+            dimensions=self.dimensions,
+        )
+
+
+def _resources(graph: int) -> dict[str, str]:
+    memory = max(min(graph, psutil.virtual_memory().available // 2), 64 << 20)
+    # On Linux, workers share the graph through /dev/shm, which in a container has 64 MB.
+    shared = not psutil.LINUX or free_space(Path("/dev/shm")) > 1.1 * memory
+    return {"memory": f"{memory >> 20}MB", "workers": str(min((psutil.cpu_count() or 1) - 1, 7) * shared)}

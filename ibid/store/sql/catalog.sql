@@ -1,9 +1,9 @@
 -- name: claim_base
 -- The first base to open a database owns it.
-INSERT INTO base (id) VALUES (%(id)s) ON CONFLICT DO NOTHING;
+INSERT INTO base (id, blob_url) VALUES (%(id)s, %(blob_url)s) ON CONFLICT DO NOTHING;
 
 -- name: base
-SELECT id, parser FROM base;
+SELECT id, parser, blob_url FROM base;
 
 -- name: pin_parser
 UPDATE base SET parser = %(parser)s WHERE parser IS NULL OR %(again)s;

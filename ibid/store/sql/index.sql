@@ -34,7 +34,18 @@ CREATE TABLE {vectors} (key bigint PRIMARY KEY, embedding halfvec({dimensions}) 
 ALTER TABLE {vectors} ALTER COLUMN embedding SET STORAGE PLAIN;
 
 -- name: index_vectors
-CREATE INDEX ON {vectors} USING hnsw (embedding halfvec_ip_ops);
+CREATE INDEX IF NOT EXISTS {graph} ON {vectors} USING hnsw (embedding halfvec_ip_ops);
+ANALYZE {vectors}, windows;
+
+-- name: has_relation
+SELECT to_regclass(%(name)s) IS NOT NULL;
+
+-- name: count_vectors
+SELECT count(*) FROM {vectors};
+
+-- name: build_in_memory
+SELECT set_config('maintenance_work_mem', %(memory)s, true),
+    set_config('max_parallel_maintenance_workers', %(workers)s, true);
 
 -- name: known_vectors
 SELECT key FROM {vectors} WHERE key = ANY (%(keys)s::bigint[]);

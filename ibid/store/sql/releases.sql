@@ -1,6 +1,3 @@
--- name: lock_publishing
-SELECT pg_advisory_xact_lock(%(lock)s);
-
 -- name: active_release
 SELECT release FROM activations ORDER BY position DESC LIMIT 1;
 

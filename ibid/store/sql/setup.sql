@@ -1,4 +1,4 @@
--- name: lock_migrations
+-- name: lock
 SELECT pg_advisory_xact_lock(%(lock)s);
 
 -- name: prerequisites

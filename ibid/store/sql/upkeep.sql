@@ -5,6 +5,9 @@ SELECT pg_advisory_lock_shared(%(lock)s);
 -- Only tried: a request that waits in the queue would block a writer that holds the shared lock and asks again.
 SELECT pg_try_advisory_lock(%(lock)s);
 
+-- name: database_identity
+SELECT datname, oid FROM pg_database WHERE datname = current_database();
+
 -- name: is_fed
 SELECT fed FROM base;
 
@@ -73,7 +76,7 @@ SELECT table_name, column_name FROM information_schema.columns WHERE table_schem
 SELECT setval(pg_get_serial_sequence(%(table)s, %(column)s), coalesce(max({column}), 0) + 1, false) FROM {table};
 
 -- name: rename_base
-UPDATE base SET id = %(id)s;
+UPDATE base SET id = %(id)s, blob_url = %(blob_url)s;
 
 -- name: reset_jobs
 UPDATE jobs SET queued_as = NULL, state = CASE state WHEN 'running' THEN 'queued' ELSE state END RETURNING id, state;

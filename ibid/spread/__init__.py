@@ -1,0 +1,1 @@
+"""Parsing and embedding on a Ray cluster, with the functions that one machine uses."""
