@@ -22,7 +22,7 @@ from ibid.ingest.tables.markup import markup_cells
 from ibid.pdf.files import open_pdf
 from ibid.pdf.geometry import group_lines, line_text
 from ibid.pdf.page import NativePage, read_page
-from ibid.store.blobs import Cache
+from ibid.store.cache import Cache
 from ibid.text import squeeze
 
 

@@ -6,7 +6,8 @@ from hypothesis import settings
 
 from ibid import KnowledgeBase
 from ibid.demo import write_samples
-from ibid.store.blobs import Blobs, Cache
+from ibid.store.blobs import Blobs
+from ibid.store.cache import Cache
 from tests.support import parse_here
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=100, database=None)

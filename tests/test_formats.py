@@ -300,3 +300,22 @@ def test_a_workbook_keeps_chinese_dates_units_currencies_and_hours(parse, write)
 
     (table,) = parse(write("a.xlsx", offices.workbook(fill))).tables
     assert texts(table)[1] == "2024-01-01|12.5万元|123456|NT$5|36:00:00"
+
+
+def test_word_leaves_out_hidden_text(parse, write):
+    runs = '<r><t>Limit 1</t></r><r><rPr><vanish/></rPr><t>99</t></r><r><rPr><vanish w:val="0"/></rPr><t>6 bar</t></r>'
+    assert body(parse(write("a.docx", _word(f"<p>{runs}</p>")))) == "Limit 16 bar"
+
+
+@pytest.mark.parametrize(
+    ("attributes", "markers"),
+    [("type=a start=3", "c d"), ("style='list-style-type: upper-roman'", "I II"), ("reversed", "2 1")],
+)
+def test_an_html_list_is_numbered_as_a_browser_shows_it(parse, write, attributes, markers):
+    text = body(parse(write("a.html", f"<ol {attributes}><li>Drain it.<li>Dry it.</ol>")))
+    assert [line.split(".")[0] for line in text.splitlines()] == markers.split()
+
+
+def test_a_markdown_row_keeps_the_cells_that_its_header_lacks(parse, write):
+    (table,) = parse(write("a.md", "> |Item|2024|\n> |-|-|\n> |a\\|b|1|\n> |Valves|2|**3**|")).tables
+    assert texts(table) == ["Item|2024|", "a|b|1|", "Valves|2|3"]

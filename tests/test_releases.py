@@ -10,7 +10,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from ibid import KnowledgeBase
-from ibid.errors import NotFoundError, UsageError
+from ibid.errors import NotFoundError, UnavailableError, UsageError
 from ibid.index.manifest import Addition, Content, with_additions
 from tests.support import IBID, Pdf, ibid, wait_until
 
@@ -122,18 +122,44 @@ def test_a_release_that_scores_worse_is_built_but_not_activated(base, write):
         ("UPDATE entries SET data = jsonb_set(data, '{name}', '\"x\"')", "manifest"),
         ("UPDATE chunks SET data = replace(data::text, 'blue', 'red')::json", "chunks"),
         ("DELETE FROM vectors_1", "vectors"),
-        (None, "source file is damaged"),
+        ("UPDATE vectors_1 SET embedding = embedding - embedding - embedding", "vectors"),
+        ("UPDATE chunk_sets SET postings = substr(postings, 9)", "terms"),
+        ("DELETE FROM release_entries", "manifest"),
     ],
 )
 def test_verify_finds_damage(base, write, damage, said):
     base.add(write("a.txt", "The casing is blue."))
     assert base.verify().ok
-    if damage:
-        with base._database.connection() as connection:
-            connection.execute(damage)
-    else:
-        base._blobs.location(base.list_documents().documents[0].sha256).write_text("The casing is red.")
+    with base._database.connection() as connection:
+        connection.execute(damage)
     assert said in base.verify().problems[0]
+
+
+def test_verify_finds_a_changed_byte_in_any_file(base, write):
+    base.add(write("a.pdf", Pdf().prose(80, 12).bytes()), parser="native")
+    base.open_active()
+    blobs = list(base.folder.glob("blobs/*/*"))
+    for path in [*blobs, *base.folder.glob("cache/parses/*/*"), *base.folder.glob("cache/bm25/*/*/*-counts.npy")]:
+        sound = path.read_bytes()
+        path.write_bytes(sound[:-1] + bytes([sound[-1] ^ 1]))
+        assert "damaged" in base.verify().problems[0], path
+        if path in blobs:
+            path.write_bytes(sound)
+        assert base.verify().ok and base._new_view(base._active())
+
+
+def test_a_writer_whose_lock_was_lost_publishes_nothing_that_a_prune_may_have_taken(base, write):
+    base.add(write("a.txt", "The casing is blue."))
+
+    def lose_lock(stage, done, _):
+        if stage == "Indexing documents" and done:
+            with base._database.connection() as connection:
+                connection.execute("SELECT pg_terminate_backend(pid, 5000) FROM pg_locks WHERE locktype = 'advisory'")
+
+    with pytest.raises(UnavailableError, match="Run the command again"):
+        base.add(path := write("b.txt", "The seal is rubber."), progress=lose_lock)
+    base.prune()
+    assert base.add(path).release == "r2" and base.verify().ok
 
 
 def test_two_adds_at_once_on_a_new_base_lose_nothing(tmp_path, write, sample_base):

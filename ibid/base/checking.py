@@ -20,6 +20,8 @@ from ibid.ingest.assemble import stages
 from ibid.store.vectors import VectorTable
 from ibid.text.terms import ANALYSER_VERSION
 
+REBUILD = "Restore a backup, or `ibid remove --purge` it and add it again."
+
 
 class Stale(Data):
     document: str
@@ -80,9 +82,11 @@ class Checking(Adding):
             stored = load_release(connection, self._release(release).number)
         problems = []
         if manifest_hash(stored.config, map(digest, stored.entries.values())) != stored.hash:
-            problems.append("The manifest does not match its hash: its rows in the database were changed or lost.")
+            problems.append(
+                "The manifest does not match its hash: its rows in the database were changed or lost. Restore a backup."
+            )
         if fault := self._blobs.fault(stored.config.vocabulary, thorough=True):
-            problems.append(f"The release's glossary and labels are {fault}.")
+            problems.append(f"The release's glossary and labels are {fault}. Run `ibid release build`.")
         else:
             problems += [
                 f"{entry.name}: {problem}"
@@ -90,24 +94,21 @@ class Checking(Adding):
                 for problem in self._problems(entry, stored)
             ]
         if not problems:
-            for segment in segments_of(stored, self._home.segments):
-                cached = segment.mapped()
-                if cached and not all(map(Postings.same_as, cached, segment.build(self._database))):
-                    shutil.rmtree(segment.folder, ignore_errors=True)
-                    problems = ["The BM25 cache was damaged. It has been cleared; restart any running server."]
+            problems = list(dict.fromkeys(self._clear_damaged_caches(stored)))
         return Verdict(release=stored.name, ok=not problems, documents=len(stored.entries), problems=problems)
 
     def _problems(self, entry: Entry, release: Release) -> Iterator[str]:
         faults = {
             "source file": self._blobs.fault(entry.content.sha256, thorough=True),
             "parse": self._blobs.fault(entry.content.canonical, thorough=True),
+            "saved MinerU output": entry.content.layout and self._blobs.fault(entry.content.layout, thorough=True),
         }
         yield from (f"its {what} is {fault}. Add the file again." for what, fault in faults.items() if fault)
         if faults["parse"]:
             return
         document, chunk_set = self._read_canonical(entry.content.canonical), release.chunk_sets[entry.id]
         yield from (
-            f"the picture {b.id} is {fault}."
+            f"the picture {b.id} is {fault}. Run `ibid reparse` on it."
             for b in document.blocks
             if b.image and (fault := self._blobs.fault(b.image, thorough=True))
         )
@@ -117,20 +118,26 @@ class Checking(Adding):
             ]
             postings = Postings.from_bytes(self._database.run("postings", ids=[chunk_set])[0][1])
         except (ValidationError, ValueError, OSError, EOFError, BadZipFile):
-            yield "its chunks or terms in the database cannot be read."
+            yield f"its chunks or terms in the database cannot be read. {REBUILD}"
             return
         if release.config.chunker == CHUNKER_VERSION and chunks != chunk_document(
             document, self._vocabulary(release.config).labels
         ):
-            yield "its chunks in the database are not those of the document."
+            yield f"its chunks in the database are not those of the document. {REBUILD}"
         elif release.config.analyser == ANALYSER_VERSION and not postings.same_as(Postings.of(chunks)):
-            yield "its terms in the database are not those of its chunks."
+            yield f"its terms in the database are not those of its chunks. {REBUILD}"
         table = VectorTable.find(self._database, release.config.profile.embedder.key)
-        windows = table.windows(chunk_set) if table else []
-        if not all(sound for _, _, sound in windows) or {ordinal for ordinal, _, _ in windows} != set(
-            range(len(chunks))
-        ):
-            yield "some of its vectors are missing or damaged."
+        if chunks and not (table and table.is_whole(chunk_set, len(chunks))):
+            yield f"some of its vectors are missing or damaged. {REBUILD}"
+
+    def _clear_damaged_caches(self, release: Release) -> Iterator[str]:
+        for segment in segments_of(release, self._home.segments):
+            if segment.folder.exists() and not segment.is_sound(self._database):
+                shutil.rmtree(segment.folder, ignore_errors=True)
+                yield "The BM25 cache was damaged. It has been cleared; restart any running server."
+        for entry in release.entries.values():
+            if self._home.cache.clear_damaged(entry.content.sha256):
+                yield f"{entry.name}: its cache was damaged. It has been cleared."
 
     def _stale(self, entries: list[Entry]) -> Iterator[Stale]:
         intake = self._intake()

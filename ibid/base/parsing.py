@@ -21,7 +21,8 @@ from ibid.ingest.pipeline import Job, run
 from ibid.ingest.workers import Workers
 from ibid.pdf.pictures import media_type
 from ibid.settings import Progress, Settings, load_settings, silently
-from ibid.store.blobs import Blobs, Cache, sha256_of
+from ibid.store.blobs import Blobs, sha256_of
+from ibid.store.cache import Cache
 
 UNREADABLE = "it cannot be read:"
 

@@ -4,6 +4,7 @@ import os
 import re
 import shlex
 import signal
+import sys
 import threading
 from contextlib import suppress
 from datetime import timedelta
@@ -24,6 +25,7 @@ def serve(
     host: Annotated[str | None, typer.Option(help="The address to listen on; by default 127.0.0.1.")] = None,
     port: Annotated[int | None, typer.Option(min=1, max=65535, help="By default 8765.")] = None,
     no_worker: Annotated[bool, typer.Option("--no-worker", help="Leave uploads to `ibid worker`.")] = False,
+    no_link: Annotated[bool, typer.Option("--no-link", help="Make no first token: the output goes to a log.")] = False,
 ) -> None:
     """Serve the web page, REST, and MCP at /mcp."""
     from ibid.serve.server import listen, run
@@ -36,7 +38,8 @@ def serve(
         base.warm_up()
         link = None
         with suppress(UsageError):  # a replica that started at the same moment has made it
-            link = None if base.tokens() else f"{url}/signin?token={base.create_token('first', scope='admin')}"
+            if not (no_link or base.tokens()):
+                link = f"{url}/signin?token={base.create_token('first', scope='admin')}"
         warn(f"Serving {base.folder} at {url}; MCP is at {url}/mcp")
         if options.json:
             print_json({"url": url, "signin": link})
@@ -67,9 +70,10 @@ def worker(until_input_ends: Annotated[bool, typer.Option("--until-input-ends", 
             os._exit(0)  # a running job's threads would keep the process for minutes
 
         # Only now, so that a PostgreSQL that this process has started keeps its priority.
-        for thread in psutil.Process().threads() if psutil.LINUX else ():
-            os.setpriority(os.PRIO_PROCESS, thread.id, 19)
-        if not psutil.LINUX:
+        if sys.platform == "linux":
+            for thread in psutil.Process().threads():
+                os.setpriority(os.PRIO_PROCESS, thread.id, 19)
+        else:
             psutil.Process().nice(getattr(psutil, "IDLE_PRIORITY_CLASS", 19))
         for number in (signal.SIGINT, signal.SIGTERM):
             signal.signal(number, lambda *_: threading.Thread(target=leave).start())

@@ -48,6 +48,10 @@ class CachedSegment:
                 shutil.rmtree(old, ignore_errors=True)
         return self.mapped() or built
 
+    def is_sound(self, database: Database) -> bool:
+        cached = self.mapped()
+        return cached is not None and all(map(Postings.same_as, cached, self.build(database)))
+
     def build(self, database: Database) -> Segment:
         with database.connection() as connection:
             rows = connection.execute(queries()["postings"], {"ids": self.chunk_sets}, binary=True).fetchall()

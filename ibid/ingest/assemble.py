@@ -20,6 +20,7 @@ from ibid.text import fold, printable
 
 STAGES_VERSION = 1
 """Raise it with any change that alters what a file is parsed to. `ibid status` then lists older parses as stale."""
+READERS_VERSION = 2  # the same, for a change that leaves PDFs and pictures as they were
 
 LOGO_REPEATS = 3
 CAPTION_DISTANCE = 40  # points
@@ -27,7 +28,9 @@ CAPTION_DISTANCE = 40  # points
 
 def stages(*, paged: bool) -> str:
     """The versions of everything but the layout parser that a parse depends on."""
-    return f"ibid {STAGES_VERSION}" + (f", pypdfium2 {version('pypdfium2')}, {OCR_VERSION}" if paged else "")
+    return f"ibid {STAGES_VERSION}" + (
+        f", pypdfium2 {version('pypdfium2')}, {OCR_VERSION}" if paged else f", readers {READERS_VERSION}"
+    )
 
 
 def drafts_of(pages: list[DraftPage], bookmarks: list[tuple[int, int, str]]) -> list[Draft]:

@@ -17,7 +17,8 @@ from ibid.pdf.files import bookmarks, check_whole, open_pdf
 from ibid.pdf.from_picture import pdf_of
 from ibid.pdf.page import read_page
 from ibid.pdf.pictures import encode, render
-from ibid.store.blobs import Blobs, Cache
+from ibid.store.blobs import Blobs
+from ibid.store.cache import Cache
 
 PICTURE_DPI = 150
 

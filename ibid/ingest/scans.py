@@ -15,7 +15,7 @@ from ibid.models.ocr import OCR_VERSION, Character, OcrLine, Reading, read_pictu
 from ibid.pdf.geometry import Frame, Rule, Word, merge_rules
 from ibid.pdf.page import NativePage
 from ibid.pdf.pictures import render
-from ibid.store.blobs import Cache
+from ibid.store.cache import Cache
 from ibid.text import is_wide
 
 DPI = 200

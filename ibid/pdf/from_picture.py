@@ -1,5 +1,6 @@
 """A scan saved as PNG, JPEG or TIFF, as a PDF with one page for each picture."""
 
+import hashlib
 import io
 import os
 from pathlib import Path
@@ -19,14 +20,18 @@ def pdf_of(source: Path, kind: str, folder: Path) -> Path:
     """The source itself if it is a PDF, and otherwise its conversion, which is kept in `folder`."""
     if kind == "pdf":
         return source
-    target = folder / "pages.pdf"
     with PDFIUM_LOCK:
-        if not target.exists():
-            folder.mkdir(parents=True, exist_ok=True)
-            partial = folder / f".partial-{os.getpid()}"
-            _convert(source, partial)
-            partial.replace(target)
-    return target
+        if sound := next((path for path in folder.glob("*.pdf") if path.name == _name_for(path)), None):
+            return sound
+        folder.mkdir(parents=True, exist_ok=True)
+        _convert(source, partial := folder / f".partial-{os.getpid()}")
+        return partial.replace(folder / _name_for(partial))
+
+
+def _name_for(conversion: Path) -> str:
+    """Its hash, so that a damaged one is never used."""
+    with conversion.open("rb") as file:
+        return f"{hashlib.file_digest(file, 'sha256').hexdigest()[:16]}.pdf"
 
 
 def _convert(source: Path, target: Path) -> None:

@@ -16,7 +16,8 @@ from ibid.models.interfaces import Vectors
 from ibid.models.loading import Models
 from ibid.models.profiles import Model
 from ibid.settings import Settings
-from ibid.store.blobs import Blobs, Cache
+from ibid.store.blobs import Blobs
+from ibid.store.cache import Cache
 
 
 @dataclass(frozen=True)

@@ -1,4 +1,4 @@
-"""Files named by their content, and the results of slow stages named by their input."""
+"""Files named by their content."""
 
 import hashlib
 import io
@@ -9,13 +9,10 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from typing import IO, TypeVar
-
-from pydantic import TypeAdapter, ValidationError
+from typing import IO
 
 from ibid.errors import StoreError
 
-T = TypeVar("T")
 PIECE = 1 << 20  # bytes
 
 
@@ -118,31 +115,3 @@ def unusable(blob: object, fault: str) -> StoreError:
         f"{blob} is {fault}. `ibid release verify` names the documents that need it: add them again, "
         "or restore a backup."
     )
-
-
-@dataclass(frozen=True)
-class Cache:
-    root: Path
-
-    def get_or_make(self, source: str, key: str, kind: type[T], make: Callable[[], T]) -> T:
-        """`source` is the hash of the file that the result was made from, so that it can go when that does."""
-        path, adapter = self.root / source / f"{key}.json", TypeAdapter(kind)
-        try:
-            checksum, _, content = path.read_bytes().partition(b"\n")
-            if checksum.decode("ascii", "replace") == hashlib.sha256(content).hexdigest():
-                return adapter.validate_json(content)
-        except (FileNotFoundError, ValidationError):
-            pass
-        content = adapter.dump_json(made := make())
-        with replacing(path) as file:
-            file.write(hashlib.sha256(content).hexdigest().encode() + b"\n" + content)
-        return made
-
-    def made_from(self, source: str) -> dict[str, bytes]:
-        return {path.stem: path.read_bytes() for path in (self.root / source).glob("*.json")}
-
-    def take(self, source: str, made: dict[str, bytes]) -> None:
-        """What `made_from` gave on another machine."""
-        for key, content in made.items():
-            with replacing(self.root / source / Path(f"{key}.json").name) as file:
-                file.write(content)

@@ -82,9 +82,9 @@ class Cluster:
         (partial / "password").write_bytes(password)
         (partial / "data").mkdir(mode=0o700)
         with access(find_programs(None), partial) as (programs, path, options):
-            arguments = ["-U", "ibid", "-E", "UTF8", "--locale=C", "--auth=scram-sha-256", f"--pwfile={path}/password"]
+            arguments = ["-U", "ibid", "-E", "UTF8", "--locale=C", "--data-checksums", "--auth=scram-sha-256"]
             done = subprocess.run(
-                [programs / "initdb", "-D", f"{path}/data", *arguments],
+                [programs / "initdb", "-D", f"{path}/data", *arguments, f"--pwfile={path}/password"],
                 stdin=subprocess.DEVNULL,
                 capture_output=True,
                 env=_environment(),

@@ -13,7 +13,8 @@ from filelock import FileLock
 
 from ibid.errors import NotFoundError, StoreError, UsageError
 from ibid.settings import Settings, load_settings
-from ibid.store.blobs import Blobs, Cache, replacing
+from ibid.store.blobs import Blobs, replacing
+from ibid.store.cache import Cache
 from ibid.store.cluster import Cluster
 from ibid.store.database import Database
 

@@ -87,22 +87,15 @@ class VectorTable:
 
     def link(self, chunk_set: int, windows: Sequence[tuple[int, int]]) -> None:
         """Record each chunk's vectors, as (ordinal, key), and with that the chunk set as complete."""
+        listed = {"chunk_set": chunk_set, "ordinals": [n for n, _ in windows], "vectors": [key for _, key in windows]}
         with self.database.transaction() as connection:
-            if run(connection, "mark_embedded", embedder=self.embedder, chunk_set=chunk_set):
-                ordinals, keys = [ordinal for ordinal, _ in windows], [key for _, key in windows]
-                run(
-                    connection,
-                    "save_windows",
-                    embedder=self.embedder,
-                    chunk_set=chunk_set,
-                    ordinals=ordinals,
-                    vectors=keys,
-                )
+            if self._run(connection, "mark_embedded", **listed):
+                run(connection, "save_windows", embedder=self.embedder, **listed)
 
-    def windows(self, chunk_set: int) -> list[tuple[int, int, bool | None]]:
-        """Each window's ordinal and key, and whether its vector is sound; None where that is missing."""
+    def is_whole(self, chunk_set: int, chunks: int) -> bool:
+        """Whether each of its chunks has the vectors that were stored."""
         with self.database.connection() as connection:
-            return self._run(connection, "windows_of_set", chunk_set=chunk_set)
+            return self._run(connection, "check_vectors", chunk_set=chunk_set) == [(chunks, True)]
 
     def of_set(self, chunk_set: int) -> tuple[NDArray[np.int64], NDArray[np.int64], NDArray[np.float16]]:
         """Its windows' ordinals, keys and vectors."""

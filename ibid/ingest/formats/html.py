@@ -14,6 +14,7 @@ from ibid.errors import BadFileError, TooLargeError
 from ibid.ingest.drafts import Draft, RegionKind
 from ibid.ingest.formats.cells import Placed, placed_table, rows_of, with_signs_joined
 from ibid.ingest.formats.flow import heading_draft, text_draft, under_headings
+from ibid.ingest.formats.numerals import numeral
 from ibid.ingest.tables.markup import markup_cells
 from ibid.settings import decode
 from ibid.text import as_script, join_lines
@@ -27,6 +28,12 @@ _HIDDEN = re.compile(r"(?i)display\s*:\s*none|visibility\s*:\s*hidden")
 _RAISED = re.compile(r"(?i)vertical-align\s*:\s*super|position\s*:\s*relative;[^\"]*(?<![\w-])top\s*:\s*-[1-9]")
 _STRUCK = re.compile(r"(?i)text-decoration[\w-]*\s*:[^;]*line-through")
 _BOXED = re.compile(r"(?i)display\s*:\s*inline-block")
+_LIST_STYLE = re.compile(r"(?i)list-style(?:-type)?\s*:[^;]*?((?:lower|upper)-\w+|decimal|none)")
+_FORMS = {
+    "a": "lowerLetter", "A": "upperLetter", "i": "lowerRoman", "I": "upperRoman", "none": "none",
+    "lower-alpha": "lowerLetter", "upper-alpha": "upperLetter", "lower-roman": "lowerRoman",
+    "upper-roman": "upperRoman",
+}  # fmt: skip
 _TABLE_PARTS = ("table", "thead", "tbody", "tfoot", "tr", "td", "th", "caption")
 _HEADINGS = {f"h{level}": level for level in range(1, 7)}
 _KINDS: dict[str, RegionKind] = {"pre": "code", "li": "list", "nav": "furniture", "figcaption": "caption"}
@@ -111,12 +118,26 @@ def _prepare(root: Element) -> None:
         elif element.tag == "br":
             element.text = _BREAK
         elif element.tag in ("ol", "ul"):
-            start = element.get("start", "")
-            for number, item in enumerate(element.iterchildren("li"), int(start[:9]) if start.isdecimal() else 1):
-                item.set("data-marker", f"{number}. " if element.tag == "ol" else "• ")
+            _mark_items(element)
     etree.strip_tags(root, "unseen")
     for table in reversed(list(root.iter("table"))):
         _mend(table)
+
+
+def _mark_items(holder: Element) -> None:
+    """As a browser numbers them, since clauses are cited so."""
+
+    def stated(element: Element, name: str, otherwise: int) -> int:
+        return int(value[:9]) if (value := element.get(name, "").strip()).isdecimal() else otherwise
+
+    items, step = holder.findall("li"), -1 if "reversed" in holder.attrib else 1
+    styled = _LIST_STYLE.search(holder.get("style", ""))
+    form = _FORMS.get(styled[1].lower().replace("latin", "alpha") if styled else holder.get("type", ""), "decimal")
+    number = stated(holder, "start", 1 if step > 0 else len(items)) - step
+    for item in items:
+        number = stated(item, "value", number + step)
+        marker = f"{numeral(number, form)}. " if holder.tag == "ol" else "• "
+        item.set("data-marker", "" if form == "none" else marker)
 
 
 def _mend(table: Element) -> None:

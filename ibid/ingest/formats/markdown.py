@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from markdown_it import MarkdownIt
+from markdown_it.rules_block.table import escapedSplit
 from markdown_it.token import Token
 
 from ibid.document import Locator
@@ -25,7 +26,8 @@ def read_markdown(text: str) -> Iterator[Draft]:
         yield text_draft("code", front[0].strip("-\n"), Locator(lines=(1, count)))
         text = "\n" * count + text[front.end() :]
     # As a link's reference, the footnote `[^1]: 2024` would vanish.
-    tokens = MarkdownIt("commonmark", {"maxNesting": MAX_NESTING}).enable("table").disable("reference").parse(text)
+    parser = MarkdownIt("commonmark", {"maxNesting": MAX_NESTING}).enable("table").disable("reference")
+    tokens, lines = parser.parse(text), text.split("\n")
     if any(token.level >= MAX_NESTING - 2 for token in tokens):  # the parser drops what lies deeper
         raise BadFileError(f"its lists or quotes are nested more than {MAX_NESTING // 2} deep. Flatten them.")
     rows: list[list[GridCell]] = []
@@ -37,7 +39,11 @@ def read_markdown(text: str) -> Iterator[Draft]:
             rows, table = [], place
         elif token.type == "tr_open":
             rows.append([])
-            row = place
+            row, typed = place, lines[token.map[0]] if token.map else ""
+        elif token.type == "tr_close" and len(rows) > 1:
+            # The parser drops the cells of a row that its header has no columns for.
+            surplus = escapedSplit(typed.lstrip("> \t").removeprefix("|").rstrip("| \t"))[len(rows[0]) :]
+            rows[-1] += [flow_cell(_plain(parser.parseInline(cell.strip())[0]), row) for cell in surplus]
         elif token.type == "table_close":
             yield table_draft(rows, 1, table)
         elif token.type in ("list_item_open", "list_item_close"):

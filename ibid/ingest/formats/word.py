@@ -7,16 +7,14 @@ from typing import Any
 
 from lxml import etree
 
+from ibid.ingest.formats.numerals import numeral
+
 Element = Any
 AFTER_NUMBER = "\u2005"  # a space that nobody types, by which a paragraph shows that it has its number
 _W = "{http://schemas.openxmlformats.org/wordprocessingml/2006/main}"
 _BODY = "word/document.xml"
 _GONE = ("del", "moveFrom")  # tracked changes
 _SYMBOLS = {0x2D: "−", 0x6D: "μ", 0xA3: "≤", 0xB0: "°", 0xB1: "±", 0xB3: "≥", 0xB4: "×", 0xB9: "≠", 0xBB: "≈"}
-_SERIES = {
-    "lowerLetter": "abcdefghijklmnopqrstuvwxyz", "ideographTraditional": "甲乙丙丁戊己庚辛壬癸",
-    "decimalEnclosedCircle": "①②③④⑤⑥⑦⑧⑨⑩⑪⑫⑬⑭⑮⑯⑰⑱⑲⑳",
-}  # fmt: skip
 
 
 def spelled_out(content: bytes) -> bytes | None:
@@ -95,23 +93,8 @@ def _type_numbers(body: Element, numbering: Element, styles: Element) -> None:
             continue
         for above, number in count.items():
             form = None if _value(level, "isLgl") is not None else _value(levels.get(str(above)), "numFmt")
-            label = label.replace(f"%{above + 1}", _numeral(number, form or "decimal"))
+            label = label.replace(f"%{above + 1}", numeral(number, form or "decimal"))
         paragraph.insert(int(paragraph.find(f"{_W}pPr") is not None), _run(label + AFTER_NUMBER))
-
-
-def _numeral(number: int, form: str) -> str:
-    if form.startswith("upper"):
-        return _numeral(number, form.replace("upper", "lower")).upper()
-    if 0 < number <= len(series := _SERIES.get(form.removesuffix("Chinese"), "")):
-        return series[number - 1]
-    if form == "lowerRoman" and 0 < number < 100:
-        ones = ("", "i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix")
-        return ones[number // 10].translate(str.maketrans("ivx", "xlc")) + ones[number % 10]
-    if "Counting" in form and 0 < number < 1000:
-        units = zip(f"{number:03}", ("百", "十", ""), strict=True)
-        words = "".join("零一二三四五六七八九"[int(digit)] + (unit if int(digit) else "") for digit, unit in units)
-        return words.strip("零").removeprefix("一" if 10 <= number < 20 else "")
-    return "" if form == "none" else f"{number:02}" if form == "decimalZero" else str(number)
 
 
 def _type_notes(body: Element, notes: Element, kind: str) -> None:
@@ -124,7 +107,7 @@ def _type_notes(body: Element, notes: Element, kind: str) -> None:
             if note is None or any(run.getparent().tag == _W + tag for tag in _GONE):
                 continue
             # In brackets, or a mark on 8 would make it a power.
-            mark = f"({_numeral(number := number + 1, 'decimal' if kind == 'footnote' else 'lowerRoman')})"
+            mark = f"({numeral(number := number + 1, 'decimal' if kind == 'footnote' else 'lowerRoman')})"
             run.remove(reference)
             run.addnext(_run(mark, raised=True))
             _type_the_rest(note)
@@ -134,6 +117,9 @@ def _type_notes(body: Element, notes: Element, kind: str) -> None:
 
 
 def _type_the_rest(root: Element) -> None:
+    for run in list(root.iter(f"{_W}r")):
+        if _value(run, "rPr/vanish") in ("", "1", "true", "on"):  # hidden text, which no reader could check
+            etree.strip_elements(run, f"{_W}t", f"{_W}sym", f"{_W}noBreakHyphen")
     etree.strip_tags(root, f"{_W}fldSimple")  # in a table, its result would go with it
     for element in list(root.iter(f"{_W}noBreakHyphen", f"{_W}sym")):
         symbol = element.get(f"{_W}font") == "Symbol" and _SYMBOLS.get(int(element.get(f"{_W}char", "0"), 16) & 0xFF)

@@ -54,15 +54,21 @@ SELECT key FROM {vectors} WHERE key = ANY (%(keys)s::bigint[]);
 INSERT INTO {vectors} (key, embedding) VALUES (%(key)s, %(embedding)b) ON CONFLICT DO NOTHING;
 
 -- name: mark_embedded
-INSERT INTO embedded (embedder, chunk_set) VALUES (%(embedder)s, %(chunk_set)s) ON CONFLICT DO NOTHING RETURNING true;
+INSERT INTO embedded (embedder, chunk_set, checksum)
+SELECT %(embedder)s, %(chunk_set)s,
+    bit_xor(window_checksum(ordinal, vector, (SELECT embedding FROM {vectors} WHERE key = vector)))
+FROM (SELECT DISTINCT * FROM unnest(%(ordinals)s::integer[], %(vectors)s::bigint[])) AS listed (ordinal, vector)
+ON CONFLICT DO NOTHING RETURNING true;
 
 -- name: save_windows
 INSERT INTO windows (embedder, chunk_set, ordinal, vector)
 SELECT DISTINCT %(embedder)s::integer, %(chunk_set)s::integer, * FROM unnest(%(ordinals)s::integer[], %(vectors)s::bigint[]);
 
--- name: windows_of_set
-SELECT ordinal, vector, abs(l2_norm(embedding) - 1) < 0.01
-FROM windows LEFT JOIN {vectors} ON key = vector WHERE embedder = %(embedder)s AND chunk_set = %(chunk_set)s;
+-- name: check_vectors
+SELECT count(DISTINCT ordinal), bool_and(coalesce(abs(l2_norm(embedding) - 1) < 0.01, false))
+    AND (checksum IS NULL OR checksum = bit_xor(window_checksum(ordinal, vector, embedding)))
+FROM embedded JOIN windows USING (embedder, chunk_set) LEFT JOIN {vectors} ON key = vector
+WHERE embedder = %(embedder)s AND chunk_set = %(chunk_set)s GROUP BY checksum;
 
 -- name: nearest_exactly
 -- Adding 0 keeps the planner off the HNSW index.

@@ -1,0 +1,15 @@
+FROM python:3.11-slim-bookworm
+
+RUN useradd --create-home --home-dir /var/lib/ibid --uid 1000 ibid
+
+COPY . /src
+RUN pip install --no-cache-dir --constraint /src/constraints.txt '/src[s3]'
+
+USER ibid
+WORKDIR /var/lib/ibid
+ENV IBID_BASE=/var/lib/ibid/base IBID_HOST=0.0.0.0
+VOLUME /var/lib/ibid
+EXPOSE 8765
+HEALTHCHECK --start-period=5m CMD ["python", "-c", "import httpx; httpx.get('http://127.0.0.1:8765/ready').raise_for_status()"]
+ENTRYPOINT ["ibid"]
+CMD ["serve", "--no-link"]

@@ -1,0 +1,39 @@
+services:
+  postgres:
+    image: pgvector/pgvector:pg17
+    restart: unless-stopped
+    # An HNSW graph is built in maintenance_work_mem, which its workers share through /dev/shm.
+    command: postgres -c shared_buffers=1GB -c maintenance_work_mem=2GB -c jit=off
+    shm_size: 3gb
+    environment:
+      POSTGRES_USER: ibid
+      POSTGRES_PASSWORD: ${POSTGRES_PASSWORD:?put one in deploy/.env}
+      POSTGRES_INITDB_ARGS: --data-checksums
+    volumes:
+      - postgres:/var/lib/postgresql/data
+    healthcheck:
+      # By TCP, since the server that sets the database up listens on its socket alone.
+      test: [CMD, pg_isready, -h, 127.0.0.1, -U, ibid]
+      interval: 5s
+      retries: 20
+
+  ibid:
+    build: ..
+    restart: unless-stopped
+    init: true
+    stop_grace_period: 30s
+    depends_on:
+      postgres:
+        condition: service_healthy
+    environment:
+      IBID_DATABASE_URL: postgresql://ibid@postgres/ibid
+      PGPASSWORD: ${POSTGRES_PASSWORD}
+      IBID_PUBLIC_URL: ${IBID_PUBLIC_URL:-}
+    ports:
+      - 127.0.0.1:8765:8765
+    volumes:
+      - ibid:/var/lib/ibid
+
+volumes:
+  postgres:
+  ibid:
