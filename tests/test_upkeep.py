@@ -1,16 +1,18 @@
 import io
-import subprocess
-import sys
 import threading
 import zipfile
+from pathlib import Path
 
+import httpx
 import pytest
 
 from ibid import KnowledgeBase
 from ibid.errors import BadFileError, ForbiddenError, NotFoundError, UsageError
-from ibid.store import database
 from tests import offices
-from tests.support import hits, ibid
+from tests.endpoint import model_endpoint
+from tests.support import hits, ibid, serving
+
+STORED = Path(__file__).with_name("stored")
 
 
 @pytest.fixture
@@ -23,8 +25,16 @@ def other(tmp_path, sample_base):
 def test_a_bundle_serves_the_same_hits_with_its_own_models_and_without_mineru_or_torch(sample_base, tmp_path):
     sample_base.export_release("r1", bundle := tmp_path / "r1.zip", models=True)
     env = {"IBID_BASE": str(tmp_path / "server"), "IBID_MODEL_FOLDER": str(tmp_path / "models"), "HF_HUB_OFFLINE": "1"}
-    command = [sys.executable, "-X", "importtime", "-m", "ibid", "release", "import", bundle]
-    imported = subprocess.run(command, capture_output=True, text=True, env=env, check=True).stderr
+    env["PYTHONPROFILEIMPORTTIME"] = "1"
+    imported = ibid("release", "import", bundle, env=env)
+    headers = {"Authorization": f"Bearer {ibid('token', 'create', 't', '--json', env=env)['token']}"}
+    with serving(tmp_path / "server", tmp_path / "log", env) as url, httpx.Client(headers=headers, timeout=60) as http:
+        hit = http.post(f"{url}/v1/search", json={"query": "capex"}).json()["hits"][0]
+        for path in ("sections", "markdown", "tables/t1", "figures", "pages/3", "pages/3/image"):
+            http.get(f"{url}/v1/documents/{hit['document']['id']}/{path}").raise_for_status()
+        assert http.post(f"{url}/v1/documents", files={"file": ("a.txt", b"Lost.")}).status_code == 403
+    imported += (tmp_path / "log").read_text()
+    assert " uvicorn\n" in imported
     assert not [word for word in (" mineru\n", " docvortex\n", " torch\n", "Preparing") if word in imported]
     with KnowledgeBase(tmp_path / "server") as server:
         server._models = sample_base._models
@@ -32,6 +42,23 @@ def test_a_bundle_serves_the_same_hits_with_its_own_models_and_without_mineru_or
         assert server.verify().ok and server.get_page_image("example-pumps-2024.pdf", 3).startswith(b"\x89PNG")
         with pytest.raises(ForbiddenError, match="fed by bundles"):
             server.correct("example-pumps-2024.pdf", "b2", "x", reason="a test")
+
+
+def test_a_server_may_choose_its_own_reranker(tmp_path):
+    with model_endpoint() as endpoint:
+        (tmp_path / "ibid.toml").write_text(f'reranker = {{ model = "own", url = "{endpoint.url}/rerank" }}')
+        with KnowledgeBase(tmp_path, create=True) as server:
+            server.import_release(STORED / "bundle-format-1.zip")
+            assert server.search("16 bar", explain=True).hits[0].explain.reranker_score == 1
+        assert endpoint.seen[-1][0]["query"] == "16 bar"
+
+
+@pytest.mark.parametrize("file", ["backup-format-1-schema-2.zip", "bundle-format-1.zip"])
+def test_what_an_earlier_version_wrote_opens_whole(base, file):
+    (base.restore if file.startswith("backup") else base.import_release)(STORED / file)
+    assert all(base.verify(release.name).ok for release in base.releases())
+    assert "16 bar" in base.restricted_to(["pumps"]).search("pressure limit").hits[0].text
+    assert base.findings("pump.md")[0].corrections and base.verify_quote("pump.md", None, "1,200").status == "found"
 
 
 def test_a_bundle_that_is_damaged_or_lacks_its_predecessor_changes_nothing(base, other, write, tmp_path):
@@ -73,18 +100,6 @@ def test_a_backup_restores_releases_corrections_tokens_jobs_and_settings(base, o
         other.restore(backup)
     with pytest.raises(BadFileError, match="not a bundle"):
         other.import_release(backup)
-
-
-def test_a_backup_with_an_older_schema_is_migrated(base, other, write, tmp_path, monkeypatch):
-    base.add(write("a.txt", "Old."))
-    base.backup(backup := tmp_path / "backup.zip")
-    known = database.migrations()
-    monkeypatch.setattr(
-        database, "migrations", lambda: [*known, (9000, "ALTER TABLE releases ADD extra int DEFAULT 7")]
-    )
-    other.restore(backup)
-    with other._database.connection() as connection:
-        assert connection.execute("SELECT extra FROM releases").fetchall() == [(7,)]
 
 
 def test_pruning_keeps_the_active_the_newest_and_what_a_running_add_reuses(base, write):

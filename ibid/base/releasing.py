@@ -1,6 +1,7 @@
 """Publishing and switching releases."""
 
 from collections.abc import Callable, Sequence
+from itertools import chain
 
 from psycopg.types.json import Jsonb
 
@@ -11,7 +12,7 @@ from ibid.errors import NotFoundError, UsageError
 from ibid.index.chunks import CHUNKER_VERSION
 from ibid.index.indexer import Indexer
 from ibid.index.manifest import Addition, Config, Entries, Entry, Facts, without_paths
-from ibid.index.releases import Publisher, Release, ReleaseInfo, list_releases, number_of, publishing
+from ibid.index.releases import Publisher, Release, ReleaseInfo, active_number, list_releases, number_of, publishing
 from ibid.index.results import DocumentRef
 from ibid.index.vocabulary import load_vocabulary
 from ibid.models.profiles import Profile, profile_named
@@ -151,8 +152,7 @@ class Releasing(Searching):
                 raise
             published = active.entries.values() if (active := self._active()) else ()
             touched: list[Entry | Addition] = [*waiting, *(e for e in published if not set(found).isdisjoint(e.paths))]
-            for item in touched:
-                self._check_may_change(self._collections_of(item))
+            self._check_may_change(chain(*self._collections_of(touched, connection)))
             return found
         self._check_may_change(self._collections_today()[entry.id])
         one = [path for path in entry.paths if is_path_of(name, path) and name != entry.name]
@@ -161,18 +161,23 @@ class Releasing(Searching):
     def _pending(self, connection: Connection) -> list[tuple[bool, Addition]]:
         """The files in no release yet, each with whether a gate holds it."""
         waiting = [(held, Addition.model_validate(data)) for held, data in run(connection, "pending")]
-        own = self._collections
-        return [(held, a) for held, a in waiting if own is None or not own.isdisjoint(self._collections_of(a))]
+        if (own := self._collections) is None:
+            return waiting
+        collections = self._collections_of([addition for _, addition in waiting], connection)
+        return [item for item, names in zip(waiting, collections, strict=True) if not own.isdisjoint(names)]
 
-    def _collections_of(self, item: Entry | Addition) -> list[str]:
+    def _collections_of(self, items: Sequence[Entry | Addition], connection: Connection) -> list[list[str]]:
         """A waiting file is as private as the document whose next version it would be."""
-        active, today = self._active(), self._collections_today()
-        if isinstance(item, Entry):
-            return today[item.id]
-        entries = active.entries.values() if active else ()
-        former = [e.id for e in entries if item.path in e.paths or e.content.identity == item.content.identity]
-        kept = [] if item.exclusive and item.collections else [name for entry in former for name in today[entry]]
-        return [*item.collections, *kept] or [DEFAULT_COLLECTION]
+        number, today = active_number(connection), dict(run(connection, "collections"))
+        entries = self._load_release(number).entries.values() if number else ()
+        holders = {key: entry.id for entry in entries for key in (*entry.paths, entry.content.identity)}
+
+        def of(item: Addition) -> list[str]:
+            former = {holders[key] for key in (item.path, item.content.identity) if key in holders}
+            kept = [] if item.exclusive and item.collections else [name for entry in former for name in today[entry]]
+            return [*item.collections, *kept] or [DEFAULT_COLLECTION]
+
+        return [today[item.id] if isinstance(item, Entry) else of(item) for item in items]
 
     def _set_aside(self, connection: Connection, addition: Addition) -> None:
         data = Jsonb(addition.model_dump(mode="json"))

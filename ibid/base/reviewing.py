@@ -128,7 +128,7 @@ class Reviewing(Merging, Reading):
             item = self._under_review(
                 document, publisher.connection, self._visible(publisher.active) if publisher.active else []
             )
-            self._check_may_change(self._collections_of(item))
+            self._check_may_change(self._collections_of([item], publisher.connection)[0])
             self._audit(publisher.connection, note, item.name)
             revised = revise(self._canonical(item.content.canonical))
             update = {"content": self._stored(revised, item.content), "read_facts": read_facts(revised, item.name)}
