@@ -16,9 +16,10 @@ from benchmarks.copies import Copier, build, publish
 from ibid import KnowledgeBase
 from ibid.index.bm25 import Bm25
 from ibid.index.evaluation import read_questions
+from ibid.index.manifest import Entry
 from ibid.index.ranking import DEPTH
 from ibid.index.routing import Router
-from ibid.index.view import View
+from ibid.index.view import FEW, View
 from ibid.models.quantised import QuantisedEmbedder
 from ibid.text import fold
 
@@ -82,15 +83,15 @@ def latency(bases: Bases, questions: list[str], spent: Counter[str], **options: 
     return p95 | {"ratio": round(p95["large"]["whole"] / p95["small"]["whole"], 2)}
 
 
-def recall(base: KnowledgeBase, questions: list[str], lots: int = 200) -> float:
+def recall(base: KnowledgeBase, questions: list[str], wanted: Callable[[Entry], bool] = bool) -> float:
     """Of the ten nearest by an exact scan, the share among the first ten of the search's vector stage."""
     view = base._view(base._release(None))
-    documents = view.documents(entry.id for entry in view.entries if int(entry.facts["lot"]) < lots)
+    documents = view.documents(entry.id for entry in view.entries if wanted(entry))
     sets = np.array(view.chunk_sets)[documents].tolist()
     shares = []
     for vector in base._models.embedder(view.release.config.profile.embedder).embed(questions, queries=True):
         found = view.nearest(vector, documents, 2 * DEPTH)
-        exact = view.vectors.nearest(vector, sets, 10, "exactly" if lots > 20 else "among_few")
+        exact = view.vectors.nearest(vector, sets, 10, "exactly" if documents.mean() > FEW else "among_few")
         shares.append(len({view._number(*row[:2]) for row in exact} & set(sorted(found, key=found.get)[-10:])) / 10)
     return round(float(np.mean(shares)), 3)
 
@@ -133,7 +134,14 @@ def main() -> None:
             report("without names", latency(bases, bare, spent))
             report("filtered to 0.5%", latency(bases, bare, spent, where=NARROW))
         if "recall" in given.steps:
-            report("recall", {f"{lots / 2}%": recall(large, bare, lots) for lots in (200, 10, 1)})
+            filters = {
+                "none": bool,
+                "0.5%": lambda entry: entry.facts["lot"] == "0",
+                "5%": lambda entry: int(entry.facts["lot"]) < 10,
+                # Near each other, and mostly far from the question: the hard case for a graph.
+                "copies of one original in six": lambda entry: int(entry.name[:-4]) % len(copier.originals) % 6 == 0,
+            }
+            report("recall", {name: recall(large, bare, wanted) for name, wanted in filters.items()})
         if "publish" in given.steps:
             report("publishing", publishing(bases, copier, builds))
             # What the active release lacks stays in the graph, and the scan must pass it by.

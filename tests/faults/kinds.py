@@ -36,8 +36,8 @@ def kill(operation, world):
 
 def restart_postgres(world):
     """Under a server that is searched and takes an upload, and under an `add`."""
-    site, (_, content), command = world.builder, world.document(), world.add()
-    upload = {f"upload.{'pdf' if content.startswith(b'%PDF') else 'md'}": sha256(content)}
+    site, (name, content), command = world.builder, world.document(), world.add()
+    upload = {f"upload-{time.time_ns()}-{name}": sha256(content)}
     with KnowledgeBase(site.folder) as base:
         headers = {"Authorization": f"Bearer {base.create_token(f't{time.time_ns()}', scope='write')}"}
     stop, answers = threading.Event(), []

@@ -80,7 +80,8 @@ class World:
         self.random.choice(sorted(self.inbox.iterdir())).unlink()
         self.add()
         files = {path.name: sha256(path.read_bytes()) for path in self.inbox.iterdir()}
-        return Command(self.builder, ["sync", self.inbox], files)
+        uploads = {name: sha for name, sha in self.builder.files.items() if name.startswith("upload")}
+        return Command(self.builder, ["sync", self.inbox], uploads | files)
 
     def import_(self):
         if self.server.files == self.builder.files:
@@ -144,7 +145,7 @@ class World:
             assert lost == command.dropped & site.releases.keys() or not (lost or acknowledged), lost
             assert all(site.releases.get(name, files) == files for name, files in now.items())
             allowed = allowed or [command.files, *([] if acknowledged else [site.files])]
-            assert all(now[name] in allowed for name in {active, *now.keys() - site.releases.keys()})
+            assert all(now[name] in allowed for name in {active, *now.keys() - site.releases.keys()}), (now, allowed)
             for name in now if command.dropped else [active]:
                 assert base.verify(name).problems == []
             for sha in now[active].values():
