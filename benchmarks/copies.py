@@ -8,6 +8,7 @@ import re
 from collections.abc import Collection, Sequence
 from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass
+from functools import cache
 from multiprocessing import get_context
 from pathlib import Path
 
@@ -17,7 +18,7 @@ from ibid import KnowledgeBase
 from ibid.document import digest
 from ibid.index.chunks import Chunk
 from ibid.index.indexer import save_chunks
-from ibid.index.manifest import Addition, Entry
+from ibid.index.manifest import Addition, Config, Entry
 from ibid.models.interfaces import unit_length
 from ibid.store.vectors import VectorTable
 
@@ -35,8 +36,13 @@ class Original:
 
 
 class Copier:
-    def __init__(self, sources: Sequence[Path]) -> None:
-        self.originals = [original for source in sources for original in _originals(source)]
+    def __init__(self, sources: Sequence[Path], longest: int) -> None:
+        self.originals = [
+            Original(whole.entry, whole.chunks[start : start + longest], whole.vectors[start : start + longest])
+            for source in sources
+            for whole in _originals(source)
+            for start in range(0, len(whole.chunks), longest)
+        ]
         spread, axes = np.linalg.eigh(np.cov(np.concatenate([original.vectors for original in self.originals]).T))
         self._noise = (axes * np.sqrt(np.maximum(spread, 0))).T.astype(np.float32)
 
@@ -58,7 +64,7 @@ class Copier:
         vectors = unit_length(original.vectors[kept] + NOISE * noise[1:] + SHARED_NOISE * noise[0])
         keys = random.integers(1 << 63, size=len(kept)).tolist()
 
-        config, name = base._config(base._active()), digest(number)
+        config, name = _config(base), digest(number)
         chunk_set = save_chunks(base._database, config.chunk_set(name), name, chunks)
         table = VectorTable.create(base._database, config.profile.embedder.key, vectors.shape[1])
         table.save(keys, vectors)
@@ -82,10 +88,15 @@ class Copier:
         return facts | {"lot": str(np.random.default_rng(number).integers(200))}
 
 
+@cache
+def _config(base: KnowledgeBase) -> Config:
+    return base._config(base._active())
+
+
 def _originals(source: Path) -> list[Original]:
     with KnowledgeBase(source) as base:
         view, originals = base._view(base._release(None)), []
-        for entry, chunk_set in zip(view.entries, view.chunk_sets, strict=True):
+        for entry, chunk_set in zip(view.entries, view.chunk_sets.tolist(), strict=True):
             rows = base._database.run("chunks_of_set", chunk_set=chunk_set)
             ordinals, _, vectors = view.vectors.of_set(chunk_set)
             firsts = vectors[np.unique(ordinals, return_index=True)[1]].astype(np.float32)
@@ -99,14 +110,13 @@ def publish(base: KnowledgeBase, additions: list[Addition], gone: Collection[str
     base.open_active()
 
 
-def _store_all(sources: Sequence[Path], folder: Path, numbers: range) -> list[Addition]:
-    copier = Copier(sources)
+def _store_all(copier: Copier, folder: Path, numbers: range) -> list[Addition]:
     with KnowledgeBase(folder) as base:
         return [copier.store(base, number) for number in numbers]
 
 
-def build(base: KnowledgeBase, sources: Sequence[Path], count: int) -> None:
+def build(base: KnowledgeBase, copier: Copier, count: int) -> None:
     cores = base.settings.cores
     with ProcessPoolExecutor(cores, get_context("spawn")) as pool:
-        shares = [pool.submit(_store_all, sources, base.folder, range(first, count, cores)) for first in range(cores)]
+        shares = [pool.submit(_store_all, copier, base.folder, range(first, count, cores)) for first in range(cores)]
         publish(base, [addition for share in shares for addition in share.result()])

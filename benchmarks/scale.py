@@ -62,7 +62,7 @@ def time_stages() -> Counter[str]:
 
 def without_names(base: KnowledgeBase, question: str) -> str:
     view, question = base._view(base._release(None)), fold(question)
-    for name in view.router.route(question, view.documents(view.release.entries)).names:
+    for name in view.router.route(question, view.everything()).names:
         question = question.replace(name, " ")
     return question
 
@@ -87,7 +87,7 @@ def recall(base: KnowledgeBase, questions: list[str], wanted: Callable[[Entry], 
     """Of the ten nearest by an exact scan, the share among the first ten of the search's vector stage."""
     view = base._view(base._release(None))
     documents = view.documents(entry.id for entry in view.entries if wanted(entry))
-    sets = np.array(view.chunk_sets)[documents].tolist()
+    sets = view.chunk_sets[documents]
     shares = []
     for vector in base._models.embedder(view.release.config.profile.embedder).embed(questions, queries=True):
         found = view.nearest(vector, documents, 2 * DEPTH)
@@ -114,16 +114,17 @@ def main() -> None:
     options.add_argument("--sources", type=Path, nargs="+", required=True, help="bases of real documents")
     options.add_argument("--questions", type=Path, nargs="+", required=True)
     options.add_argument("--chunks", type=int, default=1_000_000)
+    options.add_argument("--longest", type=int, default=10_000, help="cut the originals after this many chunks")
     options.add_argument("--steps", nargs="*", default=["search", "recall", "publish"])
     given = options.parse_args()
-    copier, bases, builds = Copier(given.sources), {}, {}
+    copier, bases, builds = Copier(given.sources, given.longest), {}, {}
     with ExitStack() as opened:
         for size, chunks in (("small", given.chunks // 10), ("large", given.chunks)):
             base = bases[size] = opened.enter_context(KnowledgeBase(given.folder / size, create=True))
             if not (record := given.folder / f"{size}.seconds").exists():
                 totals = accumulate(map(copier.size, count()))
                 documents = next(number for number, total in enumerate(totals, 1) if total >= chunks)
-                record.write_text(str(seconds(build, base, given.sources, documents)))
+                record.write_text(str(seconds(build, base, copier, documents)))
             view, builds[size] = base._view(base._release("r1")), float(record.read_text())
             report(size, {"documents": len(view.entries), "chunks": len(view.bm25.owner), "seconds": builds[size]})
         asked = [item.question for path in given.questions for item in read_questions(path)]

@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 from ibid import KnowledgeBase
 from ibid.errors import NotFoundError, UnavailableError, UsageError
 from ibid.index.manifest import Addition, Content, with_additions
-from tests.support import IBID, Pdf, ibid, wait_until
+from tests.support import IBID, InProcess, Pdf, hits, ibid, wait_until
 
 
 def found(base, query, **options):
@@ -139,7 +139,7 @@ def test_verify_finds_a_changed_byte_in_any_file(base, write):
     base.add(write("a.pdf", Pdf().prose(80, 12).bytes()), parser="native")
     base.open_active()
     blobs = list(base.folder.glob("blobs/*/*"))
-    for path in [*blobs, *base.folder.glob("cache/parses/*/*"), *base.folder.glob("cache/bm25/*/*/*-counts.npy")]:
+    for path in [*blobs, *base.folder.glob("cache/parses/*/*"), *base.folder.glob("cache/bm25/*/*")]:
         sound = path.read_bytes()
         path.write_bytes(sound[:-1] + bytes([sound[-1] ^ 1]))
         assert "damaged" in base.verify().problems[0], path
@@ -193,3 +193,15 @@ def test_a_killed_add_leaves_the_old_release_and_the_same_command_finishes(base,
         wait_until(lambda workers=workers: not any(w.is_running() and w.status() != "zombie" for w in workers))
     report = ibid(*command[3:], "--json")
     assert (report["release"], report["parsed"]) == ("r2", 0) and base.verify().ok
+
+
+def test_segments_of_any_size_rank_alike_and_open_releases_share_their_files(base, write, monkeypatch):
+    monkeypatch.setattr(base, "_workers", InProcess)
+    base.add([write(f"{n}.txt", f"The limit of pump {n} is {n % 3} bar." + " Pump." * n) for n in range(9)])
+    expected = hits(base, "pump limit 2 bar")
+    monkeypatch.setattr("ibid.index.segments.MAX_BYTES", 5000)
+    base._open_view.cache_clear()
+    assert hits(base, "pump limit 2 bar") == expected
+    before = base._view(base._active()).bm25._segments
+    base.remove("4.txt")
+    assert len(before) > 3 and len(set(before) - set(base._view(base._active()).bm25._segments)) == 1

@@ -1,6 +1,5 @@
 """The state of a base: what waits, what is stale, and whether a release is whole."""
 
-import shutil
 from collections.abc import Iterator
 from pathlib import Path
 from zipfile import BadZipFile
@@ -79,7 +78,7 @@ class Checking(Adding):
     def verify(self, release: str | None = None) -> Verdict:
         """Check every hash, and that the chunks, terms and vectors are those of the documents."""
         with self._database.connection() as connection:  # as stored now, not as this process remembers it
-            stored = load_release(connection, self._release(release).number)
+            stored = load_release(connection, self._release(release).number, {})
         problems = []
         if manifest_hash(stored.config, map(digest, stored.entries.values())) != stored.hash:
             problems.append(
@@ -131,9 +130,8 @@ class Checking(Adding):
             yield f"some of its vectors are missing or damaged. {REBUILD}"
 
     def _clear_damaged_caches(self, release: Release) -> Iterator[str]:
-        for segment in segments_of(release, self._home.segments):
-            if segment.folder.exists() and not segment.is_sound(self._database):
-                shutil.rmtree(segment.folder, ignore_errors=True)
+        for segment in segments_of(release, self._database, self._home.segments):
+            if segment.clear_if_damaged(self._database):
                 yield "The BM25 cache was damaged. It has been cleared; restart any running server."
         for entry in release.entries.values():
             if self._home.cache.clear_damaged(entry.content.sha256):

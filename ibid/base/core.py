@@ -64,6 +64,7 @@ class Core:
         self._ray: RayCluster | None = None
         self._opening = threading.Lock()
         self._closer = weakref.finalize(self, home.close)
+        self._entries = weakref.WeakValueDictionary[str, Entry]()
         self._load_release = lru_cache(RELEASES_KEPT_OPEN)(self._read_release)
         self._open_view = lru_cache(RELEASES_KEPT_OPEN)(self._new_view)
         self._canonical = lru_cache(DOCUMENTS_KEPT_OPEN)(self._read_canonical)
@@ -141,7 +142,7 @@ class Core:
 
     def _read_release(self, number: int) -> Release:
         with self._database.connection() as connection:
-            return load_release(connection, number)
+            return load_release(connection, number, self._entries)
 
     def _new_view(self, release: Release) -> View:
         return View(release, self._vocabulary(release.config), self._database, self._home.segments)

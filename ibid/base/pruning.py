@@ -3,6 +3,7 @@
 import re
 import shutil
 from collections.abc import Iterable
+from contextlib import suppress
 
 from ibid.base.core import find_entry
 from ibid.base.releasing import Releasing
@@ -86,12 +87,16 @@ class Pruning(Releasing):
         for name in unneeded:
             self._database.check_lock()
             self._blobs.delete(name)
-        active = self._active()
-        segments = {segment.folder for segment in segments_of(active, self._home.segments)} if active else set()
-        for folder in (*self._home.cache.root.glob("*"), *self._home.segments.glob("*/*")):
-            if folder.name not in needed and folder not in segments:
-                shutil.rmtree(folder, ignore_errors=True)  # a server may be filling it again
+        self._drop_caches(needed)
         return Pruned(dropped=releases, freed=sum(unneeded.values()))
+
+    def _drop_caches(self, needed: set[str]) -> None:
+        active = self._active()
+        kept = {s.path for s in segments_of(active, self._database, self._home.segments)} if active else set()
+        stale = [path for path in self._home.segments.glob("*/*") if path not in kept]
+        for path in (*stale, *(path for path in self._home.cache.root.glob("*") if path.name not in needed)):
+            with suppress(OSError):  # a server may be filling it again, or on Windows have it open
+                shutil.rmtree(path) if path.is_dir() else path.unlink()
 
     def _needed_blobs(self, connection: Connection) -> set[str]:
         contents = [entry.content for entry, _ in _listed(connection)] + [

@@ -30,13 +30,13 @@ class Searching(Core):
             raise UsageError(f"The search is not valid: {complaints(error)}.") from None
         release = self._release(asked.release)
         view, visible = self._view(release), self._visible(release)
-        chosen = {self._entry(name, release).id for name in asked.documents}
-        allowed = view.documents(
-            entry.id for entry in self._matching(release, visible, asked.where) if not chosen or entry.id in chosen
-        )
+        allowed = seen = view.everything() if self._collections is None else view.documents(e.id for e in visible)
+        if asked.documents:
+            allowed = allowed & view.documents(self._entry(name, release).id for name in asked.documents)
+        if asked.where:
+            allowed = allowed & view.documents(entry.id for entry in self._matching(release, visible, asked.where))
         if not allowed.any():
             return SearchResult(release=release.name, hits=[])
-        seen = view.documents(entry.id for entry in visible)
         ranker = Ranker(
             view,
             printable(asked.query).strip() or "?",
@@ -80,7 +80,7 @@ class Searching(Core):
     def _try(self, draft: Release) -> None:
         """Raises whatever a search of this release would."""
         view = self._new_view(draft)
-        if (everything := view.documents(draft.entries)).any():
+        if (everything := view.everything()).any():
             ranker = Ranker(
                 view, "report", everything, everything, self._models.embedder(draft.config.profile.embedder)
             )

@@ -82,8 +82,9 @@ class Bm25:
     """Documents, chunks and pages are numbered through all the segments."""
 
     def __init__(self, segments: Sequence[Segment]) -> None:
+        self._segments = segments  # which keeps them open for the next release
         self._chunks, self._pages = _Level([s.chunks for s in segments]), _Level([s.pages for s in segments])
-        self._page_in_segment = [segment.chunks.page_of_chunks() for segment in segments]
+        self._page_in_segment = [segment.page_of_chunks for segment in segments]
         self._first_documents = np.cumsum([0, *(len(segment.chunks.sizes) for segment in segments)])
         self.sizes = self._chunks.sizes
         self.starts = np.cumsum([0, *self.sizes.tolist()])

@@ -5,7 +5,6 @@ import re
 from collections.abc import Iterable
 from pathlib import Path, PurePath
 
-import numpy as np
 from pydantic import BaseModel, Field, PositiveInt, ValidationError, field_validator
 
 from ibid.document import Data
@@ -89,7 +88,7 @@ def read_questions(path: Path) -> list[Asked]:
 
 
 def evaluate(view: View, questions: list[Asked], embedder: Embedder, reranker: Reranker | None) -> Evaluation:
-    everything = np.ones(len(view.entries), bool)
+    everything = view.everything()
     ranks: dict[str, list[int | None]] = {"final": [], "bm25": [], "dense": [], "fused": []} | (
         {"reranker": []} if reranker else {}
     )

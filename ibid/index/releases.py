@@ -1,7 +1,7 @@
 """Reading, publishing and switching releases."""
 
 import re
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, MutableMapping
 from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import datetime
@@ -77,21 +77,23 @@ def list_releases(connection: Connection) -> list[ReleaseInfo]:
     ]
 
 
-def load_release(connection: Connection, number: int) -> Release:
-    rows = run(connection, "releases", id=number)
-    if not rows:
+def load_release(connection: Connection, number: int, known: MutableMapping[str, Entry]) -> Release:
+    """`known` has entries by their hashes. They are not read again, and the others are added to it."""
+    stored = run(connection, "release_entries", release=number)
+    entries = {hashed: entry for hashed, _ in stored if (entry := known.get(hashed))}
+    for hashed, data in run(connection, "entries", hashes=[hashed for hashed, _ in stored if hashed not in entries]):
+        entries[hashed] = known[hashed] = Entry.model_validate_json(data)
+    # Last, since it shows that no prune has taken any of the rest.
+    if not (rows := run(connection, "releases", id=number)) or len(entries) < len(stored):
         raise NotFoundError(f"There is no release r{number}. `ibid release list` shows those that are kept.")
-    stored = [
-        (Entry.model_validate(data), hashed, chunk_set)
-        for hashed, data, chunk_set in run(connection, "release_entries", release=number)
-    ]
+    ordered = sorted((entries[hashed].id, hashed, chunk_set) for hashed, chunk_set in stored)
     return Release(
         number=number,
         hash=rows[0][1],
         config=_config(rows[0][2]),
-        entries={entry.id: entry for entry, _, _ in stored},
-        entry_hashes={entry.id: hashed for entry, hashed, _ in stored},
-        chunk_sets={entry.id: chunk_set for entry, _, chunk_set in stored},
+        entries={name: entries[hashed] for name, hashed, _ in ordered},
+        entry_hashes={name: hashed for name, hashed, _ in ordered},
+        chunk_sets={name: chunk_set for name, _, chunk_set in ordered},
     )
 
 

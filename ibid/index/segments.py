@@ -1,28 +1,36 @@
 """A release's postings, merged for searching and cached in files that releases and processes share."""
 
-import os
-import shutil
-import tempfile
+from bisect import bisect_left
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, fields
+from functools import cached_property
 from itertools import groupby
 from pathlib import Path
-from typing import NamedTuple, Self
+from typing import Any, Self
+from weakref import WeakValueDictionary
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ibid.document import digest
 from ibid.errors import StoreError
 from ibid.index.postings import Postings
 from ibid.index.releases import Release
+from ibid.store.blobs import replacing
 from ibid.store.database import Database, queries
 
-SEGMENT_SETS = 64  # chunk sets with neighbouring ids share a segment, so a new release rebuilds only one
-SEGMENTS_KEPT = 4  # versions of each
-LAYOUT = 2  # of a segment's files
+# A new release rebuilds a segment or two, which at either limit takes about half a second.
+MAX_SETS = 512
+MAX_BYTES = 64 << 20  # of stored postings
+VERSIONS_KEPT = 4  # of each segment
+LAYOUT = 2  # of a segment's file: the length of each array, and then the arrays, each padded to whole words
+WORD = 8
+_TYPES = 2 * [np.dtype(kind) for kind in ("<i8", "<i8", "<i4", "<u2", "<i4", "<i4", "<i4")]
 
 
-class Segment(NamedTuple):
+@dataclass(frozen=True, eq=False)
+class Segment:
     chunks: Postings
     pages: Postings
 
@@ -30,65 +38,77 @@ class Segment(NamedTuple):
     def of(cls, chunks: Postings) -> Self:
         return cls(chunks, chunks.by_page())
 
+    @cached_property
+    def page_of_chunks(self) -> NDArray[np.int32]:
+        return self.chunks.page_of_chunks()
+
+    def pieces(self) -> Iterator[bytes]:
+        arrays = [*self.chunks.arrays().values(), *self.pages.arrays().values()]
+        yield np.array(list(map(len, arrays)), "<i8").tobytes()
+        for array, kind in zip(arrays, _TYPES, strict=True):
+            yield (content := array.astype(kind, copy=False).tobytes())
+            yield bytes(-len(content) % WORD)
+
+    @classmethod
+    def mapped(cls, path: Path) -> Self:
+        content, start = np.memmap(path, mode="r"), WORD * len(_TYPES)
+        arrays: list[NDArray[Any]] = []
+        for length, kind in zip(np.frombuffer(content, "<i8", len(_TYPES)).tolist(), _TYPES, strict=True):
+            arrays.append(array := np.frombuffer(content, kind, length, start))
+            start += array.nbytes + -array.nbytes % WORD
+        return cls(Postings(*arrays[: len(fields(Postings))]), Postings(*arrays[len(fields(Postings)) :]))
+
+
+# A map keeps its file open, so the releases that are open share theirs.
+_open: WeakValueDictionary[Path, Segment] = WeakValueDictionary()
+
 
 @dataclass(frozen=True)
 class CachedSegment:
-    folder: Path
+    path: Path
     chunk_sets: list[int]
 
     def open(self, database: Database) -> Segment:
-        """Mapped from its folder, which is filled on first need."""
-        if cached := self.mapped():
-            return cached
-        shutil.rmtree(self.folder, ignore_errors=True)
-        built = self.build(database)
-        with suppress(OSError):  # another process was quicker, or the disk is full; the search has what it needs
-            self._save(built)
-            for old in sorted(self.folder.parent.iterdir(), key=lambda path: -path.stat().st_mtime)[SEGMENTS_KEPT:]:
-                shutil.rmtree(old, ignore_errors=True)
-        return self.mapped() or built
+        with suppress(OSError, ValueError, OverflowError):
+            return _open.get(self.path) or _open.setdefault(self.path, Segment.mapped(self.path))
+        built = self._build(database)
+        with suppress(OSError):  # such as a full disk; the search has what it needs
+            with replacing(self.path) as file:
+                file.writelines(built.pieces())
+            built = _open[self.path] = Segment.mapped(self.path)
+            for old in sorted(self.path.parent.iterdir(), key=lambda path: -path.stat().st_mtime)[VERSIONS_KEPT:]:
+                old.unlink()
+        return built
 
-    def is_sound(self, database: Database) -> bool:
-        cached = self.mapped()
-        return cached is not None and all(map(Postings.same_as, cached, self.build(database)))
+    def clear_if_damaged(self, database: Database) -> bool:
+        if damaged := self.path.exists() and self.path.read_bytes() != b"".join(self._build(database).pieces()):
+            _open.pop(self.path, None)
+            self.path.unlink()
+        return damaged
 
-    def build(self, database: Database) -> Segment:
+    def _build(self, database: Database) -> Segment:
         with database.connection() as connection:
             rows = connection.execute(queries()["postings"], {"ids": self.chunk_sets}, binary=True).fetchall()
         if len(rows) < len(self.chunk_sets):
             raise StoreError("The release has just been pruned, or is damaged. Try again, then `ibid release verify`.")
         return Segment.of(Postings.merge([Postings.from_bytes(content) for _, content in rows]))
 
-    def mapped(self) -> Segment | None:
-        def postings(level: str) -> Postings:
-            paths = (self.folder / f"{level}-{field.name}.npy" for field in fields(Postings))
-            return Postings(*(np.asarray(np.load(path, mmap_mode="r")) for path in paths))
 
-        try:
-            return Segment(*map(postings, Segment._fields))
-        except (OSError, ValueError, EOFError):
-            return None
-
-    def _save(self, segment: Segment) -> None:
-        self.folder.parent.mkdir(parents=True, exist_ok=True)
-        with tempfile.TemporaryDirectory(dir=self.folder.parent, ignore_cleanup_errors=True) as scratch:
-            (partial := Path(scratch, "segment")).mkdir()
-            for level, postings in segment._asdict().items():
-                for name, array in postings.arrays().items():
-                    with (partial / f"{level}-{name}.npy").open("wb") as file:
-                        np.save(file, array)
-                        file.flush()
-                        os.fsync(file.fileno())
-            partial.rename(self.folder)
-
-
-def segments_of(release: Release, cache: Path) -> list[CachedSegment]:
-    keys = {
-        release.chunk_sets[name]: release.config.chunk_set(entry.content.canonical)
-        for name, entry in release.entries.items()
-    }
-    families = {family: list(group) for family, group in groupby(sorted(keys), lambda n: n // SEGMENT_SETS)}
+def segments_of(release: Release, database: Database, cache: Path) -> list[CachedSegment]:
+    canonicals = {release.chunk_sets[name]: entry.content.canonical for name, entry in release.entries.items()}
+    sizes, indexing = dict(database.run("postings_sizes")), release.config.chunk_set("")
     return [
-        CachedSegment(cache / str(family) / digest(LAYOUT, members, [keys[n] for n in members])[:24], members)
-        for family, members in families.items()
+        CachedSegment(cache / f"from-{first}" / digest(LAYOUT, indexing, own, [canonicals[n] for n in own])[:24], own)
+        for block, members in groupby(sorted(canonicals), lambda chunk_set: chunk_set // MAX_SETS)
+        for first, own in _halved(list(members), block * MAX_SETS, MAX_SETS, sizes)
     ]
+
+
+def _halved(members: list[int], first: int, width: int, sizes: Mapping[int, int]) -> Iterator[tuple[int, list[int]]]:
+    """Ranges of ids that do not depend on what lies outside them, so that a change touches only its own."""
+    if len(members) > 1 and sum(sizes.get(member, 0) for member in members) > MAX_BYTES:
+        cut = bisect_left(members, middle := first + width // 2)
+        yield from _halved(members[:cut], first, width // 2, sizes)
+        yield from _halved(members[cut:], middle, width // 2, sizes)
+    elif members:
+        yield first, members

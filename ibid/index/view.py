@@ -29,9 +29,9 @@ class View:
     def __init__(self, release: Release, vocabulary: Vocabulary, database: Database, cache: Path) -> None:
         self.release, self.vocabulary, self._database = release, vocabulary, database
         self.entries: list[Entry] = sorted(release.entries.values(), key=lambda entry: release.chunk_sets[entry.id])
-        self.chunk_sets = [release.chunk_sets[entry.id] for entry in self.entries]
-        self._position = {chunk_set: index for index, chunk_set in enumerate(self.chunk_sets)}
-        self.bm25 = Bm25([segment.open(database) for segment in segments_of(release, cache)])
+        self.chunk_sets = np.array([release.chunk_sets[entry.id] for entry in self.entries], np.int64)
+        self._position = {chunk_set: index for index, chunk_set in enumerate(self.chunk_sets.tolist())}
+        self.bm25 = Bm25([segment.open(database) for segment in segments_of(release, database, cache)])
         self.router = Router(self.entries)
         by_content = np.argsort(np.argsort([entry.content.sha256 for entry in self.entries]))
         ordinals = np.arange(len(self.bm25.owner)) - self.bm25.starts[self.bm25.owner]
@@ -60,11 +60,15 @@ class View:
         return chunk if chunk < len(self.bm25.owner) and self.hit_id(chunk) == hit else None
 
     def documents(self, names: Iterable[str]) -> Mask:
-        wanted = set(names)
-        return np.array([entry.id in wanted for entry in self.entries], bool)
+        chosen = np.zeros(len(self.entries), bool)
+        chosen[[self._position[self.release.chunk_sets[name]] for name in names]] = True
+        return chosen
+
+    def everything(self) -> Mask:
+        return np.ones(len(self.entries), bool)
 
     def chunks(self, numbers: Sequence[int]) -> dict[int, Chunk]:
-        sets = [self.chunk_sets[self.bm25.owner[number]] for number in numbers]
+        sets = self.chunk_sets[self.bm25.owner[list(numbers)]].tolist()
         rows = self._database.run("chunks", chunk_sets=sets, ordinals=[self.ordinal(number) for number in numbers])
         if len(rows) < len(numbers):
             raise StoreError(f"Chunks of {self.release.name} are missing from the database. Run `ibid release verify`.")
@@ -72,8 +76,8 @@ class View:
 
     def nearest(self, query: NDArray[np.float32], documents: Mask, limit: int) -> dict[int, float]:
         """The chunks with the windows nearest to the query, and their similarity."""
-        sets = [self.chunk_sets[index] for index in np.flatnonzero(documents).tolist()]
-        if not self.vectors or not sets:
+        sets = self.chunk_sets[documents]
+        if not self.vectors or not len(sets):
             return {}
         count = self.bm25.sizes[documents].sum()
         exactly: Scan = "among_few" if count <= FEW * len(self.bm25.owner) else "exactly"

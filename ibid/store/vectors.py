@@ -107,16 +107,22 @@ class VectorTable:
     def drop_unused(self, connection: Connection) -> None:
         connection.execute(self.query("drop_unused_vectors"), {"embedder": self.embedder})
 
-    def nearest(self, query: NDArray[np.float32], chunk_sets: Sequence[int], limit: int, scan: Scan) -> list[Neighbour]:
+    def nearest(
+        self, query: NDArray[np.float32], chunk_sets: NDArray[np.int64], limit: int, scan: Scan
+    ) -> list[Neighbour]:
         if len(query) != self.dimensions:
             raise ModelError(
                 f"The embedder now gives {len(query)} dimensions, but the release was built with {self.dimensions}."
             )
-        parameters = {"query": HalfVector(query), "chunk_sets": f"{{{','.join(map(str, chunk_sets))}}}", "limit": limit}
-        with self.database.transaction() if scan == "by_hnsw" else self.database.connection() as connection:
-            if scan == "by_hnsw":
+        asked = {"query": HalfVector(query), "limit": limit}
+        if scan == "by_hnsw":
+            members = np.packbits(np.append(np.bincount(chunk_sets), 0), bitorder="little").tobytes()
+            with self.database.transaction() as connection:
                 run(connection, "prefer_hnsw", breadth=str(min(max(2 * limit, 200), MAX_BREADTH)))
-            rows = self._run(connection, f"nearest_{scan}", **parameters)
+                rows = self._run(connection, "nearest_by_hnsw", members=members, beyond=8 * len(members) - 1, **asked)
+        else:
+            with self.database.connection() as connection:
+                rows = self._run(connection, f"nearest_{scan}", chunk_sets=chunk_sets.tolist(), **asked)
         return [(chunk_set, ordinal, -distance) for chunk_set, ordinal, distance in rows if distance is not None]
 
     def _run(self, connection: Connection, query: str, /, **parameters: Any) -> list[Any]:

@@ -14,6 +14,9 @@ COPY chunks (chunk_set, ordinal, data) FROM STDIN;
 -- name: postings
 SELECT id, postings FROM chunk_sets WHERE id = ANY (%(ids)s) ORDER BY id;
 
+-- name: postings_sizes
+SELECT id, octet_length(postings) FROM chunk_sets;
+
 -- name: chunks
 SELECT chunk_set, ordinal, data::text
 FROM unnest(%(chunk_sets)s::integer[], %(ordinals)s::integer[]) AS wanted (chunk_set, ordinal)
@@ -78,7 +81,7 @@ WHERE embedder = %(embedder)s AND chunk_set = ANY (%(chunk_sets)s::integer[])
 ORDER BY distance, vector, ordinal LIMIT %(limit)s;
 
 -- name: nearest_among_few
--- For a few documents, where the planner would still read every vector to join them.
+-- For a small share of the documents, where the planner would still read every vector to join them.
 SELECT chunk_set, ordinal, (SELECT embedding <#> %(query)b FROM {vectors} WHERE key = vector) AS distance
 FROM windows WHERE embedder = %(embedder)s AND chunk_set = ANY (%(chunk_sets)s::integer[])
 ORDER BY distance, vector, ordinal LIMIT %(limit)s;
@@ -89,13 +92,15 @@ SELECT set_config('hnsw.iterative_scan', 'relaxed_order', true), set_config('hns
 
 -- name: nearest_by_hnsw
 -- OFFSET 0 keeps the test for membership a filter on the index scan, and not a join that the planner may reorder.
+-- `members` has a bit for each chunk set, and one `beyond` them for all that came later.
 WITH nearest AS MATERIALIZED (
     SELECT key, embedding <#> %(query)b AS distance FROM {vectors}
     WHERE EXISTS (
         SELECT FROM windows
-        WHERE vector = key AND embedder = %(embedder)s AND chunk_set + 0 = ANY (%(chunk_sets)s::integer[]) OFFSET 0
+        WHERE vector = key AND embedder = %(embedder)s AND get_bit(%(members)b, least(chunk_set, %(beyond)s)) = 1
+        OFFSET 0
     )
     ORDER BY distance LIMIT %(limit)s
 )
 SELECT chunk_set, ordinal, distance FROM nearest JOIN windows ON vector = key
-WHERE embedder = %(embedder)s AND chunk_set + 0 = ANY (%(chunk_sets)s::integer[]);
+WHERE embedder = %(embedder)s AND get_bit(%(members)b, least(chunk_set, %(beyond)s)) = 1;

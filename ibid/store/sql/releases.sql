@@ -6,8 +6,10 @@ SELECT id, hash, config, documents, note, created_at FROM releases
 WHERE %(id)s::integer IS NULL OR id = %(id)s ORDER BY id;
 
 -- name: release_entries
-SELECT entries.hash, entries.data, chunk_set
-FROM release_entries JOIN entries ON entries.id = entry WHERE release = %(release)s ORDER BY document;
+SELECT hash, chunk_set FROM release_entries JOIN entries ON entries.id = entry WHERE release = %(release)s;
+
+-- name: entries
+SELECT hash, data::text FROM entries WHERE hash = ANY (%(hashes)s);
 
 -- name: save_entry
 INSERT INTO entries (hash, document, version, data) VALUES (%(hash)s, %(document)s, %(version)s, %(data)s)
