@@ -32,6 +32,7 @@ def test_a_backup_moves_a_base_to_a_bucket_and_a_server_where_replicas_follow_a_
         monkeypatch.setenv("IBID_DATABASE_URL", url)
         with pytest.raises(NotFoundError, match="no base in IBID_DATABASE_URL"):
             KnowledgeBase(tmp_path / "early")
+        monkeypatch.setenv("IBID_PUBLIC_URL", "http://kb.example.com")
         ibid("restore", backup, "--base", tmp_path / "admin")
         with (
             KnowledgeBase(tmp_path / "admin") as base,
@@ -49,6 +50,8 @@ def test_a_backup_moves_a_base_to_a_bucket_and_a_server_where_replicas_follow_a_
                 found = [http.post(f"{replica}/v1/search", json=asked).json() for replica in (one, two)]
                 return {(answer["release"], answer["hits"][0]["document"]["name"]) for answer in found}
 
+            cookies = httpx.get(f"{one}/signin", params={"token": base.create_token("browser")}).cookies
+            assert httpx.get(f"{two}/v1/documents", cookies=dict(cookies)).is_success
             ((_, before),) = answers()
             job = http.post(f"{one}/v1/documents", files={"file": ("a.txt", b"Swordfish.")}).json()["id"]
             wait_until(lambda: http.get(f"{two}/v1/jobs/{job}").json()["state"] == "done")

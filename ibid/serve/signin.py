@@ -18,7 +18,8 @@ _FORM = """<!doctype html><meta charset="utf-8"><title>ibid</title>
 class SignIn:
     def __init__(self, settings: Settings) -> None:
         self.public = urlsplit(settings.base_url)
-        self.cookie = f"ibid_{settings.port}"  # browsers send a host's cookies to all its ports
+        # Browsers send a host's cookies to all its ports. The public one is the same for every replica.
+        self.cookie = f"ibid_{self.public.port or self.public.scheme}"
 
     def form(self, target: str, *, failed: bool = False) -> Response:
         message = "That token is not valid. 令牌无效。" if failed else "<code>ibid token create NAME</code>"
