@@ -13,6 +13,7 @@ from typing import Any
 import numpy as np
 
 from benchmarks.copies import Copier, build, publish
+from benchmarks.cost import stored_bytes
 from ibid import KnowledgeBase
 from ibid.index.bm25 import Bm25
 from ibid.index.evaluation import read_questions
@@ -127,6 +128,7 @@ def main() -> None:
                 record.write_text(str(seconds(build, base, copier, documents)))
             view, builds[size] = base._view(base._release("r1")), float(record.read_text())
             report(size, {"documents": len(view.entries), "chunks": len(view.bm25.owner), "seconds": builds[size]})
+            report("bytes a chunk", {name: taken // chunks for name, taken in stored_bytes(base).items()})
         asked = [item.question for path in given.questions for item in read_questions(path)]
         bare, large = [without_names(bases["large"], question) for question in asked], bases["large"]
         if "search" in given.steps:

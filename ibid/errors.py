@@ -1,5 +1,7 @@
 """What can go wrong. Every message names the thing, the cause and the next step."""
 
+import logging
+
 
 class IbidError(Exception):
     """The base of every error that ibid raises on purpose."""
@@ -39,3 +41,14 @@ class StoreError(IbidError):
 
 class UnavailableError(StoreError):
     """A storage server fails. That is no file's fault, and may pass."""
+
+
+def public_message(error: IbidError) -> str:
+    """The server's own troubles name its paths and other people's documents, so they go to the log."""
+    if isinstance(error, StoreError | ModelError):
+        logging.getLogger("ibid.requests").error("%s", error)
+        return (
+            f"The server's {'storage' if isinstance(error, StoreError) else 'model'} is not available. Its log "
+            "says why."
+        )
+    return str(error)

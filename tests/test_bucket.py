@@ -1,5 +1,6 @@
 import random
 import shutil
+import subprocess
 
 import httpx
 import pytest
@@ -8,6 +9,7 @@ from obstore.store import S3Store
 from ibid import KnowledgeBase
 from ibid.errors import NotFoundError, StoreError, UsageError
 from ibid.store import bucket
+from ibid.store.programs import find_programs
 from tests.ceph import s3_server
 from tests.support import external_database, hits, ibid, serving, wait_until
 
@@ -96,6 +98,29 @@ def test_a_bucket_that_cannot_be_used_is_an_error_without_the_key(in_bucket, wri
     assert "Check that the bucket exists" in said and "swordfish" not in said and "hunter2" not in said
     with KnowledgeBase(tmp_path / "b") as base:  # with the setting put right
         assert base._blobs.read(base._blobs.put(b"x")) == b"x"
+
+
+@pytest.mark.parametrize("wrong", [{"AWS_ENDPOINT_URL": "127.0.0.1:1"}, {"AWS_ACCESS_KEY_ID": "test\r"}])
+def test_a_mistyped_variable_is_named(in_bucket, write, tmp_path, wrong):
+    assert min(wrong) in ibid("add", write("a.txt", "Text."), "--base", tmp_path / "b", env=wrong, code=1)
+
+
+def test_a_joined_folder_keeps_the_glossary_and_a_database_elsewhere_may_not_prune(
+    in_bucket, write, tmp_path, monkeypatch
+):
+    (tmp_path / "a").mkdir()
+    (tmp_path / "a/glossary.toml").write_text('terms = [{ asked = ["zork"], printed = ["casing"] }]')
+    with external_database(tmp_path / "first") as url, external_database(tmp_path / "second") as elsewhere:
+        monkeypatch.setenv("IBID_DATABASE_URL", url)
+        ibid("add", write("a.txt", "The casing is blue."), "--base", tmp_path / "a")
+        with KnowledgeBase(tmp_path / "b") as joined:
+            assert not joined.status().notes and not joined.build().changed and joined.prune().dropped == []
+        programs = find_programs(None).bin
+        copied = subprocess.run([programs / "pg_dump", url], capture_output=True, check=True).stdout
+        subprocess.run([programs / "psql", elsewhere], input=copied, capture_output=True, check=True)
+        monkeypatch.setenv("IBID_DATABASE_URL", elsewhere)
+        with KnowledgeBase(tmp_path / "c") as copy, pytest.raises(UsageError, match="a copy must not delete"):
+            copy.prune()
 
 
 def test_a_base_stays_with_the_store_that_has_its_blobs(base, monkeypatch):

@@ -1,6 +1,7 @@
 import secrets
 import sys
 import tempfile
+import threading
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 from pathlib import Path
@@ -24,14 +25,19 @@ def cluster(tmp_path_factory):
         environment.setenv("RAY_AUTH_TOKEN", secrets.token_hex(16))
         short = stack.enter_context(tempfile.TemporaryDirectory(ignore_cleanup_errors=True))  # for its sockets
 
-        def start(name, *options):
+        def start(name, *options, env=None):
             command = [Path(sys.executable).with_name("ray"), "start", "--block", "--node-ip-address=127.0.0.2"]
-            node = stack.enter_context(running([*command, "--object-store-memory=100000000", *options], logs / name))
+            node = stack.enter_context(
+                running([*command, "--object-store-memory=100000000", *options], logs / name, env)
+            )
             wait_until(lambda: "runtime started" in (logs / name).read_text() or node.poll() is not None)
             assert node.poll() is None, (logs / name).read_text()
             return node
 
-        start("head", "--head", f"--port={port}", "--num-cpus=0", "--include-dashboard=false", f"--temp-dir={short}")
+        # Without this file a head asks the clouds' metadata addresses where it is, even with statistics off.
+        (logs / "ray_bootstrap_config.yaml").write_text("provider: {type: local}")
+        options = ["--num-cpus=0", "--include-dashboard=false", "--disable-usage-stats", f"--temp-dir={short}"]
+        start("head", "--head", f"--port={port}", *options, env={"HOME": str(logs)})
         yield f"127.0.0.2:{port}", [start(name, f"--address=127.0.0.2:{port}", "--num-cpus=1") for name in "ab"]
 
 
@@ -66,4 +72,9 @@ def test_pictures_come_back_from_a_node_and_a_bad_file_fails_alone(cluster, base
 def test_a_node_with_other_software_is_refused(cluster, base, monkeypatch):
     monkeypatch.setattr("ibid.spread.node.software", lambda: "mineru 5")
     with base.on_ray(cluster[0]) as spread, pytest.raises(ModelError, match="this machine mineru 5"):
-        spread._ray.embed(COMPACT_EMBEDDER, ["text"])
+        spread._ray.embed(COMPACT_EMBEDDER, ["text"], threading.Event())
+
+
+def test_a_wrong_address_is_refused_at_once(base):
+    with pytest.raises(ModelError, match="no Ray cluster to be reached"), base.on_ray(f"127.0.0.1:{free_port()}"):
+        pass

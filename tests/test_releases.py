@@ -1,6 +1,7 @@
 import json
 import os
 import random
+import signal
 import subprocess
 import time
 
@@ -12,7 +13,7 @@ from hypothesis import strategies as st
 from ibid import KnowledgeBase
 from ibid.errors import NotFoundError, UnavailableError, UsageError
 from ibid.index.manifest import Addition, Content, with_additions
-from tests.support import IBID, InProcess, Pdf, hits, ibid, wait_until
+from tests.support import IBID, InProcess, Pdf, hits, ibid, running, wait_until
 
 
 def found(base, query, **options):
@@ -151,14 +152,14 @@ def test_verify_finds_a_changed_byte_in_any_file(base, write):
 def test_a_writer_whose_lock_was_lost_publishes_nothing_that_a_prune_may_have_taken(base, write):
     base.add(write("a.txt", "The casing is blue."))
 
-    def lose_lock(stage, done, _):
+    def lose_lock_and_be_pruned(stage, done, _):
         if stage == "Indexing documents" and done:
             with base._database.connection() as connection:
                 connection.execute("SELECT pg_terminate_backend(pid, 5000) FROM pg_locks WHERE locktype = 'advisory'")
+                base._view(base._active()).vectors.drop_unused(connection)
 
     with pytest.raises(UnavailableError, match="Run the command again"):
-        base.add(path := write("b.txt", "The seal is rubber."), progress=lose_lock)
-    base.prune()
+        base.add(path := write("b.txt", "The seal is rubber."), progress=lose_lock_and_be_pruned)
     assert base.add(path).release == "r2" and base.verify().ok
 
 
@@ -205,3 +206,15 @@ def test_segments_of_any_size_rank_alike_and_open_releases_share_their_files(bas
     before = base._view(base._active()).bm25._segments
     base.remove("4.txt")
     assert len(before) > 3 and len(set(before) - set(base._view(base._active()).bm25._segments)) == 1
+
+
+def test_ctrl_c_ends_an_add_whose_files_still_wait_for_a_worker(base, write):
+    pdf = Pdf()
+    for _ in range(100):
+        pdf.prose(100).page()
+    content = pdf.bytes()
+    files = [write(f"{n}.pdf", content + b"\n%" + b"x" * n) for n in range(3)]
+    with running([*IBID, "add", *files, "--base", base.folder], base.folder / "log", {"IBID_WORKERS": "2"}) as process:
+        wait_until(lambda: list(base.folder.glob("cache/parses/*/*.json")))
+        process.send_signal(signal.SIGINT)
+        assert process.wait(30) == 130

@@ -147,6 +147,7 @@ class Bundles(Pruning):
         ordinals, keys, vectors = np.load(io.BytesIO(bundle.read(f"vectors/{key}"))).values()
         table = VectorTable.create(self._database, embedder, vectors.shape[1])
         table.save(keys.tolist(), vectors)
+        self._database.check_lock()
         table.link(chunk_set, list(zip(ordinals.tolist(), keys.tolist(), strict=True)))
         return chunk_set
 

@@ -14,7 +14,6 @@ from ibid.index.manifest import Entry, manifest_hash
 from ibid.index.postings import Postings
 from ibid.index.releases import Release, load_release
 from ibid.index.segments import segments_of
-from ibid.index.vocabulary import load_vocabulary
 from ibid.ingest.assemble import stages
 from ibid.store.vectors import VectorTable
 from ibid.text.terms import ANALYSER_VERSION
@@ -57,7 +56,7 @@ class Checking(Adding):
             pending = self._pending(connection)
         fed = self._is_fed()
         notes = ["It is fed by bundles."] * fed
-        if active and not fed and digest(load_vocabulary(self.folder)) != digest(self._vocabulary(active.config)):
+        if active and not fed and digest(self._vocabulary_today(active)) != digest(self._vocabulary(active.config)):
             notes.append("The glossary or the labels have changed. `ibid release build` applies them.")
         if active and not fed and self._newly_set_profile(active):
             notes.append(f"The settings name the profile {self.settings.profile}. `ibid release build` switches to it.")

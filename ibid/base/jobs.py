@@ -15,7 +15,15 @@ from ibid.base.batch import Task
 from ibid.base.core import DEFAULT_COLLECTION, writes
 from ibid.base.releasing import clean_facts
 from ibid.document import Data
-from ibid.errors import BadFileError, IbidError, NotFoundError, TooLargeError, UnavailableError, UsageError
+from ibid.errors import (
+    BadFileError,
+    IbidError,
+    NotFoundError,
+    TooLargeError,
+    UnavailableError,
+    UsageError,
+    public_message,
+)
 from ibid.index.manifest import Addition, Entries, Facts
 from ibid.index.releases import Publisher
 from ibid.ingest.files import Found
@@ -137,7 +145,9 @@ class Jobs(Adding):
                 if isinstance(error, UnavailableError) and attempts < MAX_ATTEMPTS:
                     raise  # the queue brings it again
                 outcome["error"] = printable(
-                    str(error) if isinstance(error, IbidError) else f"{type(error).__name__}; see the worker's log."
+                    public_message(error)
+                    if isinstance(error, IbidError)
+                    else f"{type(error).__name__}; see the worker's log."
                 )
                 if not isinstance(error, IbidError):
                     raise

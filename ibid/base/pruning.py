@@ -94,7 +94,8 @@ class Pruning(Releasing):
         active = self._active()
         kept = {s.path for s in segments_of(active, self._database, self._home.segments)} if active else set()
         stale = [path for path in self._home.segments.glob("*/*") if path not in kept]
-        for path in (*stale, *(path for path in self._home.cache.root.glob("*") if path.name not in needed)):
+        by_source = (*self._home.cache.root.glob("*"), *self._home.copies.glob("*/*"))
+        for path in (*stale, *(path for path in by_source if path.name not in needed)):
             with suppress(OSError):  # a server may be filling it again, or on Windows have it open
                 shutil.rmtree(path) if path.is_dir() else path.unlink()
 

@@ -14,7 +14,7 @@ from ibid.index.indexer import Indexer
 from ibid.index.manifest import Addition, Config, Entries, Entry, Facts, without_paths
 from ibid.index.releases import Publisher, Release, ReleaseInfo, active_number, list_releases, number_of, publishing
 from ibid.index.results import DocumentRef
-from ibid.index.vocabulary import load_vocabulary
+from ibid.index.vocabulary import Vocabulary, load_vocabulary
 from ibid.models.profiles import Profile, profile_named
 from ibid.settings import Progress, silently
 from ibid.store.database import Connection, run
@@ -191,7 +191,7 @@ class Releasing(Searching):
         """A release keeps its predecessor's models and vocabulary, unless it is built anew."""
         if active and not renew:
             return active.config.model_copy(update={"chunker": CHUNKER_VERSION, "analyser": ANALYSER_VERSION})
-        vocabulary = load_vocabulary(self.folder)
+        vocabulary = self._vocabulary_today(active)
         return Config(
             profile=profile
             or (active.config.profile if active else profile_named(self.settings.profile, self.settings)),
@@ -200,6 +200,13 @@ class Releasing(Searching):
             labels=vocabulary.labels_hash,
             vocabulary=self._blobs.put(vocabulary.model_dump_json().encode()),
         )
+
+    def _vocabulary_today(self, active: Release | None) -> Vocabulary:
+        """A folder that has only joined the base lacks its glossary and labels, and must not drop them."""
+        has_own = any((self.folder / name).exists() for name in ("glossary.toml", "labels.toml"))
+        if active and self._home.joined and not has_own:
+            return self._vocabulary(active.config)
+        return load_vocabulary(self.folder)
 
     def _indexer(self, config: Config, progress: Progress) -> Indexer:
         vocabulary, helpers = self._vocabulary(config), None if config.profile.embedder.url else self._ray

@@ -31,7 +31,7 @@ class Helpers(Protocol):
     @property
     def slots(self) -> int: ...
 
-    def embed(self, model: Model, texts: list[str]) -> Vectors: ...
+    def embed(self, model: Model, texts: list[str], stopped: threading.Event) -> Vectors: ...
 
 
 @dataclass
@@ -46,7 +46,7 @@ class Indexer:
     embedded: int = 0  # how many windows it has had to embed
     _claimed: set[int] = field(default_factory=set)
     _lock: threading.Lock = field(default_factory=threading.Lock)
-    _stopped: bool = False
+    _stopped: threading.Event = field(default_factory=threading.Event)
 
     def ensure(self, canonicals: Iterable[str]) -> dict[str, int]:
         """The chunk set of each canonical document, complete with its vectors."""
@@ -64,11 +64,12 @@ class Indexer:
                 try:
                     indexed = list(threads.map(partial(self._index, batches), missing))
                 except BaseException:
-                    self._stopped = True
+                    self._stopped.set()
                     raise
             # A window that two documents share is embedded for one of them, so both are complete only now.
             for canonical, (chunk_set, windows) in zip(missing, indexed, strict=True):
                 if table := VectorTable.find(self.database, self.config.profile.embedder.key):
+                    self.database.check_lock()  # until they are linked, a prune would take the vectors
                     table.link(chunk_set, windows)
                 done[canonical] = chunk_set
         if keys:
@@ -95,9 +96,9 @@ class Indexer:
         self.progress("Embedding", 0, len(keys))
 
         def embed(batch: list[int]) -> None:
-            if not self._stopped:
+            if not self._stopped.is_set():
                 inputs = [texts[key] for key in batch]
-                vectors = self.helpers.embed(model, inputs) if self.helpers else embedder.embed(inputs)
+                vectors = self.helpers.embed(model, inputs, self._stopped) if self.helpers else embedder.embed(inputs)
                 (table or VectorTable.create(self.database, model.key, vectors.shape[1])).save(batch, vectors)
                 self.progress("Embedding", len(batch), 0)
 

@@ -93,7 +93,7 @@ class Workers:
         self._closed.set()
         for worker in list(self._workers.values()):
             worker.end("was stopped.")
-        self._threads.shutdown(cancel_futures=True)
+        self._threads.shutdown()  # queued tasks fail at once; cancelled, they would never wake `as_completed`
         for worker in self._workers.values():
             worker.end("was stopped.")
             worker.stop()

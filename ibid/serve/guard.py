@@ -15,7 +15,7 @@ from starlette.responses import JSONResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from ibid.base import KnowledgeBase, access
-from ibid.errors import IbidError, ModelError, StoreError
+from ibid.errors import StoreError, public_message
 from ibid.serve.metrics import Metrics
 from ibid.serve.signin import SignIn
 
@@ -55,17 +55,6 @@ def refusal(path: str, status: int, message: str, headers: dict[str, str] | None
             headers,
         )
     return JSONResponse({"detail": message}, status, headers)
-
-
-def public_message(error: IbidError) -> str:
-    """The server's own troubles name its paths and other people's documents, so they go to the log."""
-    if isinstance(error, StoreError | ModelError):
-        log.error("%s", error)
-        return (
-            f"The server's {'storage' if isinstance(error, StoreError) else 'model'} is not available. Its log "
-            "says why."
-        )
-    return str(error)
 
 
 class Guard:

@@ -12,9 +12,8 @@ from mcp.server.mcpserver.exceptions import ToolError
 from mcp.types import ToolAnnotations
 
 from ibid.base import KnowledgeBase
-from ibid.errors import IbidError
+from ibid.errors import IbidError, public_message
 from ibid.serve import tools
-from ibid.serve.guard import public_message
 
 _INSTRUCTIONS = (
     "A knowledge base of long reports and standards, parsed with MinerU. Start with search_knowledge, read "

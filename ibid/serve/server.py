@@ -20,9 +20,17 @@ from mcp.server.transport_security import TransportSecuritySettings
 from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
 
 from ibid.base import KnowledgeBase
-from ibid.errors import BadFileError, ForbiddenError, IbidError, NotFoundError, TooLargeError, UsageError
+from ibid.errors import (
+    BadFileError,
+    ForbiddenError,
+    IbidError,
+    NotFoundError,
+    TooLargeError,
+    UsageError,
+    public_message,
+)
 from ibid.serve import dify, rest, writing
-from ibid.serve.guard import Guard, log, public_message, refusal
+from ibid.serve.guard import Guard, log, refusal
 from ibid.serve.mcp import mcp_server
 from ibid.serve.metrics import Metrics
 from ibid.settings import Settings

@@ -1,17 +1,19 @@
 """Sending work to a Ray cluster. Ray gives the task of a worker or node that is lost to another."""
 
 import logging
+import socket
 import threading
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import Any, TypeVar
+from urllib.parse import urlsplit
 from weakref import WeakKeyDictionary
 
 import ray
 from ray.exceptions import GetTimeoutError, RayError, RayTaskError
 
-from ibid.errors import IbidError, ModelError, WorkerError
+from ibid.errors import IbidError, ModelError, UsageError, WorkerError
 from ibid.ingest.pages import Source
 from ibid.ingest.workers import Workers
 from ibid.models.interfaces import Vectors
@@ -23,6 +25,7 @@ T = TypeVar("T")
 
 RETRIES = 5  # of a task whose worker was lost
 MAX_SLOTS = 512
+CONNECT_TIMEOUT = 10  # seconds
 # Without max_calls, Ray ends a worker after each task that had a GPU, and the models with it.
 _TASKS: dict[object, Any] = {function: ray.remote(max_calls=0)(function) for function in (node.parse, node.embed)}
 
@@ -39,20 +42,19 @@ class RayCluster:
     def workers(self) -> Workers:
         return _RayWorkers(self)
 
-    def embed(self, model: Model, texts: list[str]) -> Vectors:
-        return self.call(node.embed, model, texts)
+    def embed(self, model: Model, texts: list[str], stopped: threading.Event) -> Vectors:
+        return self.call(stopped, node.embed, model, texts)
 
-    def call(self, function: Callable[..., T], *arguments: Any, stopped: threading.Event | None = None) -> T:
-        options = {"num_cpus": 1, "num_gpus": self.settings.ray_gpus, "max_retries": RETRIES}
-        with _translated():
-            task = _TASKS[function].options(**options).remote(node.software(), *arguments)
-            while not (stopped and stopped.is_set()):
-                try:
-                    return ray.get(task, timeout=1)
-                except GetTimeoutError:
-                    continue
-            ray.cancel(task)
-        raise WorkerError("the parser was stopped.")
+    def call(self, stopped: threading.Event, function: Callable[..., T], *arguments: Any) -> T:
+        if not stopped.is_set():
+            options = {"num_cpus": 1, "num_gpus": self.settings.ray_gpus, "max_retries": RETRIES}
+            with _translated():
+                task = _TASKS[function].options(**options).remote(node.software(), *arguments)
+                while not stopped.is_set():
+                    with suppress(GetTimeoutError):
+                        return ray.get(task, timeout=1)
+                ray.cancel(task)
+        raise WorkerError("the task was stopped.")
 
 
 class _RayWorkers(Workers):
@@ -67,7 +69,7 @@ class _RayWorkers(Workers):
 
     def __exit__(self, *_: object) -> None:
         super().__exit__()
-        self._senders.shutdown(cancel_futures=True)
+        self._senders.shutdown()
 
     def spread(self, function: Callable[..., T], source: Source, *arguments: Any, allowance: float = 1) -> Future[T]:
         if source not in self._parcels:  # once for all the tasks of a file
@@ -76,9 +78,7 @@ class _RayWorkers(Workers):
         limits, parcel = (self._timeout, self._memory_mb), self._parcels[source]
 
         def run() -> T:
-            parsed = self._cluster.call(
-                node.parse, limits, allowance, parcel, function, *arguments, stopped=self._closed
-            )
+            parsed = self._cluster.call(self._closed, node.parse, limits, allowance, parcel, function, *arguments)
             for content in parsed.blobs:
                 source.blobs.put(content)
             source.cache.take(source.sha256, parsed.cached)
@@ -90,11 +90,16 @@ class _RayWorkers(Workers):
 @contextmanager
 def connected(address: str, settings: Settings) -> Iterator[RayCluster]:
     try:
+        if (place := urlsplit(address if "://" in address else f"//{address}")).port:
+            # Ray itself would try for a quarter of an hour.
+            socket.create_connection((place.hostname, place.port), CONNECT_TIMEOUT).close()
+        elif address not in ("auto", "local"):
+            raise UsageError(f"{address!r} is no address of a Ray cluster. Write HOST:PORT, such as head:6379.")
         ray.init(address, logging_level=logging.ERROR, log_to_driver=False)
     except (OSError, RuntimeError, ValueError, ImportError, RayError) as error:
         raise ModelError(
             f"There is no Ray cluster to be reached at {address}: {_last_line(error)} Check the address, and that "
-            "this machine has joined it with `ray start --address`."
+            "this machine has joined it with `ray start --address` and has its token."
         ) from error
     try:
         yield RayCluster(settings)

@@ -11,6 +11,8 @@ from typing import Any
 from ibid.errors import ModelError
 from ibid.ingest.assemble import stages
 from ibid.ingest.pages import Source
+from ibid.ingest.parsers.docling import Docling
+from ibid.ingest.parsers.mineru import LocalMinerU
 from ibid.ingest.workers import Workers
 from ibid.models.interfaces import Vectors
 from ibid.models.loading import Models
@@ -41,7 +43,8 @@ class Parsed:
 @cache
 def software() -> str:
     """A result is stored under the versions of the machine that asked for it."""
-    return ", ".join([*(f"{name} {version(name)}" for name in ("ibid-kb", "mineru", "docvortex")), stages(paged=True)])
+    packages = [f"{name} {version(name)}" for name in ("ibid-kb", "mineru", "docvortex")]
+    return ", ".join([*packages, stages(paged=True), stages(paged=False)])
 
 
 def parse(
@@ -53,6 +56,9 @@ def parse(
     *arguments: Any,
 ) -> Parsed:
     _check(expected)
+    for parser in arguments:
+        if isinstance(parser, Docling | LocalMinerU):
+            _check_parser(parser)
     with tempfile.TemporaryDirectory(prefix="ibid-") as scratch:
         blobs, cached = Blobs(Path(scratch, "blobs")), Cache(Path(scratch, "cache"))
         source = Source(blobs.put(parcel.content), parcel.format, blobs, cached)
@@ -73,6 +79,12 @@ def embed(expected: str, model: Model, texts: list[str]) -> Vectors:
 def _check(expected: str) -> None:
     if software() != expected:
         raise ModelError(f"A Ray node has {software()}, and this machine {expected}. Install the same on both.")
+
+
+@cache
+def _check_parser(asked: Docling | LocalMinerU) -> None:
+    if (own := Docling.installed() if isinstance(asked, Docling) else LocalMinerU.installed(asked.tier)) != asked:
+        raise ModelError(f"A Ray node has {own.identity}, and this machine {asked.identity}. Install the same on both.")
 
 
 @cache

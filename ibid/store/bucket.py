@@ -19,12 +19,19 @@ from ibid.store.blobs import PIECE, Blobs, checked, unusable
 
 COPIES_KEPT = 2 << 30  # bytes
 IN_USE = 600  # seconds for which a copy stays, however many there are
+_PLAIN = ("AWS_ACCESS_KEY_ID", "AWS_SECRET_ACCESS_KEY", "AWS_SESSION_TOKEN", "AWS_REGION", "AWS_DEFAULT_REGION")
 _OWNER = "owner"
 _BLOB = re.compile(r"[0-9a-f]{2}/[0-9a-f]{64}(\.damaged)?")
 
 
 @cache
 def _store(url: str) -> S3Store:
+    # obstore panics at either of these.
+    for name, value in os.environ.items():
+        if name.startswith("AWS_ENDPOINT") and not re.fullmatch(r"https?://\S+", value):
+            raise StoreError(f"{name} is no URL. Write it as https://host:port, with no space or line end.")
+        if name in _PLAIN and not re.fullmatch("[!-~]*", value):
+            raise StoreError(f"{name} has a space, a line end or a character outside ASCII. Set it again without.")
     # The default limits a whole request to 30 seconds, which a large source can need.
     # These replace the AWS_ client options.
     return S3Store.from_url(
@@ -105,14 +112,13 @@ class BucketBlobs(Blobs):
             }
 
     def delete(self, stored: str) -> None:
-        (self.root / stored).unlink(missing_ok=True)
         with self._reaching() as store:
             store.delete(stored)
 
     def _write(self, sha256: str, pieces: Iterable[bytes]) -> None:
         self.root.mkdir(parents=True, exist_ok=True)
-        with tempfile.TemporaryDirectory(dir=self.root.parent) as scratch:  # whole and checked before any is sent
-            with (path := Path(scratch, sha256)).open("wb") as file:
+        with tempfile.TemporaryDirectory(dir=self.root) as scratch:  # whole and checked before any is sent
+            with (path := Path(scratch, "upload")).open("wb") as file:
                 file.writelines(pieces)
             with self._reaching() as store:
                 store.put(_key(sha256), path)

@@ -18,6 +18,7 @@ from ibid.errors import StoreError, UnavailableError
 Connection = psycopg.Connection[Any]
 
 MIGRATION_LOCK, PUBLISHING_LOCK, PRUNING_LOCK, INDEXING_LOCK = range(0x1B1D_0001, 0x1B1D_0005)
+MIN_MAJOR = 14
 MIN_PGVECTOR = (0, 8)  # iterative scans
 POOL_SIZE = 12
 CONNECT_TIMEOUT = 10  # seconds
@@ -152,6 +153,8 @@ def _configure(connection: Connection) -> None:
 
 def migrate(connection: Connection, *, up_to: int | None = None) -> None:
     known = [(number, script) for number, script in migrations() if up_to is None or number <= up_to]
+    if connection.info.server_version < MIN_MAJOR * 10_000:
+        raise StoreError(f"The server is older than PostgreSQL {MIN_MAJOR}, which ibid needs. Upgrade it.")
     with connection.transaction():
         run(connection, "lock", lock=MIGRATION_LOCK)
         ((set_up, encoding, pgvector),) = run(connection, "prerequisites")

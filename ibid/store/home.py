@@ -52,7 +52,8 @@ class Home:
     def __init__(self, folder: Path, *, create: bool) -> None:
         self.folder = folder
         self.settings: Settings = load_settings(folder)
-        self.cache, self.segments = Cache(folder / "cache" / "parses"), folder / "cache" / "bm25"
+        self.cache = Cache(folder / "cache" / "parses")
+        self.segments, self.copies = folder / "cache" / "bm25", folder / "cache" / "blobs"
         url, bucket = self.settings.database_url, self.settings.blob_url and self.settings.blob_url.rstrip("/")
         # With both stores elsewhere, a folder holds only caches, and any number of them can join the base.
         joins = bool(url and bucket)
@@ -87,7 +88,9 @@ class Home:
                 )
             self.blobs = self._bucket(f"{own_bucket}/{name}") if own_bucket else Blobs(folder / "blobs")
             if not marker.get("database"):
-                self._write_marker(marker | {"id": name, "database": kind})
+                marker |= {"id": name, "database": kind, "joined": name != marker["id"]}
+                self._write_marker(marker)
+            self.joined = bool(marker.get("joined"))
             self.close = opened.pop_all().close
 
     def _embedded(self, opened: ExitStack, *, new: bool) -> Callable[[], str]:
@@ -105,10 +108,10 @@ class Home:
         from ibid.store.bucket import BucketBlobs
 
         # What tells this catalog from a copy of it, which has the same id.
-        ((name, number),) = self.database.run("database_identity")
+        ((name, number, server),) = self.database.run("database_identity")
         folder = f"the folder {self.folder} (inode {self.folder.stat().st_ino})"
-        catalog = folder if self.database.embedded else f"the database {name} (oid {number})"
-        return BucketBlobs(self.folder / "cache" / "blobs", url, catalog)
+        catalog = folder if self.database.embedded else f"the database {name} (oid {number}) of the server {server}"
+        return BucketBlobs(self.copies, url, catalog)
 
     def _create(self) -> None:
         self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)

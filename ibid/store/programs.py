@@ -10,9 +10,8 @@ from importlib.util import find_spec
 from pathlib import Path
 
 from ibid.errors import StoreError
-from ibid.store.database import MIN_PGVECTOR
+from ibid.store.database import MIN_MAJOR, MIN_PGVECTOR
 
-MIN_MAJOR = 14
 _INSTALLED = (
     "usr/lib/postgresql/*/bin",
     "usr/pgsql-*/bin",

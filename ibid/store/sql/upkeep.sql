@@ -6,7 +6,7 @@ SELECT pg_advisory_lock_shared(%(lock)s);
 SELECT pg_try_advisory_lock(%(lock)s);
 
 -- name: database_identity
-SELECT datname, oid FROM pg_database WHERE datname = current_database();
+SELECT datname, oid, system_identifier FROM pg_database, pg_control_system() WHERE datname = current_database();
 
 -- name: is_fed
 SELECT fed FROM base;
