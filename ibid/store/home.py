@@ -54,11 +54,9 @@ class Home:
         self.settings: Settings = load_settings(folder)
         self.cache = Cache(folder / "cache" / "parses")
         self.segments, self.copies = folder / "cache" / "bm25", folder / "cache" / "blobs"
-        url, bucket = self.settings.database_url, self.settings.blob_url and self.settings.blob_url.rstrip("/")
-        # With both stores elsewhere, a folder holds only caches, and any number of them can join the base.
-        joins = bool(url and bucket)
+        url = self.settings.database_url
         if not is_base(folder):
-            if not (create or joins):
+            if not (create or self._may_join):
                 raise _no_base(f"at {folder}")
             self._create()
         marker = self._marker()
@@ -66,32 +64,50 @@ class Home:
             step = "Unset IBID_DATABASE_URL" if url else "Set IBID_DATABASE_URL to that server"
             raise StoreError(f"The base at {folder} keeps its catalog in an {marker['database']} PostgreSQL. {step}.")
         with ExitStack() as opened:
-            address = url.get_secret_value if url else self._embedded(opened, new=not marker.get("database"))
-            self.database = Database(address, embedded=not url)
+            new = not marker.get("database")
+            self.database = Database(url.get_secret_value if url else self._embedded(opened, new=new), embedded=not url)
             opened.callback(self.database.close)
-            if not marker.get("database") and (create or not joins) and not self.database.run("base"):
-                if bucket:  # first, so that a wrong address is not recorded
-                    self._bucket(f"{bucket}/{marker['id']}").claim()
-                self.database.run("claim_base", id=marker["id"], blob_url=bucket)
-            name, _, own_bucket = next(iter(self.database.run("base")), (None, None, None))
-            if not name and not marker.get("database"):
-                raise _no_base("in IBID_DATABASE_URL")
-            if name != marker["id"] and (marker.get("database") or not (joins and bucket == own_bucket)):
-                raise StoreError(
-                    f"The database in IBID_DATABASE_URL is not that of the base at {folder}. Each base needs "
-                    "a database of its own."
-                )
-            if bucket and bucket != own_bucket:
-                raise StoreError(
-                    f"The base at {folder} keeps its blobs in {own_bucket or 'its folder'}. Unset IBID_BLOB_URL, or "
-                    "move them with `ibid backup` and `ibid restore`."
-                )
-            self.blobs = self._bucket(f"{own_bucket}/{name}") if own_bucket else Blobs(folder / "blobs")
-            if not marker.get("database"):
+            if new:
+                name = self._claim_or_join(str(marker["id"]), create=create)
                 marker |= {"id": name, "database": kind, "joined": name != marker["id"]}
+            self.blobs, self.joined = self._blobs_of(str(marker["id"])), bool(marker.get("joined"))
+            if new:
                 self._write_marker(marker)
-            self.joined = bool(marker.get("joined"))
             self.close = opened.pop_all().close
+
+    @property
+    def _wanted_bucket(self) -> str | None:
+        return self.settings.blob_url and self.settings.blob_url.rstrip("/")
+
+    @property
+    def _may_join(self) -> bool:
+        """With both stores elsewhere a folder holds only caches, and any number of them can share a base."""
+        return bool(self.settings.database_url and self.settings.blob_url)
+
+    def _claim_or_join(self, own: str, *, create: bool) -> str:
+        """The id of the base that a new folder is to belong to."""
+        if not self.database.run("base"):
+            if self._may_join and not create:
+                raise _no_base("in IBID_DATABASE_URL")
+            if self._wanted_bucket:  # first, so that a wrong address is not recorded
+                self._bucket(f"{self._wanted_bucket}/{own}").claim()
+            self.database.run("claim_base", id=own, blob_url=self._wanted_bucket)
+        ((name, _, bucket),) = self.database.run("base")
+        return name if self._may_join and bucket == self._wanted_bucket else own
+
+    def _blobs_of(self, name: str) -> Blobs:
+        found, _, bucket = next(iter(self.database.run("base")), (None, None, None))
+        if found != name:
+            raise StoreError(
+                f"The database in IBID_DATABASE_URL is not that of the base at {self.folder}. Each base needs "
+                "a database of its own."
+            )
+        if self._wanted_bucket not in (None, bucket):
+            raise StoreError(
+                f"The base at {self.folder} keeps its blobs in {bucket or 'its folder'}. Unset IBID_BLOB_URL, or "
+                "move them with `ibid backup` and `ibid restore`."
+            )
+        return self._bucket(f"{bucket}/{name}") if bucket else Blobs(self.folder / "blobs")
 
     def _embedded(self, opened: ExitStack, *, new: bool) -> Callable[[], str]:
         cluster, data = Cluster(self.folder / "postgres"), self.folder / "postgres" / "data"
