@@ -151,17 +151,9 @@ def test_after_an_upgrade_status_lists_what_is_stale_and_reparse_reuses_the_layo
     base.add(samples["en"])
     assert base.status().stale == []
     monkeypatch.setattr(assemble, "STAGES_VERSION", 99)
-    monkeypatch.setattr("ibid.base.parsing.Intake.workers", lambda self: Here())
+    monkeypatch.setattr(base, "_workers", InProcess)
     monkeypatch.setattr(LocalMinerU, "regions", None)  # MinerU must not run again
     assert "to ibid 99" in base.status().stale[0].reason
     assert not base.add(samples["en"]).changed
     report = base.reparse()
     assert (report.parsed, report.embedded, report.changed, base.status().stale) == (1, 0, True, [])
-
-
-class Here(InProcess):
-    def __enter__(self):
-        return self
-
-    def __exit__(self, *_):
-        pass

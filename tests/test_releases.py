@@ -212,6 +212,7 @@ def test_ctrl_c_ends_an_add_whose_files_still_wait_for_a_worker(base, write):
     pdf = Pdf()
     for _ in range(100):
         pdf.prose(100).page()
+    signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job ignores it, and so would its children
     content = pdf.bytes()
     files = [write(f"{n}.pdf", content + b"\n%" + b"x" * n) for n in range(3)]
     with running([*IBID, "add", *files, "--base", base.folder], base.folder / "log", {"IBID_WORKERS": "2"}) as process:
