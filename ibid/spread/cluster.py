@@ -93,7 +93,7 @@ def connected(address: str, settings: Settings) -> Iterator[RayCluster]:
         if (place := urlsplit(address if "://" in address else f"//{address}")).port:
             # Ray itself would try for a quarter of an hour.
             socket.create_connection((place.hostname, place.port), CONNECT_TIMEOUT).close()
-        elif address not in ("auto", "local"):
+        elif address != "auto":
             raise UsageError(f"{address!r} is no address of a Ray cluster. Write HOST:PORT, such as head:6379.")
         ray.init(address, logging_level=logging.ERROR, log_to_driver=False)
     except (OSError, RuntimeError, ValueError, ImportError, RayError) as error:
