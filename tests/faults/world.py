@@ -61,8 +61,8 @@ class World:
         self.finish(self.import_())
 
     def document(self):
-        """Its first word is in no other."""
-        word = f"lot{next(self._serial)}x"
+        """Its first word is in no other, and has no digits, which would be terms of their own."""
+        word = f"lot{next(self._serial)}x".translate(str.maketrans("0123456789", "bcdfghjkmn"))
         content = "\n\n".join(f"# {word} {n}\n\n{word} {PROSE}" for n in range(self.random.randint(1, 60))).encode()
         if pdf := self.random.random() < 0.08:
             content = Pdf().text(55, 60, word).prose(90, 12).bytes()
