@@ -161,7 +161,7 @@ class Releasing(Searching):
     def _pending(self, connection: Connection) -> list[tuple[bool, Addition]]:
         """The files in no release yet, each with whether a gate holds it."""
         waiting = [(held, Addition.model_validate(data)) for held, data in run(connection, "pending")]
-        if (own := self._collections) is None:
+        if (own := self._collections) is None or not waiting:
             return waiting
         collections = self._collections_of([addition for _, addition in waiting], connection)
         return [item for item, names in zip(waiting, collections, strict=True) if not own.isdisjoint(names)]

@@ -56,9 +56,14 @@ class VectorTable:
     def name(self) -> str:
         return f"vectors_{self.embedder}"
 
+    @property
+    def _graph(self) -> str:
+        """As PostgreSQL names an index by itself, which is what older bases have."""
+        return f"{self.name}_embedding_idx"
+
     def index_if_due(self, connection: Connection) -> None:
         """In a transaction. One build in memory is several times quicker than a graph that grows as vectors come."""
-        if run(connection, "has_relation", name=f"{self.name}_embedding_idx")[0][0]:
+        if run(connection, "has_relation", name=self._graph)[0][0]:
             return
         run(connection, "lock", lock=INDEXING_LOCK)
         ((count,),) = self._run(connection, "count_vectors")
@@ -132,7 +137,7 @@ class VectorTable:
     def query(self, name: str) -> sql.Composed:
         return sql.SQL(queries()[name]).format(
             vectors=sql.Identifier(self.name),
-            graph=sql.Identifier(f"{self.name}_embedding_idx"),
+            graph=sql.Identifier(self._graph),
             dimensions=self.dimensions,
         )
 
