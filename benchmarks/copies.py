@@ -15,10 +15,10 @@ from pathlib import Path
 import numpy as np
 
 from ibid import KnowledgeBase
+from ibid.catalog.manifest import Addition, Config, Entry
 from ibid.document import digest
 from ibid.index.chunks import Chunk
 from ibid.index.indexer import save_chunks
-from ibid.index.manifest import Addition, Config, Entry
 from ibid.models.interfaces import unit_length
 from ibid.store.vectors import VectorTable
 

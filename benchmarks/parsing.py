@@ -11,17 +11,18 @@ from pathlib import Path
 import lxml.html
 
 from ibid import Document, KnowledgeBase
-from ibid.base.answers import DocumentInfo
-from ibid.ingest import assemble, fusion
-from ibid.ingest.health import Health
+from ibid.ingest import assemble
+from ibid.ingest.layout import fusion
+from ibid.ingest.layout.health import Health
+from ibid.ingest.layout.scans import with_ocr
 from ibid.ingest.pages import Source, finish, read_window
 from ibid.ingest.parsers.mineru import LocalMinerU
 from ibid.ingest.pipeline import windows_of
-from ibid.ingest.scans import with_ocr
 from ibid.ingest.tables.markup import markup_cells
 from ibid.pdf.files import open_pdf
 from ibid.pdf.geometry import group_lines, line_text
 from ibid.pdf.page import NativePage, read_page
+from ibid.read.answers import DocumentInfo
 from ibid.store.cache import Cache
 from ibid.text import squeeze
 

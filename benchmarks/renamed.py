@@ -7,7 +7,7 @@ import tempfile
 from pathlib import Path
 
 from ibid import KnowledgeBase
-from ibid.index.evaluation import read_questions
+from ibid.search.evaluation import read_questions
 
 
 def main() -> None:

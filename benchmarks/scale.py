@@ -15,13 +15,13 @@ import numpy as np
 from benchmarks.copies import Copier, build, publish
 from benchmarks.cost import stored_bytes
 from ibid import KnowledgeBase
+from ibid.catalog.manifest import Entry
 from ibid.index.bm25 import Bm25
-from ibid.index.evaluation import read_questions
-from ibid.index.manifest import Entry
-from ibid.index.ranking import DEPTH
-from ibid.index.routing import Router
-from ibid.index.view import FEW, View
 from ibid.models.quantised import QuantisedEmbedder
+from ibid.search.evaluation import read_questions
+from ibid.search.ranking import DEPTH
+from ibid.search.routing import Router
+from ibid.search.view import FEW, View
 from ibid.text import fold
 
 STAGES = {

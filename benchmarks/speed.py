@@ -11,7 +11,7 @@ from statistics import mean
 
 from benchmarks.peer import Peer
 from ibid import KnowledgeBase
-from ibid.index.evaluation import read_questions
+from ibid.search.evaluation import read_questions
 
 IBID = [sys.executable, "-m", "ibid"]
 

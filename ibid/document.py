@@ -15,6 +15,7 @@ Box = tuple[float, float, float, float]
 BlockType = Literal["heading", "text", "list", "table", "image", "formula", "code", "furniture"]
 Origin = Literal["native", "ocr", "corrected"]
 TextLayer = Literal["healthy", "broken", "mixed", "none"]
+Facts = dict[str, str | list[str]]
 
 
 class Data(BaseModel):
@@ -229,6 +230,11 @@ class Document(Data):
         for section in self.sections:
             paths[section.id] = [*paths[section.parent], section]
         return paths
+
+
+def listed(facts: Facts, *keys: str) -> list[str]:
+    values = [facts.get(key, []) for key in keys]
+    return [value for found in values for value in ([found] if isinstance(found, str) else found)]
 
 
 def digest(*parts: object) -> str:

@@ -18,9 +18,9 @@ from reportlab.pdfgen.canvas import Canvas
 
 from ibid.base.parsing import Intake
 from ibid.demo.typesetting import chinese_font
-from ibid.ingest.files import find_files
 from ibid.ingest.parsers import Choice
 from ibid.ingest.pipeline import run
+from ibid.ingest.sources.files import find_files
 from ibid.settings import Settings, silently
 from ibid.store.cluster import Cluster
 from ibid.text import has_han

@@ -6,7 +6,7 @@ from pathlib import Path
 import typer
 
 from ibid.cli import app
-from ibid.index.vocabulary import load_vocabulary
+from ibid.meaning.vocabulary import load_vocabulary
 from ibid.settings import Settings
 
 ROOT = Path(__file__).parents[1]

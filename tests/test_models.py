@@ -72,7 +72,7 @@ def test_another_profile_is_a_new_release_with_2560_dimensions_under_hnsw(base, 
         base.build("wide")
     assert base.search("seal").release == "r1"
     assert base.build("wide").release == "r2" and base.diff("r1", "r2").settings == ["profile"]
-    monkeypatch.setattr("ibid.index.view.MAX_EXACT", 0)
+    monkeypatch.setattr("ibid.search.view.MAX_EXACT", 0)
     hit = base.search("rubber seal", explain=True).hits[0]
     assert (hit.document.name, hit.explain.dense, hit.explain.reranker) == ("a.txt", 1, None)
     calls = len(endpoint.seen)

@@ -3,7 +3,7 @@ import io
 import pytest
 from PIL import Image, ImageDraw
 
-from ibid.ingest.health import is_gibberish, rubbish
+from ibid.ingest.layout.health import is_gibberish, rubbish
 from tests.support import HEIGHT, PROSE, WIDTH, Pdf, body, rasterised, texts
 
 SENTENCE = "二次绕组应能承受规定的工频电压"

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from mcp import Client
 
 from ibid.errors import NotFoundError, UsageError
-from ibid.index.results import DocumentRef
+from ibid.search.results import DocumentRef
 from ibid.serve.mcp import mcp_server
 from ibid.serve.tools import BUDGET, search_knowledge
 from tests.support import Pdf, ibid, rasterised, words_in

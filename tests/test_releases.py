@@ -11,8 +11,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from ibid import KnowledgeBase
+from ibid.catalog.manifest import Addition, Content, with_additions
 from ibid.errors import NotFoundError, UnavailableError, UsageError
-from ibid.index.manifest import Addition, Content, with_additions
 from tests.support import IBID, InProcess, Pdf, hits, ibid, running, wait_until
 
 

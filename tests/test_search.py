@@ -5,8 +5,8 @@ import pytest
 
 from ibid import KnowledgeBase
 from ibid.errors import BadFileError, NotFoundError, UsageError
-from ibid.index.facts import read_facts
 from ibid.index.indexer import index_vectors
+from ibid.meaning.facts import read_facts
 from ibid.store.vectors import Scan
 from tests.support import Pdf, words_in
 
@@ -94,7 +94,7 @@ def test_the_vectors_find_what_shares_no_word(sample_base):
 
 @pytest.mark.parametrize("exact_up_to", [0, 10**6], ids=["hnsw", "exact"])
 def test_a_filter_returns_k_hits_whenever_k_match(sample_base, monkeypatch, exact_up_to):
-    monkeypatch.setattr("ibid.index.view.MAX_EXACT", exact_up_to)
+    monkeypatch.setattr("ibid.search.view.MAX_EXACT", exact_up_to)
     assert names(sample_base.search("营业收入", k=8, where={"kind": "Standard"})) == ["Q-SLDQ-001-2024.pdf"] * 8
     assert names(sample_base.search("zzz", k=200, documents=["example-pumps-2024"])) == ["example-pumps-2024.pdf"] * 5
     assert sample_base.search("营业收入", where={"year": "1999"}).hits == []

@@ -6,8 +6,8 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 import pytest
 
 from ibid.errors import NotFoundError, UsageError
-from ibid.ingest.download import provenance
-from ibid.ingest.rules import rule_for
+from ibid.ingest.sources.download import provenance
+from ibid.ingest.sources.rules import rule_for
 from ibid.settings import Rule
 from tests import offices
 from tests.support import Pdf, ibid

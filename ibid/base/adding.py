@@ -11,16 +11,17 @@ from ibid.base.batch import AddReport, Batches, FileReport, Task
 from ibid.base.core import writes
 from ibid.base.parsing import Intake, check_tier, gathered
 from ibid.base.releasing import clean_facts
+from ibid.catalog.manifest import Addition, Entries, Entry
+from ibid.catalog.releases import Publisher
+from ibid.document import Facts, listed
 from ibid.errors import BadFileError
-from ibid.index.manifest import Addition, Entries, Entry, Facts, listed
-from ibid.index.releases import Publisher
-from ibid.ingest.files import Found
 from ibid.ingest.formats import EXTENSIONS, PAGED
 from ibid.ingest.pages import Source
 from ibid.ingest.parsers import Choice, Plan
 from ibid.ingest.parsers.saved import SavedOutput
 from ibid.ingest.pipeline import Job
-from ibid.ingest.rules import page_numbers, rule_for
+from ibid.ingest.sources.files import Found
+from ibid.ingest.sources.rules import page_numbers, rule_for
 from ibid.settings import Progress, Rule, silently
 
 Paths = str | os.PathLike[str] | Sequence[str | os.PathLike[str]]

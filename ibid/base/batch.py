@@ -10,14 +10,14 @@ from typing import Literal
 from ibid.base.merging import Merging
 from ibid.base.parsing import Intake
 from ibid.base.releasing import Published
-from ibid.document import Data, Document, Finding
+from ibid.catalog.manifest import Addition, Content, Entries, Entry
+from ibid.catalog.releases import Publisher
+from ibid.document import Data, Document, Facts, Finding
 from ibid.errors import BadFileError, StoreError, UnavailableError
-from ibid.index.facts import read_facts
-from ibid.index.manifest import Addition, Content, Entries, Entry, Facts
-from ibid.index.releases import Publisher
 from ibid.ingest import pipeline
 from ibid.ingest.parsers.saved import SavedOutput
 from ibid.ingest.workers import Workers
+from ibid.meaning.facts import read_facts
 from ibid.settings import Progress
 
 Status = Literal["added", "updated", "unchanged", "staged", "held", "failed", "skipped"]

@@ -11,12 +11,12 @@ from pydantic import TypeAdapter, ValidationError
 
 from ibid.base.pruning import Pruning
 from ibid.base.releasing import Published
+from ibid.catalog.manifest import Config, Entry, manifest_hash
+from ibid.catalog.releases import publishing
 from ibid.document import Data, digest
 from ibid.errors import BadFileError, UsageError
 from ibid.index.chunks import Chunk
 from ibid.index.indexer import index_vectors, save_chunks
-from ibid.index.manifest import Config, Entry, manifest_hash
-from ibid.index.releases import publishing
 from ibid.models.profiles import Model, Profile
 from ibid.models.quantised import Role, export_name, exported
 from ibid.store import archive

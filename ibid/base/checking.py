@@ -7,12 +7,12 @@ from zipfile import BadZipFile
 from pydantic import ValidationError
 
 from ibid.base.adding import Adding
+from ibid.catalog.manifest import Entry, manifest_hash
+from ibid.catalog.releases import Release, load_release
 from ibid.document import Data, digest
 from ibid.errors import IbidError
 from ibid.index.chunks import CHUNKER_VERSION, Chunk, chunk_document
-from ibid.index.manifest import Entry, manifest_hash
 from ibid.index.postings import Postings
-from ibid.index.releases import Release, load_release
 from ibid.index.segments import segments_of
 from ibid.ingest.assemble import stages
 from ibid.store.vectors import VectorTable

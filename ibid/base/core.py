@@ -14,13 +14,13 @@ from typing import TYPE_CHECKING, Any, Self, TypeVar, cast
 
 from pydantic import ValidationError
 
+from ibid.catalog.manifest import Config, Entry
+from ibid.catalog.releases import Release, active_number, load_release, number_of
 from ibid.document import Document
 from ibid.errors import ForbiddenError, NotFoundError, StoreError, UsageError
-from ibid.index.manifest import Config, Entry
-from ibid.index.releases import Release, active_number, load_release, number_of
-from ibid.index.view import View
-from ibid.index.vocabulary import Vocabulary
+from ibid.meaning.vocabulary import Vocabulary
 from ibid.models.loading import Models
+from ibid.search.view import View
 from ibid.store.database import Connection, run
 from ibid.store.home import Home, locate
 from ibid.text import fold, printable

@@ -14,7 +14,9 @@ from ibid.base.adding import Adding
 from ibid.base.batch import Task
 from ibid.base.core import DEFAULT_COLLECTION, writes
 from ibid.base.releasing import clean_facts
-from ibid.document import Data
+from ibid.catalog.manifest import Addition, Entries
+from ibid.catalog.releases import Publisher
+from ibid.document import Data, Facts
 from ibid.errors import (
     BadFileError,
     IbidError,
@@ -24,11 +26,9 @@ from ibid.errors import (
     UsageError,
     public_message,
 )
-from ibid.index.manifest import Addition, Entries, Facts
-from ibid.index.releases import Publisher
-from ibid.ingest.files import Found
 from ibid.ingest.formats import PAGED
 from ibid.ingest.pages import Source, count_pages
+from ibid.ingest.sources.files import Found
 from ibid.store.database import run
 from ibid.store.queue import SILENCE, enqueue
 from ibid.text import printable

@@ -5,10 +5,10 @@ from collections.abc import Collection, Sequence
 
 from ibid.base.core import DEFAULT_COLLECTION, writes
 from ibid.base.releasing import Published, Releasing
+from ibid.catalog.manifest import Addition, Config, Content, Entries, Entry, with_additions
+from ibid.catalog.releases import Publisher
 from ibid.document import Document
 from ibid.errors import UsageError
-from ibid.index.manifest import Addition, Config, Content, Entries, Entry, with_additions
-from ibid.index.releases import Publisher
 from ibid.ingest.review import carry_over
 from ibid.models.profiles import profile_named
 from ibid.settings import Progress, silently

@@ -10,14 +10,14 @@ from pathlib import Path
 
 from ibid.document import Document
 from ibid.errors import BadFileError, UsageError
-from ibid.ingest.download import download, is_url
-from ibid.ingest.files import Found, find_files
 from ibid.ingest.formats import EXTENSIONS, PAGED, format_of
 from ibid.ingest.pages import Source
 from ibid.ingest.parsers import Choice, Plan
 from ibid.ingest.parsers.choose import plan
 from ibid.ingest.parsers.saved import SavedOutput, content_list_for
 from ibid.ingest.pipeline import Job, run
+from ibid.ingest.sources.download import download, is_url
+from ibid.ingest.sources.files import Found, find_files
 from ibid.ingest.workers import Workers
 from ibid.pdf.pictures import media_type
 from ibid.settings import Progress, Settings, load_settings, silently

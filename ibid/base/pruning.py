@@ -7,10 +7,10 @@ from contextlib import suppress
 
 from ibid.base.core import find_entry
 from ibid.base.releasing import Releasing
+from ibid.catalog.manifest import Content, Entry, without_paths
+from ibid.catalog.releases import list_releases, number_of
 from ibid.document import Data
 from ibid.errors import NotFoundError, UsageError
-from ibid.index.manifest import Content, Entry, without_paths
-from ibid.index.releases import list_releases, number_of
 from ibid.index.segments import segments_of
 from ibid.store.database import Connection, run
 from ibid.store.vectors import VectorTable

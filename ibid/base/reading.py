@@ -4,17 +4,17 @@ import json
 from collections.abc import Sequence
 from typing import Literal
 
-from ibid.base import answers
-from ibid.base.answers import json_size, page_of
 from ibid.base.core import Where
-from ibid.base.quotes import verify
 from ibid.base.searching import Searching
+from ibid.catalog.manifest import Addition, Entry
 from ibid.document import Block, Box, Document, Section, Table
 from ibid.errors import NotFoundError, UsageError
-from ibid.index.manifest import Addition, Entry
-from ibid.index.results import MAX_QUERY, DocumentRef
 from ibid.pdf.from_picture import pdf_of
 from ibid.pdf.pictures import pages_with_boxes
+from ibid.read import answers
+from ibid.read.answers import json_size, page_of
+from ibid.read.quotes import verify
+from ibid.search.results import MAX_QUERY, DocumentRef
 from ibid.text import squeeze
 from ibid.text.export import records
 from ibid.text.markdown import blocks_markdown, table_markdown

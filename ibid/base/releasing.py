@@ -7,15 +7,15 @@ from psycopg.types.json import Jsonb
 
 from ibid.base.core import DEFAULT_COLLECTION, fact_key, find_entry, is_path_of, writes
 from ibid.base.searching import Searching
-from ibid.document import Data
+from ibid.catalog.manifest import Addition, Config, Entries, Entry, without_paths
+from ibid.catalog.releases import Publisher, Release, ReleaseInfo, active_number, list_releases, number_of, publishing
+from ibid.document import Data, Facts
 from ibid.errors import NotFoundError, UsageError
 from ibid.index.chunks import CHUNKER_VERSION
 from ibid.index.indexer import Indexer
-from ibid.index.manifest import Addition, Config, Entries, Entry, Facts, without_paths
-from ibid.index.releases import Publisher, Release, ReleaseInfo, active_number, list_releases, number_of, publishing
-from ibid.index.results import DocumentRef
-from ibid.index.vocabulary import Vocabulary, load_vocabulary
+from ibid.meaning.vocabulary import Vocabulary, load_vocabulary
 from ibid.models.profiles import Profile, profile_named
+from ibid.search.results import DocumentRef
 from ibid.settings import Progress, silently
 from ibid.store.database import Connection, run
 from ibid.text import printable

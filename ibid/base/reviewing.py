@@ -7,12 +7,12 @@ from ibid.base.core import find_entry, is_path_of
 from ibid.base.merging import Merging
 from ibid.base.reading import Reading
 from ibid.base.releasing import Published
+from ibid.catalog.manifest import Addition, Entries, Entry
+from ibid.catalog.releases import Publisher
 from ibid.document import Block, Correction, Data, Document, Finding, Review, Table, digest
 from ibid.errors import UsageError
-from ibid.index.facts import read_facts
-from ibid.index.manifest import Addition, Entries, Entry
-from ibid.index.releases import Publisher
 from ibid.ingest.review import accept, correct
+from ibid.meaning.facts import read_facts
 from ibid.store.database import Connection
 from ibid.text import printable
 

@@ -7,16 +7,16 @@ from typing import Any
 from pydantic import ValidationError
 
 from ibid.base.core import Core
+from ibid.catalog.manifest import Entry
+from ibid.catalog.releases import Release
 from ibid.errors import NotFoundError, UsageError
 from ibid.index.chunks import Chunk
-from ibid.index.evaluation import Evaluation, evaluate, read_questions
-from ibid.index.manifest import Entry
-from ibid.index.ranking import Ranker
-from ibid.index.releases import Release
-from ibid.index.results import Query, SearchResult
-from ibid.index.search import find
-from ibid.index.view import View
 from ibid.models.interfaces import Reranker
+from ibid.search.evaluation import Evaluation, evaluate, read_questions
+from ibid.search.hits import find
+from ibid.search.ranking import Ranker
+from ibid.search.results import Query, SearchResult
+from ibid.search.view import View
 from ibid.settings import complaints
 from ibid.text import printable
 

@@ -12,7 +12,7 @@ from ibid.base.batch import AddReport
 from ibid.base.parsing import UNREADABLE
 from ibid.document import Data
 from ibid.errors import IbidError, NotFoundError
-from ibid.ingest.files import Found, find_files
+from ibid.ingest.sources.files import Found, find_files
 from ibid.settings import Progress, silently
 from ibid.store.blobs import sha256_of
 

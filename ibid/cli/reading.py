@@ -21,7 +21,7 @@ from ibid.cli.app import (
 from ibid.cli.changing import ParserOption, TierOption
 
 if TYPE_CHECKING:
-    from ibid.index.results import Hit, SearchResult
+    from ibid.search.results import Hit, SearchResult
 
 
 @command()
@@ -179,7 +179,7 @@ def evaluate(
     no_rerank: Annotated[bool, typer.Option("--no-rerank")] = False,
 ) -> None:
     """Measure how often the right page is found, by the whole search and by each stage."""
-    from ibid.index.evaluation import read_questions
+    from ibid.search.evaluation import read_questions
     from ibid.text import shorten
 
     with open_base() as base:

@@ -1,1 +1,1 @@
-"""From canonical documents to releases, and from a question to its hits."""
+"""The chunks of documents, with their terms and vectors."""

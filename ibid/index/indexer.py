@@ -7,12 +7,12 @@ from dataclasses import dataclass, field
 from functools import partial
 from typing import Protocol
 
+from ibid.catalog.manifest import Config
 from ibid.document import Document
 from ibid.index.chunks import Chunk, chunk_document
-from ibid.index.manifest import Config
 from ibid.index.postings import Postings
-from ibid.index.vocabulary import Vocabulary
 from ibid.index.windows import windows_of
+from ibid.meaning.vocabulary import Vocabulary
 from ibid.models.interfaces import Vectors
 from ibid.models.loading import Models
 from ibid.models.profiles import Model

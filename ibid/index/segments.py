@@ -13,10 +13,10 @@ from weakref import WeakValueDictionary
 import numpy as np
 from numpy.typing import NDArray
 
+from ibid.catalog.releases import Release
 from ibid.document import digest
 from ibid.errors import StoreError
 from ibid.index.postings import Postings
-from ibid.index.releases import Release
 from ibid.store.blobs import replacing
 from ibid.store.database import Database, queries
 

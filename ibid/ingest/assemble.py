@@ -6,10 +6,10 @@ from importlib.metadata import version
 
 from ibid.document import Block, Document, Finding, Page, Parser, Section, Table
 from ibid.ingest.drafts import Draft, DraftPage, Evidence
-from ibid.ingest.furniture import mark_furniture
 from ibid.ingest.gates import check
-from ibid.ingest.headings import find_headings
-from ibid.ingest.prose import set_texts
+from ibid.ingest.layout.furniture import mark_furniture
+from ibid.ingest.layout.headings import find_headings
+from ibid.ingest.layout.prose import set_texts
 from ibid.ingest.tables.footing import check_totals
 from ibid.ingest.tables.join import join_tables
 from ibid.ingest.tables.meaning import build_table

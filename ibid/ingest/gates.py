@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 
 from ibid.document import Block, Box, Cell, Document, Finding, finding
 from ibid.ingest.drafts import Evidence
-from ibid.ingest.health import is_gibberish, rubbish
+from ibid.ingest.layout.health import is_gibberish, rubbish
 from ibid.text import shorten
 
 MAX_LOST_LETTERS = 0.005

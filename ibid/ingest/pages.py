@@ -9,10 +9,10 @@ from ibid.document import Box, Document, Parser, digest
 from ibid.errors import BadFileError
 from ibid.ingest.assemble import assemble, drafts_of, gated
 from ibid.ingest.drafts import DraftPage, Region
-from ibid.ingest.fusion import fuse
-from ibid.ingest.health import assess
+from ibid.ingest.layout.fusion import fuse
+from ibid.ingest.layout.health import assess
+from ibid.ingest.layout.scans import with_ocr
 from ibid.ingest.parsers import LayoutParser
-from ibid.ingest.scans import with_ocr
 from ibid.pdf.files import bookmarks, check_whole, open_pdf
 from ibid.pdf.from_picture import pdf_of
 from ibid.pdf.page import read_page

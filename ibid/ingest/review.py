@@ -5,7 +5,7 @@ from collections import defaultdict
 from ibid.document import Block, Box, Cell, Correction, Document, Finding, Review, Table, finding, overlap
 from ibid.errors import NotFoundError, UsageError
 from ibid.ingest.gates import text_quality
-from ibid.ingest.numbering import number_of
+from ibid.ingest.layout.numbering import number_of
 from ibid.ingest.tables.footing import check_totals
 from ibid.ingest.tables.meaning import renamed_columns
 from ibid.text import fold, normalise, shorten, squeeze

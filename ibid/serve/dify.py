@@ -9,9 +9,9 @@ from fastapi import APIRouter, Response
 from fastapi.responses import JSONResponse
 from pydantic import BaseModel, Field
 
+from ibid.document import Facts, listed
 from ibid.errors import UsageError
-from ibid.index.manifest import Facts, listed
-from ibid.index.results import MAX_K, MAX_QUERY
+from ibid.search.results import MAX_K, MAX_QUERY
 from ibid.serve.guard import Reader
 from ibid.serve.tools import title_of
 from ibid.text import fold

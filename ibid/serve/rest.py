@@ -6,15 +6,15 @@ from fastapi import APIRouter, Query, Request, Response
 from fastapi.responses import PlainTextResponse, RedirectResponse
 from pydantic import Field
 
-from ibid.base import answers
 from ibid.base.access import Token
 from ibid.base.reading import TableFormat
 from ibid.base.releasing import Diff
+from ibid.catalog.releases import ReleaseInfo
 from ibid.document import Data, Document
 from ibid.errors import UsageError
-from ibid.index import results
-from ibid.index.releases import ReleaseInfo
 from ibid.pdf.pictures import media_type
+from ibid.read import answers
+from ibid.search import results
 from ibid.serve.guard import Reader
 
 routes = APIRouter(prefix="/v1")

@@ -7,12 +7,13 @@ from typing import Annotated, Any
 from mcp.types import CallToolResult, ImageContent
 from pydantic import Field
 
-from ibid.base import KnowledgeBase, answers
-from ibid.base.answers import json_size, page_of
+from ibid.base import KnowledgeBase
 from ibid.base.reading import TableFormat
 from ibid.document import Data
-from ibid.index.results import MAX_K, MAX_QUERY, SearchResult
 from ibid.pdf.pictures import media_type
+from ibid.read import answers
+from ibid.read.answers import json_size, page_of
+from ibid.search.results import MAX_K, MAX_QUERY, SearchResult
 
 BUDGET = 40_000  # characters of JSON
 _ROOM = 32_000  # of them for what is paged; the rest is for the document's facts, headers and warnings

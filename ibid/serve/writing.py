@@ -18,9 +18,8 @@ from ibid.base.jobs import JobInfo, upload_name
 from ibid.base.parsing import parse
 from ibid.base.releasing import Published
 from ibid.base.reviewing import DocumentFindings, Reviewed, ReviewPage
-from ibid.document import Data, Document
+from ibid.document import Data, Document, Facts
 from ibid.errors import BadFileError, UsageError
-from ibid.index.manifest import Facts
 from ibid.serve.guard import Admin, Reader, Writer
 from ibid.serve.rest import PngResponse
 from ibid.text.markdown import blocks_markdown, document_markdown

@@ -5,8 +5,8 @@ from collections.abc import Iterable, Sequence
 from ibid.document import Locator
 from ibid.errors import TooLargeError
 from ibid.ingest.drafts import Draft, RegionKind, Title
-from ibid.ingest.numbering import number_of
-from ibid.ingest.outline import Heading, Outline
+from ibid.ingest.layout.numbering import number_of
+from ibid.ingest.layout.outline import Heading, Outline
 from ibid.ingest.tables.grid import Grid, GridCell
 from ibid.text import normalise, printable, weight
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from ibid.document import Locator
 from ibid.ingest.drafts import Draft
 from ibid.ingest.formats.flow import heading_draft, numbered_level, text_draft
-from ibid.ingest.outline import Outline
+from ibid.ingest.layout.outline import Outline
 from ibid.text import normalise, weight
 
 MAX_BLOCK_WEIGHT = 200  # so that a hit's lines are those of its text

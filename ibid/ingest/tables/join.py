@@ -5,7 +5,7 @@ from itertools import pairwise
 
 from ibid.document import Place
 from ibid.ingest.drafts import Draft
-from ibid.ingest.numbering import number_of
+from ibid.ingest.layout.numbering import number_of
 from ibid.ingest.tables.grid import Grid, GridCell, cell_joint
 from ibid.ingest.tables.patterns import CONTINUED, PERIOD, Kind, kind_of
 from ibid.ingest.tables.units import is_unit_line

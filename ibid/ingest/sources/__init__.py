@@ -1,0 +1,1 @@
+"""Where files come from: folders and URLs, and the rules for them."""

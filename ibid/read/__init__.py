@@ -1,0 +1,1 @@
+"""A release as one principal sees it, and the operations that read it."""

@@ -1,0 +1,1 @@
+"""Changes, and the releases that they make."""

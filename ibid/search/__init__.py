@@ -1,0 +1,1 @@
+"""From a question to hits, and how well that works."""

@@ -1,0 +1,90 @@
+"""What a search takes and gives, the same in the library, the CLI, REST and MCP."""
+
+from typing import Literal
+
+from pydantic import Field
+
+from ibid.catalog.manifest import Entry
+from ibid.document import Data, Facts, Locator, Origin, Place
+
+MAX_K = 200
+MAX_QUERY = 2000  # characters
+
+
+class Query(Data):
+    query: str = Field(
+        min_length=1, max_length=MAX_QUERY, pattern=r"\S", description="A question or keywords, in Chinese or English"
+    )
+    k: int = Field(10, ge=1, le=MAX_K, description="How many hits")
+    documents: list[str] = Field([], max_length=1000, description="Only these documents, by id or file name")
+    where: dict[str, str | list[str]] = Field(
+        {}, max_length=50, description="Only documents with these facts; a list means any of its values"
+    )
+    per_document: int | None = Field(
+        None, ge=1, le=20, description="In place of k: this many hits from each matching document"
+    )
+    release: str | None = Field(None, description="A release such as r3; by default the active one")
+    rerank: bool = True
+    explain: bool = Field(False, description="Add each stage's rank to the hits")
+
+
+class DocumentRef(Data):
+    id: str
+    name: str
+    version: int
+    sha256: str
+    facts: Facts
+
+    @classmethod
+    def of(cls, entry: Entry) -> "DocumentRef":
+        return cls(id=entry.id, name=entry.name, version=entry.version, sha256=entry.content.sha256, facts=entry.facts)
+
+
+class Highlight(Data):
+    """A sentence or row of a hit that matches the question best."""
+
+    text: str
+    boxes: list[Place]
+    row: int | None = Field(None, description="In its table, counting from 1 with the header")
+
+
+class Explanation(Data):
+    """Ranks count from 1. A stage that did not find the hit has none."""
+
+    bm25: int | None
+    dense: int | None
+    label: int | None
+    exact: int | None
+    fused: int | None
+    reranker: int | None
+    reranker_score: float | None
+    route: float = Field(description="How well the document fits what the question names, from 0 to 1")
+
+
+class Hit(Data):
+    id: str
+    score: float
+    kind: Literal["text", "table", "image"]
+    text: str
+    origin: Origin
+    section: list[str]
+    section_id: str | None
+    table: str | None
+    document: DocumentRef
+    page: int | None
+    boxes: list[Place]
+    locator: Locator | None
+    highlights: list[Highlight]
+    warnings: list[str]
+    superseded_by: str | None
+    url: str
+    explain: Explanation | None
+
+
+class SearchResult(Data):
+    release: str
+    hits: list[Hit]
+    next_offset: int | None = Field(None, description="Over MCP, where the hits go on if they did not all fit")
+    without_hits: list[DocumentRef] = Field(
+        [], description="With per_document: the matching documents that have nothing on it"
+    )

@@ -1,0 +1,207 @@
+"""Which documents a question is about. It is a preference: no document is ruled out."""
+
+import re
+import unicodedata
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from ibid.catalog.manifest import Entry
+from ibid.index.bm25 import Mask, Scores
+from ibid.meaning.facts.dates import QUARTER, dates_in, quarter_of
+from ibid.meaning.facts.standards import edition_of, standards_in
+from ibid.search.cards import Card, Cards
+from ibid.text import fold, has_han
+from ibid.text.terms import STOP_WORDS, terms
+
+# What is left of a document's weight when it is not what the question names.
+OTHER_ORGANISATION = 0.3
+OTHER_PUBLISHER = 0.45
+OTHER_STANDARD = 0.3
+OTHER_KIND = 0.6
+OTHER_DATE = 0.7
+OTHER_QUARTER = 0.65
+OLDER_EDITION = 0.55
+SECONDARY = 0.8  # an interim report or somebody's opinion, where the question asks for neither
+EARLIER_YEAR_ASKED = 0.72  # a report prints the years before it too, so the last one asked for is the best
+NEXT_YEAR = 0.62
+OTHER_YEAR = 0.45
+TITLE_BONUS = 0.5
+
+_KINDS = {
+    "annual report": r"10-?k\b|20-?f\b|annual report|(?<!半)年报|(?<!半)年度报告",
+    "interim report": r"10-?q\b|(?:quarterly|interim|half.year) report|季报|季度报告|半年报|半年度报告|中报",
+    "current report": r"\b[86]-?k\b|current report",
+    "earnings release": r"(?:earnings|press) release|业绩(?:公告|快报)",
+    "prospectus": r"prospectus|招股|募集说明书",
+    "research": r"\bbroker|sell.side|research (?:report|note)|研报|券商|分析师|目标价|评级|盈利预测",
+}
+_TRADE = re.compile("(?:证券|国际|研究| securities| research)$")
+_YEAR = re.compile(r"(?<![\d.,$])((?:19|20)\d\d)(?![\d%]|[.,]\d)|fy ?'?(\d\d)(?!\d)")
+
+
+@dataclass(frozen=True)
+class Route:
+    weights: Scores  # for each document; the best has 1
+    names: list[str]  # the words of the question, folded, that named documents
+    subjects: list[Mask]  # where it compares companies or years: the documents of each
+    about: Mask  # those of the organisations and standards that it names; all if it names none
+    names_standard: bool
+
+
+class Router:
+    def __init__(self, entries: Sequence[Entry]) -> None:
+        self._cards = Cards(entries)
+
+    def superseded_by(self, document: int, visible: Mask) -> str | None:
+        card = self._cards.all[document]
+        if not card.series or not card.edition:
+            return None
+        editions = self._cards.of(self._cards.series.among(visible, [card.series]))
+        newest = max(editions, key=lambda other: other.edition or 0, default=card)
+        return newest.standard if (newest.edition or 0) > card.edition else None
+
+    def route(self, question: str, among: Mask) -> Route:
+        """Only the documents `among` exist."""
+        cards, folded = self._cards, fold(question)
+        weights, about = among.astype(np.float64), among
+
+        published, names = _publishers(folded, cards, among)
+        rest = _without(folded, names)
+        organisations, found = _organisations(question, rest, cards, among)
+        names += found
+        if organisations:
+            about = np.logical_or.reduce(organisations)
+            short, found = _publishers(_without(rest, found), cards, about, short=True)
+            published, names = published | short, names + found
+            weights[~about] *= OTHER_ORGANISATION
+        if published.any():
+            weights[~published] *= OTHER_PUBLISHER
+
+        cited = [(printed, *edition_of(name)) for printed, name in standards_in(folded)]
+        standards = _not_empty(cards.families.among(among, [series]) for _, series, _ in cited)
+        if standards:
+            about = np.logical_or.reduce(standards)
+            weights[~about] *= OTHER_STANDARD
+            names += [
+                printed
+                for printed, series, _ in cited
+                if cards.series.among(among, (own for own in cards.series if own.startswith(series))).any()
+            ]
+        rest = _without(folded, names)
+        years = {int(whole or f"20{short}") for whole, short in _YEAR.findall(rest)}
+        years |= {year for _, _, year in cited if year}
+        quarters = {quarter_of(match) for match in QUARTER.finditer(rest)}
+        kinds = {kind for kind, pattern in _KINDS.items() if re.search(pattern, rest)}
+        kinds |= {"research"} if published.any() else set()
+        fits = [_period_fit(card, years, quarters) * _kind_fit(card, kinds, quarters) for card in cards.samples]
+        dated = cards.dates.among(among, dates_in(rest))
+        weights *= np.array(fits)[cards.sort] * np.where(dated | ~dated.any(), 1, OTHER_DATE)
+        weights[list(_other_editions(cards, among, years))] *= OLDER_EDITION
+        if not (organisations or standards or published.any()):
+            weights *= 1 + TITLE_BONUS * _title_fit(rest, cards, among)
+
+        by_year = _not_empty(cards.years.among(about, [year]) for year in sorted(years, reverse=True))
+        publishers = sorted({min(card.publishers) for card in cards.of(published)})
+        by_publisher = [cards.publishers.among(published, [name]) for name in publishers]
+        subjects = next((groups for groups in (organisations, standards, by_publisher, by_year) if len(groups) > 1), [])
+        return Route(
+            weights / weights.max(initial=1e-9), sorted(names, key=len, reverse=True), subjects, about, bool(standards)
+        )
+
+
+def _not_empty(groups: Iterable[Mask]) -> list[Mask]:
+    return [group for group in groups if group.any()]
+
+
+def _without(text: str, names: list[str]) -> str:
+    for name in sorted(names, key=len, reverse=True):
+        text = text.replace(name, " ")
+    return text
+
+
+def _mention(name: str, question: str, folded: str, *, ticker: bool) -> str | None:
+    """The words by which a question uses a name."""
+    key = fold(name)
+    if has_han(key):
+        return key if key in folded else None
+    # COST, ON and IT are tickers, and Gap a company, only with their capitals.
+    letters = re.findall(r"[a-z0-9&]+", key)
+    match = (
+        re.search(rf"(?<![a-z0-9]){'[ .,-]*'.join(map(re.escape, letters))}(?![a-z0-9])", folded) if letters else None
+    )
+    if match and key.isalpha() and (len(key) <= 3 or key in STOP_WORDS or ticker):
+        typed = re.findall(rf"(?i)(?<![a-z]){key}(?![a-z])", unicodedata.normalize("NFKC", question))
+        return key if any(word == name or (word[0] + word[-1]).isupper() for word in typed) else None
+    return match[0] if match else None
+
+
+def _organisations(question: str, folded: str, cards: Cards, among: Mask) -> tuple[list[Mask], list[str]]:
+    """The documents of each organisation that is named, and the words that name them."""
+    mentions = {
+        name: _mention(name, question, folded, ticker=bool(cards.tickers.among(among, [name]).any()))
+        for name in cards.names_in(folded)
+        if among[cards.names[name]].any()
+    }
+    found = sorted({mention for mention in mentions.values() if mention}, key=lambda mention: (-len(mention), mention))
+    # 平安 inside 平安银行 is no second company.
+    found = [name for index, name in enumerate(found) if name in _without(folded, found[:index])]
+    groups: list[Mask] = []
+    for words in found:
+        named = cards.names.among(among, (name for name, mention in mentions.items() if mention == words))
+        group = named | cards.identities.among(among, {name for card in cards.of(named) for name in card.identity})
+        joined = np.logical_or.reduce([group, *(other for other in groups if (other & group).any())])
+        groups = [*(other for other in groups if not (other & group).any()), joined]
+    return groups, found
+
+
+def _publishers(folded: str, cards: Cards, among: Mask, *, short: bool = False) -> tuple[Mask, list[str]]:
+    """A broker's short name is often a place or a word, so it counts only beside the company that it covers."""
+
+    def is_used(form: str) -> bool:
+        if len(form) < 2 or form not in folded:
+            return False
+        name = re.escape(form)
+        as_source = rf"(?:^|[据按和与、，,]){name}|{name}\W*(?:的?研报|认为|预[测计]|给|and\b)"
+        return bool(
+            re.search(name + "(?!交易所|[市省厂]|分|有限|地区)", folded) and (not short or re.search(as_source, folded))
+        )
+
+    forms = {name: _TRADE.sub("", name) if short else name for name in cards.publishers}
+    used = {name: form for name, form in forms.items() if is_used(form) and among[cards.publishers[name]].any()}
+    return cards.publishers.among(among, used), sorted(set(used.values()))
+
+
+def _other_editions(cards: Cards, among: Mask, years: set[int]) -> Iterator[int]:
+    """Of each standard, those that are not asked for, or else not the newest."""
+    for members in cards.series.values():
+        editions = {index: cards.all[index].edition or 0 for index in members if len(members) > 1 and among[index]}
+        wanted = years.intersection(editions.values()) or {max(editions.values(), default=0)}
+        yield from (index for index, edition in editions.items() if edition not in wanted)
+
+
+def _period_fit(card: Card, years: set[int], quarters: set[int]) -> float:
+    if not years or card.series:
+        return 1
+    if card.year is None or card.kind in ("research", "prospectus"):  # these cover many years
+        return 1 if card.year in years else SECONDARY
+    if card.year == max(years):
+        return OTHER_QUARTER if quarters and (card.quarter or 4) not in quarters else 1
+    return EARLIER_YEAR_ASKED if card.year in years else NEXT_YEAR if card.year == max(years) + 1 else OTHER_YEAR
+
+
+def _kind_fit(card: Card, kinds: set[str], quarters: set[int]) -> float:
+    if kinds:
+        return 1 if card.kind in kinds else OTHER_KIND
+    interim = card.kind in ("interim report", "earnings release") and card.quarter != 4 and not quarters
+    return SECONDARY if interim or card.kind in ("research", "current report") else 1
+
+
+def _title_fit(question: str, cards: Cards, among: Mask) -> Scores:
+    """How much the question has in common with each title. Words that few titles have count more."""
+    shared = np.zeros(len(among))
+    for term in sorted((set(terms(question)) - STOP_WORDS) & cards.titles.keys()):
+        holders = cards.titles.among(among, [term])
+        shared += holders / max(holders.sum(), 1)
+    return np.minimum(shared / 2, 1)
