@@ -5,7 +5,7 @@ vector: that of its first window, moved by noise with the real vectors' covarian
 """
 
 import re
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass
 from functools import cache
@@ -15,11 +15,14 @@ from pathlib import Path
 import numpy as np
 
 from ibid import KnowledgeBase
-from ibid.catalog.manifest import Addition, Config, Entry
+from ibid.catalog.chunks import of_set
+from ibid.catalog.manifest import Config, Entry, Parsed
+from ibid.catalog.places import Ruling
 from ibid.document import digest
 from ibid.index.chunks import Chunk
 from ibid.index.indexer import save_chunks
 from ibid.models.interfaces import unit_length
+from ibid.releases.files import Arrival, TakeFiles
 from ibid.store.vectors import VectorTable
 
 KEPT = 0.8
@@ -52,7 +55,7 @@ class Copier:
     def size(self, number: int) -> int:
         return round(KEPT * len(self.original(number).chunks))
 
-    def store(self, base: KnowledgeBase, number: int) -> Addition:
+    def store(self, base: KnowledgeBase, number: int) -> Parsed:
         random, original = np.random.default_rng(number), self.original(number)
         kept = np.sort(random.permutation(len(original.chunks))[: self.size(number)])
         digits = str.maketrans("0123456789", "".join(map(str, random.permutation(10))))
@@ -65,12 +68,11 @@ class Copier:
         keys = random.integers(1 << 63, size=len(kept)).tolist()
 
         config, name = _config(base), digest(number)
-        chunk_set = save_chunks(base._database, config.chunk_set(name), name, chunks)
-        table = VectorTable.create(base._database, config.profile.embedder.key, vectors.shape[1])
+        chunk_set = save_chunks(base.parts.database, config.chunk_set(name), name, chunks)
+        table = VectorTable.create(base.parts.database, config.profile.embedder.key, vectors.shape[1])
         table.save(keys, vectors)
         table.link(chunk_set, list(enumerate(keys)))
-        return Addition(
-            path=f"/{number}.pdf",
+        return Parsed(
             name=f"{number}.pdf",
             content=original.entry.content.model_copy(update={"sha256": name, "canonical": name}),
             read_facts=self._facts(number),
@@ -90,27 +92,30 @@ class Copier:
 
 @cache
 def _config(base: KnowledgeBase) -> Config:
-    return base._config(base._active())
+    return base.parts.publisher.config()
 
 
 def _originals(source: Path) -> list[Original]:
     with KnowledgeBase(source) as base:
-        view, originals = base._view(base._release(None)), []
-        for entry, chunk_set in zip(view.entries, view.chunk_sets.tolist(), strict=True):
-            rows = base._database.run("chunks_of_set", chunk_set=chunk_set)
+        view, originals = base.readers.at(None).view, []
+        for listing in view.release.listings.values():
+            entry, chunk_set = listing.entry, listing.chunk_set
+            with base.parts.database.connection() as connection:
+                rows = of_set(connection, chunk_set)
             ordinals, _, vectors = view.vectors.of_set(chunk_set)
             firsts = vectors[np.unique(ordinals, return_index=True)[1]].astype(np.float32)
-            originals.append(Original(entry, [Chunk.model_validate_json(data) for (data,) in rows], firsts))
-    return sorted(originals, key=lambda original: original.entry.id)
+            originals.append(Original(entry, [Chunk.model_validate_json(data) for data in rows], firsts))
+    return sorted(originals, key=lambda original: original.entry.content.sha256)
 
 
-def publish(base: KnowledgeBase, additions: list[Addition], gone: Collection[str] = ()) -> None:
-    """Until the new release can be searched."""
-    base._publish(lambda entries, publisher: base._merge(entries, publisher, additions, gone), "copies")
+def publish(base: KnowledgeBase, copies: list[Parsed]) -> None:
+    """As `add` does, and until the new release can be searched."""
+    arrivals = [Arrival(f"/{one.name}", one.name, Ruling(), sha256=one.content.sha256, parsed=one) for one in copies]
+    base.parts.publisher.publish(base.principal, TakeFiles("add", arrivals))
     base.open_active()
 
 
-def _store_all(copier: Copier, folder: Path, numbers: range) -> list[Addition]:
+def _store_all(copier: Copier, folder: Path, numbers: range) -> list[Parsed]:
     with KnowledgeBase(folder) as base:
         return [copier.store(base, number) for number in numbers]
 
@@ -119,4 +124,4 @@ def build(base: KnowledgeBase, copier: Copier, count: int) -> None:
     cores = base.settings.cores
     with ProcessPoolExecutor(cores, get_context("spawn")) as pool:
         shares = [pool.submit(_store_all, copier, base.folder, range(first, count, cores)) for first in range(cores)]
-        publish(base, [addition for share in shares for addition in share.result()])
+        publish(base, [one for share in shares for one in share.result()])

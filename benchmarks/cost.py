@@ -10,8 +10,8 @@ from ibid.index.segments import segments_of
 
 
 def stored_bytes(base: KnowledgeBase) -> dict[str, int]:
-    view = base._view(base._release(None))
-    with base._database.connection() as connection:
+    view = base.readers.at(None).view
+    with base.parts.database.connection() as connection:
         ((whole, vectors),) = connection.execute(
             "SELECT sum(pg_total_relation_size(oid))::bigint, "
             "pg_total_relation_size(%s) + pg_total_relation_size('windows') "
@@ -19,7 +19,8 @@ def stored_bytes(base: KnowledgeBase) -> dict[str, int]:
             [view.vectors.name],
         )
     cache = sum(
-        segment.path.stat().st_size for segment in segments_of(view.release, base._database, base._home.segments)
+        segment.path.stat().st_size
+        for segment in segments_of(view.release, base.parts.database, base.parts.home.segments)
     )
     return {"vectors": vectors, "other rows": whole - vectors, "BM25 cache": cache}
 
@@ -32,14 +33,14 @@ def main() -> None:
     with KnowledgeBase(given.base, create=True) as base:
         report = base.add(given.folder, progress=lambda stage, *_: began.setdefault(stage, time.perf_counter()))
         ended, cores = time.perf_counter(), base.settings.cores
-        pages, chunks = base.status().pages, len(base._view(base._release(None)).bm25.owner)
+        pages, chunks = base.status().pages, len(base.readers.at(None).view.bm25.owner)
         figures = {
             "pages": pages,
             "chunks": chunks,
             "vectors": report.embedded,
             "core seconds to parse a page": cores * (began["Indexing documents"] - began["Reading files"]) / pages,
             "core seconds to index a chunk": cores * (ended - began["Indexing documents"]) / chunks,
-            "bytes of blobs a page": sum(base._blobs.stored().values()) // pages,
+            "bytes of blobs a page": sum(base.parts.home.blobs.stored().values()) // pages,
             "bytes a chunk": {name: size // chunks for name, size in stored_bytes(base).items()},
         }
     print(json.dumps(figures))

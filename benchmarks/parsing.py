@@ -51,7 +51,7 @@ def export(base: KnowledgeBase, work: Path) -> None:
     """Write NAME.ibid.json and NAME.flash.json for each document: its tables, and those of MinerU's flash tier."""
     parser = LocalMinerU("flash")
     for info, document in documents(base):
-        source, tables = Source(info.sha256, "pdf", base._blobs, base._home.cache), []
+        source, tables = Source(info.sha256, "pdf", base.parts.home.blobs, base.parts.home.cache), []
         for window in windows_of([page.page for page in document.pages]):
             for page, regions in zip(window, source.layout(parser, window), strict=True):
                 for html in (region.markup for region in regions if region.kind == "table" and region.markup):
@@ -88,7 +88,7 @@ def table_time(base: KnowledgeBase, work: Path) -> None:
     parser, start = LocalMinerU("flash"), time.process_time()
     for info in base.list_documents().documents[::4]:
         windows = windows_of(list(range(1, info.pages + 1)))
-        source = Source(info.sha256, "pdf", base._blobs, Cache(work / f"cache-{time.time_ns()}"))
+        source = Source(info.sha256, "pdf", base.parts.home.blobs, Cache(work / f"cache-{time.time_ns()}"))
         finish(
             source,
             [p for p in read_window(source, parser, windows[len(windows) // 2]) if hasattr(p, "drafts")],

@@ -15,6 +15,7 @@ import numpy as np
 from benchmarks.copies import Copier, build, publish
 from benchmarks.cost import stored_bytes
 from ibid import KnowledgeBase
+from ibid.access.policy import DEFAULT_COLLECTION
 from ibid.catalog.manifest import Entry
 from ibid.index.bm25 import Bm25
 from ibid.models.quantised import QuantisedEmbedder
@@ -62,7 +63,7 @@ def time_stages() -> Counter[str]:
 
 
 def without_names(base: KnowledgeBase, question: str) -> str:
-    view, question = base._view(base._release(None)), fold(question)
+    view, question = base.readers.at(None).view, fold(question)
     for name in view.router.route(question, view.everything()).names:
         question = question.replace(name, " ")
     return question
@@ -86,14 +87,14 @@ def latency(bases: Bases, questions: list[str], spent: Counter[str], **options: 
 
 def recall(base: KnowledgeBase, questions: list[str], wanted: Callable[[Entry], bool] = bool) -> float:
     """Of the ten nearest by an exact scan, the share among the first ten of the search's vector stage."""
-    view = base._view(base._release(None))
-    documents = view.documents(entry.id for entry in view.entries if wanted(entry))
+    view = base.readers.at(None).view
+    documents = view.texts(view.documents(entry.id for entry in view.release.entries if wanted(entry)))
     sets = view.chunk_sets[documents]
     shares = []
-    for vector in base._models.embedder(view.release.config.profile.embedder).embed(questions, queries=True):
+    for vector in base.parts.models.embedder(view.release.config.profile.embedder).embed(questions, queries=True):
         found = view.nearest(vector, documents, 2 * DEPTH)
         exact = view.vectors.nearest(vector, sets, 10, "exactly" if documents.mean() > FEW else "among_few")
-        shares.append(len({view._number(*row[:2]) for row in exact} & set(sorted(found, key=found.get)[-10:])) / 10)
+        shares.append(len({view.number(*row[:2]) for row in exact} & set(sorted(found, key=found.get)[-10:])) / 10)
     return round(float(np.mean(shares)), 3)
 
 
@@ -126,8 +127,10 @@ def main() -> None:
                 totals = accumulate(map(copier.size, count()))
                 documents = next(number for number, total in enumerate(totals, 1) if total >= chunks)
                 record.write_text(str(seconds(build, base, copier, documents)))
-            view, builds[size] = base._view(base._release("r1")), float(record.read_text())
-            report(size, {"documents": len(view.entries), "chunks": len(view.bm25.owner), "seconds": builds[size]})
+            view, builds[size] = base.readers.at("r1").view, float(record.read_text())
+            report(
+                size, {"documents": len(view.release.listings), "chunks": len(view.bm25.owner), "seconds": builds[size]}
+            )
             report("bytes a chunk", {name: taken // chunks for name, taken in stored_bytes(base).items()})
         asked = [item.question for path in given.questions for item in read_questions(path)]
         bare, large = [without_names(bases["large"], question) for question in asked], bases["large"]
@@ -136,6 +139,8 @@ def main() -> None:
             report("as asked", latency(bases, asked, spent))
             report("without names", latency(bases, bare, spent))
             report("filtered to 0.5%", latency(bases, bare, spent, where=NARROW))
+            restricted = {size: base.restricted_to([DEFAULT_COLLECTION]) for size, base in bases.items()}
+            report("by a restricted token", latency(restricted, asked, spent))
         if "recall" in given.steps:
             filters = {
                 "none": bool,
@@ -148,8 +153,7 @@ def main() -> None:
         if "publish" in given.steps:
             report("publishing", publishing(bases, copier, builds))
             # What the active release lacks stays in the graph, and the scan must pass it by.
-            entries = large._release(None).entries.values()
-            publish(large, [], [entry.paths[0] for entry in entries if int(entry.facts["lot"]) >= 150])
+            large.remove([entry.id for entry in large.readers.at(None).entries if int(entry.facts["lot"]) >= 150])
             report(f"recall with {len(large.releases()) - 1} old releases, a quarter dropped", recall(large, bare))
 
 

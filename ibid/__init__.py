@@ -12,12 +12,12 @@ os.environ.setdefault("RAY_USAGE_STATS_ENABLED", "0")
 
 if TYPE_CHECKING:
     from ibid.base import KnowledgeBase
-    from ibid.base.parsing import parse
     from ibid.document import Document
     from ibid.errors import IbidError
+    from ibid.ingest.intake import parse
 
 __all__ = ["Document", "IbidError", "KnowledgeBase", "parse"]
-_HOMES = {"Document": "document", "IbidError": "errors", "KnowledgeBase": "base", "parse": "base.parsing"}
+_HOMES = {"Document": "document", "IbidError": "errors", "KnowledgeBase": "base", "parse": "ingest.intake"}
 
 
 def __getattr__(name: str) -> Any:

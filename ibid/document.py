@@ -217,7 +217,7 @@ class Document(Data):
     tables: list[Table]
     findings: list[Finding] = []
     corrections: list[Correction] = []
-    realm: str | None = Field(None, description="Keeps an upload apart from the same bytes that its sender may not see")
+    realm: str | None = Field(None, description="Only in documents stored before migration 5; it has no effect")
 
     @property
     def holds(self) -> list[Finding]:

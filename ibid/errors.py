@@ -19,6 +19,14 @@ class ForbiddenError(IbidError):
     """The token's scope or collections do not allow it."""
 
 
+class ConflictError(IbidError):
+    """The base is not as the request takes it to be: something has changed meanwhile, or several things fit."""
+
+
+class RemovalError(NotFoundError):
+    """So much of a synced folder is missing that it may only be unmounted."""
+
+
 class BadFileError(IbidError):
     """A file that cannot be read. The others in its batch go on."""
 

@@ -1,4 +1,5 @@
 import os
+from contextlib import ExitStack
 from pathlib import Path
 
 import pytest
@@ -6,9 +7,11 @@ from hypothesis import settings
 
 from ibid import KnowledgeBase
 from ibid.demo import write_samples
+from ibid.models.loading import Models
+from ibid.settings import Settings
 from ibid.store.blobs import Blobs
 from ibid.store.cache import Cache
-from tests.support import parse_here
+from tests.support import InProcess, parse_here
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=100, database=None)
 settings.load_profile("seeded")
@@ -31,18 +34,36 @@ def samples(tmp_path_factory):
 
 
 @pytest.fixture(scope="session")
-def sample_base(tmp_path_factory, samples):
+def models():
+    """Loading them again for each test would double the suite's time."""
+    return Models(Settings())
+
+
+@pytest.fixture(scope="session")
+def sample_base(tmp_path_factory, samples, models):
     """The demo's three documents. Tests must not publish in it."""
-    with KnowledgeBase(tmp_path_factory.mktemp("sample-base"), create=True) as base:
+    with KnowledgeBase(tmp_path_factory.mktemp("sample-base"), create=True, models=models) as base:
         assert base.add(list(samples.values())).complete
         yield base
 
 
 @pytest.fixture
-def base(tmp_path, sample_base):
-    with KnowledgeBase(tmp_path / "base", create=True) as fresh:
-        fresh._models = sample_base._models  # loading them again for each test would double the suite's time
-        yield fresh
+def open_base(tmp_path, models):
+    with ExitStack() as opened:
+        yield lambda name, **options: opened.enter_context(
+            KnowledgeBase(tmp_path / name, create=True, models=models, **options)
+        )
+
+
+@pytest.fixture
+def base(open_base):
+    return open_base("base")
+
+
+@pytest.fixture
+def quick(open_base):
+    """A base that parses in this process, which saves starting workers."""
+    return open_base("base", workers=InProcess)
 
 
 @pytest.fixture(scope="session")

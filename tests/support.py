@@ -16,8 +16,8 @@ from psycopg.conninfo import make_conninfo
 from reportlab.lib.utils import ImageReader
 from reportlab.pdfgen.canvas import Canvas
 
-from ibid.base.parsing import Intake
 from ibid.demo.typesetting import chinese_font
+from ibid.ingest.intake import Intake
 from ibid.ingest.parsers import Choice
 from ibid.ingest.pipeline import run
 from ibid.ingest.sources.files import find_files
@@ -28,10 +28,14 @@ from ibid.text import has_han
 WIDTH, HEIGHT = 595, 842
 IBID = [sys.executable, "-m", "ibid"]
 PROSE = "The board met four times and reviewed the plans of every division before the end of the year in each region"
+SPOILT = "The limit is 犌犅犜犛犐犆 bar."  # a gate holds it
 
 
 class InProcess(AbstractContextManager):
     count = 0
+
+    def __init__(self, settings=None):
+        pass
 
     def __exit__(self, *_):
         pass
@@ -51,7 +55,10 @@ def parse_here(path, blobs, cache, parser=None, tier=None, pages=None, settings=
     intake = Intake(settings or Settings(), blobs, cache)
     (found,) = find_files([path])
     job = intake.job(
-        intake.source(found), Choice.of(parser, tier), beside=None if parser or tier else found.path, pages=pages
+        intake.source(intake.identify(found)),
+        Choice.of(parser, tier),
+        beside=None if parser or tier else found.path,
+        pages=pages,
     )
     return run(job, InProcess(), silently, intake.settings.max_pages)
 
@@ -188,6 +195,27 @@ def external_database(folder, name="reports"):
         yield make_conninfo(cluster.address(), dbname=name)
     finally:
         cluster.leave()
+
+
+def readable(base, collection=None, release=None):
+    """The text of each document that a collection reads."""
+    reader = base.restricted_to(collection and [collection])
+    documents = reader.list_documents(release=release).documents
+    return {document.name: reader.get_markdown(document.id, release=release).text for document in documents}
+
+
+def collections_of(base):
+    return {document.name: document.collections for document in base.list_documents().documents}
+
+
+def uploaded(base, path, worker=None, **options):
+    job = base.submit(path, **options).id
+    (worker or base).run_job(job)
+    return base.job(job)
+
+
+def with_settings(base, **settings):
+    base.settings = base.settings.model_copy(update=settings)
 
 
 def hits(base, question):

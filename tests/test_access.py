@@ -1,5 +1,7 @@
 import re
 import subprocess
+import time
+from concurrent.futures import ThreadPoolExecutor
 from datetime import timedelta
 from types import SimpleNamespace
 
@@ -102,6 +104,36 @@ def test_scopes_expiry_and_the_audit_log(site):
     ]
     assert site.client("expired", lifetime=timedelta(0)).get("/v1/documents").status_code == 401
     assert f"ibid_release {active[1:]}.0" in reader.get("/metrics").text
+
+
+def test_rest_says_what_an_upload_did_and_refuses_a_write_from_a_stale_view(site):
+    http = site.client("editor", scope="write", collections=["plans"])
+    first = ended(site.base, upload(http, "plan.md", b"One.").json()["id"])
+    target = f"/v1/documents/{first.document}"
+    sent = http.post(f"{target}/versions?expected_version=1", files={"file": ("draft.md", b"Two.")}).json()["id"]
+    ended(site.base, sent)
+    job = http.get(f"/v1/jobs/{sent}").json()
+    assert (job["outcome"], job["replaced"]["version"], job["document"]) == ("replaced", 1, first.document)
+    stale = {"document": first.document, "target": "b1", "text": "x", "reason": "x", "expected_text": "One."}
+    assert http.post("/v1/review/correct", json=stale).status_code == 409
+    assert http.delete(target, params={"expected_version": 1}).status_code == 409
+    assert http.patch(target, json={"collection": []}).status_code == 403
+    assert http.post("/v1/documents", files=[("file", ("a.md", b"1")), ("file", ("a.md", b"2"))]).status_code == 422
+
+    assert ended(site.base, upload(http, "plan.md", b" \n").json()["id"]).state == "failed"
+    status = http.get("/v1/status").json()
+    assert (status["base"], [file["path"] for file in status["failed"]]) == (None, ["plan.md"])
+    assert site.client("outsider", collections=["ops"]).get("/v1/status").json()["failed"] == []
+
+
+def test_writes_that_wait_leave_the_server_to_readers(site):
+    writer, reader = site.client("waiting", scope="write"), site.client("served")
+    with ThreadPoolExecutor(50) as threads:
+        with site.base.parts.publisher.locked():
+            writes = [threads.submit(writer.patch, "/v1/documents/pump.md", json={"n": str(n)}) for n in range(50)]
+            time.sleep(1)
+            assert reader.post("/v1/search", json={"query": "pump"}, timeout=20).is_success
+        assert {write.result().status_code for write in writes} == {200}
 
 
 def test_limits_give_413_422_and_429(site):

@@ -37,11 +37,10 @@ def test_a_backup_moves_a_base_to_a_bucket_and_a_server_where_replicas_follow_a_
         monkeypatch.setenv("IBID_PUBLIC_URL", "http://kb.example.com")
         ibid("restore", backup, "--base", tmp_path / "admin")
         with (
-            KnowledgeBase(tmp_path / "admin") as base,
+            KnowledgeBase(tmp_path / "admin", models=sample_base.parts.models) as base,
             serving(tmp_path / "one", tmp_path / "one.log") as one,
             serving(tmp_path / "two", tmp_path / "two.log") as two,
         ):
-            base._models = sample_base._models
             assert hits(base, "capex") == hits(sample_base, "capex") and base.verify().ok
             http = httpx.Client(
                 headers={"Authorization": f"Bearer {base.create_token('t', scope='admin')}"}, timeout=60
@@ -67,7 +66,7 @@ def test_a_backup_moves_a_base_to_a_bucket_and_a_server_where_replicas_follow_a_
 def test_damage_in_a_bucket_is_found_and_mended_and_only_the_original_prunes(in_bucket, base, write, tmp_path):
     for bar in (10, 11):
         base.add(path := write("a.txt", f"The limit is {bar} bar."))
-    store, source = S3Store.from_url(base._blobs.url), base.list_documents().documents[0].sha256
+    store, source = S3Store.from_url(base.parts.home.blobs.url), base.list_documents().documents[0].sha256
     store.put(f"{source[:2]}/{source}", b"The limit is 12 bar.")
     assert base.verify().problems == ["a.txt: its source file is damaged. Add the file again."]
     assert base.add(path).complete and base.verify().ok
@@ -76,9 +75,9 @@ def test_damage_in_a_bucket_is_found_and_mended_and_only_the_original_prunes(in_
     with KnowledgeBase(tmp_path / "copy") as copy, pytest.raises(UsageError, match="a copy must not delete"):
         copy.prune(1)
     with KnowledgeBase(tmp_path / "neighbour", create=True) as neighbour:
-        theirs = neighbour._blobs.put(b"theirs")
-        assert base.prune(1).freed and base.verify().ok and neighbour._blobs.read(theirs) == b"theirs"
-    assert len(base._blobs.stored()) == 3  # the source, its parse and the vocabulary
+        theirs = neighbour.parts.home.blobs.put(b"theirs")
+        assert base.prune(1).freed and base.verify().ok and neighbour.parts.home.blobs.read(theirs) == b"theirs"
+    assert len(base.parts.home.blobs.stored()) == 3  # the source, its parse and the vocabulary
 
 
 def test_large_blobs_arrive_whole_and_their_local_copies_are_bounded(in_bucket, base, monkeypatch):
@@ -86,8 +85,8 @@ def test_large_blobs_arrive_whole_and_their_local_copies_are_bounded(in_bucket, 
     monkeypatch.setattr(bucket, "IN_USE", -1)
     for seed in range(3):
         content = random.Random(seed).randbytes(11 << 20)
-        assert base._blobs.path(base._blobs.put(content)).read_bytes() == content
-    assert len(list(base._blobs.root.glob("*/*"))) == 1
+        assert base.parts.home.blobs.path(base.parts.home.blobs.put(content)).read_bytes() == content
+    assert len(list(base.parts.home.blobs.root.glob("*/*"))) == 1
 
 
 @pytest.mark.parametrize(
@@ -97,7 +96,7 @@ def test_a_bucket_that_cannot_be_used_is_an_error_without_the_key(in_bucket, wri
     said = ibid("add", write("a.txt", "Text."), "--base", tmp_path / "b", env=wrong, code=1)
     assert "Check that the bucket exists" in said and "swordfish" not in said and "hunter2" not in said
     with KnowledgeBase(tmp_path / "b") as base:  # with the setting put right
-        assert base._blobs.read(base._blobs.put(b"x")) == b"x"
+        assert base.parts.home.blobs.read(base.parts.home.blobs.put(b"x")) == b"x"
 
 
 @pytest.mark.parametrize("wrong", [{"AWS_ENDPOINT_URL": "127.0.0.1:1"}, {"AWS_ACCESS_KEY_ID": "test\r"}])

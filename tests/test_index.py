@@ -19,7 +19,7 @@ from tests.support import PROSE, Pdf
 
 @pytest.fixture(scope="module")
 def embedder(sample_base):
-    return sample_base._models.embedder(COMPACT_EMBEDDER)
+    return sample_base.parts.models.embedder(COMPACT_EMBEDDER)
 
 
 def chunks_of(document):

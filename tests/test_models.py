@@ -17,7 +17,7 @@ def endpoint():
 
 
 def test_int8_agrees_with_sentence_transformers_and_does_not_depend_on_its_batch(sample_base):
-    models = sample_base._models
+    models = sample_base.parts.models
     small, full = (models.embedder(COMPACT_EMBEDDER.model_copy(update={"int8": int8})) for int8 in (True, False))
     assert (small.embed(TEXTS) * full.embed(TEXTS)).sum(axis=1).min() > 0.98
     assert np.array_equal(small.embed(TEXTS)[1], small.embed(TEXTS[1:2])[0]) and small.count(TEXTS) == full.count(TEXTS)
@@ -30,7 +30,7 @@ def test_int8_agrees_with_sentence_transformers_and_does_not_depend_on_its_batch
 
 def test_the_embedder_refuses_what_it_would_cut(sample_base):
     with pytest.raises(ModelError, match="reads 128"):
-        sample_base._models.embedder(COMPACT_EMBEDDER).embed(["word " * 200])
+        sample_base.parts.models.embedder(COMPACT_EMBEDDER).embed(["word " * 200])
 
 
 def test_an_endpoint_gets_batches_and_its_key_and_is_retried(endpoint):
@@ -77,8 +77,8 @@ def test_another_profile_is_a_new_release_with_2560_dimensions_under_hnsw(base, 
     assert (hit.document.name, hit.explain.dense, hit.explain.reranker) == ("a.txt", 1, None)
     calls = len(endpoint.seen)
     assert base.search("seal", release="r1").hits and len(endpoint.seen) == calls
-    vectors = base._view(base._release("r2")).vectors
-    with base._database.connection() as connection:
+    vectors = base.readers.at("r2").view.vectors
+    with base.parts.database.connection() as connection:
         indexes = connection.execute("SELECT indexdef FROM pg_indexes WHERE tablename = %s", [vectors.name]).fetchall()
     assert any("hnsw" in definition for (definition,) in indexes) and vectors.dimensions == 2560
 

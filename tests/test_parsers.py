@@ -147,11 +147,10 @@ def test_a_base_keeps_its_first_parser_until_another_is_asked_for(base, samples)
     assert parsers() == ["native", "mineru"]
 
 
-def test_after_an_upgrade_status_lists_what_is_stale_and_reparse_reuses_the_layout(base, samples, monkeypatch):
-    base.add(samples["en"])
+def test_after_an_upgrade_status_lists_what_is_stale_and_reparse_reuses_the_layout(quick, samples, monkeypatch):
+    (base := quick).add(samples["en"])
     assert base.status().stale == []
     monkeypatch.setattr(assemble, "STAGES_VERSION", 99)
-    monkeypatch.setattr(base, "_workers", InProcess)
     monkeypatch.setattr(LocalMinerU, "regions", None)  # MinerU must not run again
     assert "to ibid 99" in base.status().stale[0].reason
     assert not base.add(samples["en"]).changed

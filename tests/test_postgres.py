@@ -1,4 +1,5 @@
 import json
+import os
 import shutil
 import stat
 
@@ -8,6 +9,7 @@ import pytest
 from ibid import KnowledgeBase
 from ibid.errors import IbidError, NotFoundError, StoreError, UsageError
 from ibid.store import database
+from ibid.store.unprivileged import is_root
 from tests.support import external_database
 
 
@@ -31,9 +33,7 @@ def test_it_works_under_a_private_long_and_odd_path_and_widens_nothing(tmp_path)
     with KnowledgeBase(folder, create=True) as base:
         assert base.releases() == []
         assert psutil.Process(server_of(folder)).uids().real != 0
-        assert base._database.run("base") and not [
-            c for c in psutil.net_connections("inet") if c.pid == server_of(folder)
-        ]
+        assert not [c for c in psutil.net_connections("inet") if c.pid == server_of(folder)]
         assert [
             stat.S_IMODE(path.stat().st_mode) for path in (private, folder, folder / "postgres/data/.s.PGSQL.5432")
         ] == [0o700] * 3
@@ -50,6 +50,17 @@ def test_a_copy_of_a_running_base_does_not_stop_the_original(tmp_path):
         assert server_of(tmp_path / "a") == pid and [token.name for token in original.tokens()] == ["before"]
 
 
+@pytest.mark.skipif(not is_root(), reason="needs root")
+def test_root_leaves_another_accounts_base_as_it_is(tmp_path):
+    KnowledgeBase(folder := tmp_path / "base", create=True).close()
+    paths = [folder, *folder.rglob("*")]
+    for path in paths:
+        os.chown(path, 4321, 4321)
+    with pytest.raises(StoreError, match="sudo -u '#4321'"):
+        KnowledgeBase(folder)
+    assert dict.fromkeys(paths, 4321) == {path: path.stat().st_uid for path in (folder, *folder.rglob("*"))}
+
+
 def test_a_killed_server_is_started_again(base):
     base.create_token("kept")
     server = psutil.Process(server_of(base.folder))
@@ -59,7 +70,7 @@ def test_a_killed_server_is_started_again(base):
 
 
 def test_a_base_from_a_newer_program_is_refused(base):
-    with base._database.connection() as connection:
+    with base.parts.database.connection() as connection:
         connection.execute("INSERT INTO migrations (number) VALUES (9999)")
     with pytest.raises(StoreError, match="newer ibid: its schema is 9999"):
         KnowledgeBase(base.folder)
@@ -78,15 +89,14 @@ def test_a_migration_is_applied_once_and_whole(base, monkeypatch):
     )
     for _ in range(2):
         KnowledgeBase(base.folder).close()
-    with base._database.connection() as connection:
+    with base.parts.database.connection() as connection:
         assert connection.execute("SELECT n FROM extra").fetchall() == [(1,)]
 
 
-def test_an_external_server_holds_one_base_in_each_database(tmp_path, monkeypatch, write, sample_base):
+def test_an_external_server_holds_one_base_in_each_database(tmp_path, monkeypatch, write, models):
     with external_database(tmp_path / "server") as url:
         monkeypatch.setenv("IBID_DATABASE_URL", url)
-        with KnowledgeBase(tmp_path / "a", create=True) as base:
-            base._models = sample_base._models
+        with KnowledgeBase(tmp_path / "a", create=True, models=models) as base:
             base.add(write("a.txt", "The casing is blue."))
             assert base.search("casing").hits and not (tmp_path / "a/postgres").exists()
         with pytest.raises(StoreError, match="database of its own"):

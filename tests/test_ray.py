@@ -72,7 +72,7 @@ def test_pictures_come_back_from_a_node_and_a_bad_file_fails_alone(cluster, base
 def test_a_node_with_other_software_is_refused(cluster, base, monkeypatch):
     monkeypatch.setattr("ibid.spread.node.software", lambda: "mineru 5")
     with base.on_ray(cluster[0]) as spread, pytest.raises(ModelError, match="this machine mineru 5"):
-        spread._ray.embed(COMPACT_EMBEDDER, ["text"], threading.Event())
+        spread.parts.helpers.embed(COMPACT_EMBEDDER, ["text"], threading.Event())
 
 
 def test_a_wrong_address_is_refused_at_once(base):

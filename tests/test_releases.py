@@ -7,13 +7,10 @@ import time
 
 import psutil
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
-from ibid import KnowledgeBase
-from ibid.catalog.manifest import Addition, Content, with_additions
+from ibid.catalog import chunks
 from ibid.errors import NotFoundError, UnavailableError, UsageError
-from tests.support import IBID, InProcess, Pdf, hits, ibid, running, wait_until
+from tests.support import IBID, Pdf, hits, ibid, running, wait_until
 
 
 def found(base, query, **options):
@@ -51,10 +48,11 @@ def test_old_versions_and_removed_documents_go_and_are_back_after_a_rollback(bas
     assert base.activate("r3") == "r3" and base.rollback() == "r4"
 
 
-def test_the_same_bytes_are_one_document_and_the_same_name_is_not(base, write):
+def test_equal_files_are_documents_of_their_own_and_a_shared_name_must_be_told_apart(base, write):
     copies = [write("x/a.txt", "Same words."), write("y/copy.txt", "Same words.")]
-    base.add([*copies, write("z/a.txt", "Other words.")])
-    assert sorted(len(document.paths) for document in base.list_documents().documents) == [1, 2]
+    report = base.add([*copies, write("z/a.txt", "Other words.")])
+    assert (report.parsed, len({file.document for file in report.files})) == (2, 3)
+    assert len(base.search("words").hits) == 2
     with pytest.raises(UsageError, match="2 documents are called"):
         base.remove("a.txt")
     base.remove(str(copies[0]))
@@ -63,40 +61,14 @@ def test_the_same_bytes_are_one_document_and_the_same_name_is_not(base, write):
     assert found(base, "words") == {"Other words."}
 
 
-@given(st.lists(st.dictionaries(st.sampled_from("abcd"), st.sampled_from("WXYZ"), min_size=1), max_size=6))
-def test_any_sequence_of_additions_lists_each_path_and_each_content_once(batches):
-    entries, model, latest = {}, {}, {}
-    for batch in batches:
-        contents = {
-            p: Content(sha256=s, format="text", canonical=s, parse=s, stages="", pages=0) for p, s in batch.items()
-        }
-        before, entries = (
-            entries,
-            with_additions(
-                entries, [Addition(path=p, name=p, content=c, read_facts={}) for p, c in contents.items()], latest.get
-            ),
-        )
-        model |= batch
-        assert sorted((path, e.content.sha256) for e in entries.values() for path in e.paths) == sorted(model.items())
-        assert len(entries) == len(set(model.values()))
-        for name, entry in entries.items():
-            assert name not in before or (entry.version == before[name].version) == (
-                entry.content == before[name].content
-            )
-            assert all(old.id == name for old in before.values() if old.content == entry.content)
-        latest |= entries
-
-
-def test_an_incremental_release_ranks_and_hashes_as_a_fresh_build(base, write, tmp_path):
+def test_an_incremental_release_ranks_and_hashes_as_a_fresh_build(base, write, open_base):
     files = [write(f"{n}.txt", f"Pump {n} lifts water" + " and more water" * (n % 3) + ".") for n in range(6)]
     for file in [write("extra.txt", "water water water"), *reversed(files)]:
         base.add(file)
     base.remove("extra.txt")
-    with KnowledgeBase(tmp_path / "fresh", create=True) as fresh:
-        fresh._models = base._models
-        fresh.add(files)
-        assert fresh.releases()[-1].hash == base.releases()[-1].hash
-        assert len({tuple((hit.id, hit.score) for hit in b.search("water").hits) for b in (base, fresh)}) == 1
+    (fresh := open_base("fresh")).add(files)
+    assert fresh.releases()[-1].hash == base.releases()[-1].hash
+    assert len({tuple((hit.id, hit.score) for hit in b.search("water").hits) for b in (base, fresh)}) == 1
 
 
 def test_staged_files_wait_for_a_build(base, write):
@@ -125,13 +97,13 @@ def test_a_release_that_scores_worse_is_built_but_not_activated(base, write):
         ("DELETE FROM vectors_1", "vectors"),
         ("UPDATE vectors_1 SET embedding = embedding - embedding - embedding", "vectors"),
         ("UPDATE chunk_sets SET postings = substr(postings, 9)", "terms"),
-        ("DELETE FROM release_entries", "manifest"),
+        ("DELETE FROM listings", "manifest"),
     ],
 )
 def test_verify_finds_damage(base, write, damage, said):
     base.add(write("a.txt", "The casing is blue."))
     assert base.verify().ok
-    with base._database.connection() as connection:
+    with base.parts.database.connection() as connection:
         connection.execute(damage)
     assert said in base.verify().problems[0]
 
@@ -146,7 +118,7 @@ def test_verify_finds_a_changed_byte_in_any_file(base, write):
         assert "damaged" in base.verify().problems[0], path
         if path in blobs:
             path.write_bytes(sound)
-        assert base.verify().ok and base._new_view(base._active())
+        assert base.verify().ok and base.parts.releases.trial_view(base.parts.releases.active())
 
 
 def test_a_writer_whose_lock_was_lost_publishes_nothing_that_a_prune_may_have_taken(base, write):
@@ -154,9 +126,9 @@ def test_a_writer_whose_lock_was_lost_publishes_nothing_that_a_prune_may_have_ta
 
     def lose_lock_and_be_pruned(stage, done, _):
         if stage == "Indexing documents" and done:
-            with base._database.connection() as connection:
+            with base.parts.database.connection() as connection:
                 connection.execute("SELECT pg_terminate_backend(pid, 5000) FROM pg_locks WHERE locktype = 'advisory'")
-                base._view(base._active()).vectors.drop_unused(connection)
+                base.readers.at(None).view.vectors.drop_unused(connection)
 
     with pytest.raises(UnavailableError, match="Run the command again"):
         base.add(path := write("b.txt", "The seal is rubber."), progress=lose_lock_and_be_pruned)
@@ -178,10 +150,15 @@ def test_a_killed_add_leaves_the_old_release_and_the_same_command_finishes(base,
         pdf.prose(100).text(55, 300, f"Station {page} pumps {page * 37} litres.").page()
     command = [*IBID, "add", write("new.pdf", pdf.bytes()), "--base", base.folder]
     chance = random.Random(7)
+
+    def chunk_sets():
+        with base.parts.database.connection() as connection:
+            return len(chunks.postings_sizes(connection, [1, 2, 3]))
+
     stages = [
         lambda: len(list((base.folder / "blobs").glob("*/*"))) > 3,
         lambda: list((base.folder / "cache/parses").glob("*/*.json")),
-        lambda: len(base._database.run("postings", ids=[1, 2, 3])) > 1,
+        lambda: chunk_sets() > 1,
     ]
     for reached in stages:
         process = subprocess.Popen(command)
@@ -196,16 +173,16 @@ def test_a_killed_add_leaves_the_old_release_and_the_same_command_finishes(base,
     assert (report["release"], report["parsed"]) == ("r2", 0) and base.verify().ok
 
 
-def test_segments_of_any_size_rank_alike_and_open_releases_share_their_files(base, write, monkeypatch):
-    monkeypatch.setattr(base, "_workers", InProcess)
-    base.add([write(f"{n}.txt", f"The limit of pump {n} is {n % 3} bar." + " Pump." * n) for n in range(9)])
-    expected = hits(base, "pump limit 2 bar")
+def test_segments_of_any_size_rank_alike_and_open_releases_share_their_files(quick, open_base, write, monkeypatch):
+    quick.add([write(f"{n}.txt", f"The limit of pump {n} is {n % 3} bar." + " Pump." * n) for n in range(9)])
+    expected = hits(quick, "pump limit 2 bar")
     monkeypatch.setattr("ibid.index.segments.MAX_BYTES", 5000)
-    base._open_view.cache_clear()
-    assert hits(base, "pump limit 2 bar") == expected
-    before = base._view(base._active()).bm25._segments
-    base.remove("4.txt")
-    assert len(before) > 3 and len(set(before) - set(base._view(base._active()).bm25._segments)) == 1
+    again = open_base("base")
+    assert hits(again, "pump limit 2 bar") == expected
+    before = again.readers.at(None).view.bm25.segments
+    again.remove("4.txt")
+    assert len(before) > 3
+    assert len(set(before) - set(again.readers.at(None).view.bm25.segments)) == 1
 
 
 def test_ctrl_c_ends_an_add_whose_files_still_wait_for_a_worker(base, write):

@@ -28,7 +28,7 @@ def standard(year, volts):
 
 
 @pytest.fixture(scope="module")
-def library(tmp_path_factory, sample_base):
+def library(tmp_path_factory, models):
     """Files whose names say nothing."""
     folder = tmp_path_factory.mktemp("library")
     contents = [
@@ -41,8 +41,7 @@ def library(tmp_path_factory, sample_base):
     ]
     for number, content in enumerate(contents, 1):
         (folder / f"{number:03}.md").write_text(content)
-    with KnowledgeBase(folder / ".ibid", create=True) as base:
-        base._models = sample_base._models
+    with KnowledgeBase(folder / ".ibid", create=True, models=models) as base:
         base.add(folder)
         yield base
 
@@ -101,10 +100,10 @@ def test_a_filter_returns_k_hits_whenever_k_match(sample_base, monkeypatch, exac
 
 
 def test_hnsw_finds_what_the_exact_scan_finds(sample_base, monkeypatch):
-    view = sample_base._view(sample_base._release(None))
+    view = sample_base.readers.at(None).view
     monkeypatch.setattr("ibid.store.vectors.INDEXED_FROM", 0)
-    index_vectors(sample_base._database, view.release.config)
-    query = sample_base._models.embedder(view.release.config.profile.embedder).embed(["现金流"], queries=True)[0]
+    index_vectors(sample_base.parts.database, view.release.config)
+    query = sample_base.parts.models.embedder(view.release.config.profile.embedder).embed(["现金流"], queries=True)[0]
     found = [sorted(view.vectors.nearest(query, view.chunk_sets[:2], 5, scan)) for scan in get_args(Scan)]
     assert found[0] == found[1] == found[2] and len(found[0]) == 5
 

@@ -3,6 +3,7 @@ import io
 import re
 import socket
 import threading
+from datetime import timedelta
 from types import SimpleNamespace
 
 import httpx
@@ -139,11 +140,25 @@ def test_a_token_is_stored_as_a_hash_and_ends_when_revoked(server, sample_base):
     def status():
         return httpx.get(f"{server.url}/v1/documents", headers={"Authorization": f"Bearer {token}"}).status_code
 
-    with sample_base._database.connection() as connection:
+    with sample_base.parts.database.connection() as connection:
         assert token[5:] not in str(connection.execute("SELECT * FROM tokens").fetchall())
     assert status() == 200
     sample_base.revoke_token("short-lived")
     assert status() == 401
+
+
+def test_a_sign_in_link_works_once_and_soon_and_is_no_token(server, sample_base):
+    def path(**options):
+        return sample_base.sign_in_link(**options).removeprefix(sample_base.settings.base_url)
+
+    link = path()
+    as_token = {"Authorization": f"Bearer {link.partition('=')[2]}"}
+    assert httpx.get(f"{server.url}/v1/documents", headers=as_token).status_code == 401
+    with httpx.Client(base_url=server.url) as browser:
+        assert browser.get(link).status_code == 303
+        assert browser.get("/v1/token").json()["scope"] == "admin"
+    for spent in (link, path(lifetime=timedelta(0))):
+        assert httpx.get(server.url + spent).status_code == 401
 
 
 def test_a_server_prints_a_first_link_and_follows_switches_without_a_failure(base, write, tmp_path):
@@ -153,7 +168,7 @@ def test_a_server_prints_a_first_link_and_follows_switches_without_a_failure(bas
     with serving(base.folder, tmp_path / "log") as url, httpx.Client(base_url=url, timeout=60) as http:
         link = re.search(r"http\S+signin\S+", (tmp_path / "log").read_text())[0]
         assert http.get(link, follow_redirects=True).status_code == http.get("/v1/releases").status_code == 200
-        http.headers["Authorization"] = f"Bearer {link.partition('=')[2]}"
+        http.headers["Authorization"] = f"Bearer {base.create_token('t')}"
 
         def ask():
             while not done.is_set():

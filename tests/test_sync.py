@@ -10,15 +10,11 @@ from ibid.ingest.sources.download import provenance
 from ibid.ingest.sources.rules import rule_for
 from ibid.settings import Rule
 from tests import offices
-from tests.support import Pdf, ibid
+from tests.support import Pdf, ibid, with_settings
 
 
 def listed(base):
     return {document.name: document for document in base.list_documents().documents}
-
-
-def with_settings(base, **settings):
-    base.settings = base.settings.model_copy(update=settings)
 
 
 def test_new_changed_moved_and_deleted_files_make_one_release(base, write, tmp_path):

@@ -16,10 +16,8 @@ STORED = Path(__file__).with_name("stored")
 
 
 @pytest.fixture
-def other(tmp_path, sample_base):
-    with KnowledgeBase(tmp_path / "另一个 base", create=True) as fresh:
-        fresh._models = sample_base._models
-        yield fresh
+def other(open_base):
+    return open_base("另一个 base")
 
 
 def test_a_bundle_serves_the_same_hits_with_its_own_models_and_without_mineru_or_torch(sample_base, tmp_path):
@@ -36,8 +34,7 @@ def test_a_bundle_serves_the_same_hits_with_its_own_models_and_without_mineru_or
     imported += (tmp_path / "log").read_text()
     assert " uvicorn\n" in imported
     assert not [word for word in (" mineru\n", " docvortex\n", " torch\n", "Preparing") if word in imported]
-    with KnowledgeBase(tmp_path / "server") as server:
-        server._models = sample_base._models
+    with KnowledgeBase(tmp_path / "server", models=sample_base.parts.models) as server:
         assert all(hits(server, question) == hits(sample_base, question) for question in ("capex", "营收", "5.2.1"))
         assert server.verify().ok and server.get_page_image("example-pumps-2024.pdf", 3).startswith(b"\x89PNG")
         with pytest.raises(ForbiddenError, match="fed by bundles"):
@@ -139,6 +136,6 @@ def test_a_purged_document_is_in_no_file_and_its_releases_numbers_are_not_used_a
 
 def test_the_doctor_names_what_is_broken(base, write):
     base.add(write("a.txt", "The casing is blue."))
-    base._blobs.location(base.list_documents().documents[0].sha256).unlink()
+    base.parts.home.blobs.location(base.list_documents().documents[0].sha256).unlink()
     failed = [check for check in ibid("doctor", "--base", base.folder, "--json", code=1) if not check["ok"]]
     assert [check["name"] for check in failed] == ["release"] and "Add the file again" in failed[0]["detail"]

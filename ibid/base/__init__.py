@@ -1,24 +1,441 @@
-"""KnowledgeBase: what can be done with a base, and who may see what."""
+"""KnowledgeBase: all that can be done with a base. Each method hands its principal to the part that does it."""
 
-from ibid.base.access import Access
-from ibid.base.backups import Backups
-from ibid.base.bundles import Bundles
-from ibid.base.checking import Checking
-from ibid.base.jobs import Jobs
-from ibid.base.reviewing import Reviewing
-from ibid.base.syncing import Syncing
+import copy
+import os
+import weakref
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
+from datetime import timedelta
+from functools import wraps
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Any, Concatenate, ParamSpec, Self, TypeVar
+
+from ibid.access import tokens
+from ibid.access.placing import Naming, clean_facts
+from ibid.access.policy import Principal
+from ibid.access.tokens import DEFAULT_LIFETIME, LINK_LIFETIME
+from ibid.base import adding, backups, jobs, reparsing, status, syncing
+from ibid.base.adding import Paths, choice_of
+from ibid.base.batch import AddReport
+from ibid.base.parts import Parts
+from ibid.base.status import BaseStatus
+from ibid.base.syncing import SyncReport
+from ibid.base.upgrading import note_rules
+from ibid.catalog import audit
+from ibid.catalog import tokens as stored_tokens
+from ibid.catalog.audit import AuditRecord
+from ibid.catalog.jobs import JobInfo
+from ibid.catalog.tokens import Scope, Token
+from ibid.document import Facts
+from ibid.errors import IbidError, UsageError
+from ibid.ingest.workers import Workers
+from ibid.models.loading import Models
+from ibid.read import listing, passages, pictures, review, searching, tables
+from ibid.read.operations import validated
+from ibid.read.reader import Readers
+from ibid.releases import bundles, pruning, switching, verifying
+from ibid.releases.canonicals import Canonicals
+from ibid.releases.draft import Change
+from ibid.releases.edits import Remove, SetFacts
+from ibid.releases.opened import OpenReleases
+from ibid.releases.pruning import Pruned
+from ibid.releases.reports import Published
+from ibid.releases.review import NewText, Reviewed, Revise, review_by
+from ibid.releases.targets import Expected
+from ibid.releases.verifying import Verdict
+from ibid.search.results import Query, SearchResult
+from ibid.settings import Progress, Settings, silently
 from ibid.store import queue
+from ibid.store.home import Home, locate
+from ibid.text import printable
+
+AnyPath = str | os.PathLike[str]
+Parameters = ParamSpec("Parameters")
+Answer = TypeVar("Answer")
 
 
-class KnowledgeBase(Checking, Jobs, Syncing, Reviewing, Backups, Bundles, Access):
-    """A base, opened. It can be shared between threads; close it, or use it in a `with` block."""
+def _reading(
+    operation: Callable[Concatenate[Readers, Parameters], Answer],
+) -> Callable[Concatenate["KnowledgeBase", Parameters], Answer]:
+    """A reader operation as a method."""
 
-    def work(self) -> None:
-        """Run the jobs of uploads, for ever."""
-        queue.work(self._database, self.run_job)
+    @wraps(operation)
+    def method(base: "KnowledgeBase", /, *arguments: Parameters.args, **options: Parameters.kwargs) -> Answer:
+        return operation(base.readers, *arguments, **options)
+
+    return method
+
+
+class KnowledgeBase:
+    """A base, opened. It can be shared between threads; close it, or use it in a `with` block.
+
+    A write that names an `expected_…` version, parse, text or release raises ConflictError if that has changed.
+    """
+
+    def __init__(
+        self,
+        folder: AnyPath | None = None,
+        *,
+        create: bool = False,
+        models: Models | None = None,
+        workers: Callable[[Settings], Workers] = Workers.of,
+    ) -> None:
+        """`folder` defaults to IBID_BASE, or the nearest `.ibid`. Bases can share their loaded `models`."""
+        home = Home(locate(folder), create=create)
+        self._closer = weakref.finalize(self, home.close)
+        self.folder, self._principal = home.folder, Principal.owner()
+        self._parts = Parts(
+            home, home.settings, models or Models(home.settings), Canonicals(home.blobs), OpenReleases(home), workers
+        )
+        note_rules(self._parts)
+
+    def close(self) -> None:
+        self._closer()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    @property
+    def settings(self) -> Settings:
+        return self._parts.settings
+
+    @settings.setter
+    def settings(self, settings: Settings) -> None:
+        self._parts = replace(self._parts, settings=settings)
+
+    @property
+    def parts(self) -> Parts:
+        """Its insides, for benchmarks and tests. They know no principal, and may change in any version."""
+        self._principal.require("admin")
+        return self._parts
+
+    @contextmanager
+    def on_ray(self, address: str) -> Iterator[Self]:
+        """The same base, which parses and embeds documents on a Ray cluster."""
+        if not find_spec("ray"):
+            raise UsageError("Ray is not installed. Install ibid with its extra `ray`, here and on every node.")
+        from ibid.spread.cluster import connected
+
+        spread = copy.copy(self)
+        with connected(address, self.settings) as cluster:
+            spread._parts = replace(self._parts, workers=lambda _: cluster.workers(), helpers=cluster)
+            yield spread
+
+    # Who acts
+
+    @property
+    def principal(self) -> Principal:
+        return self._principal
+
+    @property
+    def actor(self) -> str:
+        return self._principal.name
+
+    def restricted_to(self, collections: Iterable[str] | None, *, actor: str | None = None) -> Self:
+        """The same base, in which only the documents of these collections exist, acting in somebody's name."""
+        return self._as(self._principal.narrowed([collections] if isinstance(collections, str) else collections, actor))
+
+    def with_token(self, token: Token) -> Self:
+        """The same base, as the holder of that token has it."""
+        return self._as(self._principal.holding(token))
+
+    def _as(self, principal: Principal) -> Self:
+        other = copy.copy(self)
+        other._principal = principal
+        return other
+
+    # Reading
+
+    @property
+    def readers(self) -> Readers:
+        """What the reader operations take."""
+        return self._parts.readers(self._principal)
+
+    def search(self, query: str | Query, **options: Any) -> SearchResult:
+        """The options are the fields of `Query`: k, documents, where, per_document, release, rerank, explain."""
+        asked = query if isinstance(query, Query) else validated(Query, {"query": printable(query), **options})
+        return searching.search_knowledge(self.readers, asked)
+
+    search_knowledge = search
+
+    def search_document(self, document: str, query: str, **options: Any) -> SearchResult:
+        return self.search(query, documents=[document], **options)
+
+    list_documents = _reading(listing.list_documents)
+    document = _reading(listing.get_document)
+    releases = _reading(listing.list_releases)
+    diff = _reading(listing.diff_releases)
+    list_sections = _reading(passages.list_sections)
+    read_section = _reading(passages.read_section)
+    get_page_content = _reading(passages.get_page_content)
+    get_markdown = _reading(passages.get_markdown)
+    list_tables = _reading(tables.list_tables)
+    get_table = _reading(tables.get_table)
+    list_figures = _reading(pictures.list_figures)
+    get_figure = _reading(pictures.get_figure)
+    get_page_image = _reading(pictures.get_page_image)
+    verify_quote = _reading(searching.verify_quote)
+    get_hit = _reading(searching.get_hit)
+    get_hit_page = _reading(searching.get_hit_page)
+    evaluate = _reading(searching.evaluate)
+    findings = _reading(review.list_findings)
+    review_page = _reading(review.get_review_page)
+    review_image = _reading(review.get_review_image)
+    hit_url = _reading(Readers.hit_url)
+
+    def open_active(self) -> None:
+        if active := self._parts.releases.active():
+            self._parts.releases.view(active)
+
+    def warm_up(self) -> None:
+        """Load the active release and its models, so that the first search is as quick as the others."""
+        if self._parts.releases.active():
+            self.search("report", k=1)
+
+    def status(self) -> BaseStatus:
+        return status.status(self._parts, self._principal)
 
     def measures(self) -> dict[str, int]:
         """The active release's number and size, and how many jobs are in each state."""
-        active = self._active()
-        jobs = {f"jobs_{state}": count for state, count in self._database.run("count_jobs")}
-        return {"release": active.number if active else 0, "documents": len(active.entries) if active else 0} | jobs
+        return status.measures(self._parts, self._principal)
+
+    # Changing documents
+
+    def add(
+        self,
+        paths: Paths,
+        *,
+        parser: str | None = None,
+        tier: str | None = None,
+        collections: Sequence[str] = (),
+        facts: Facts | None = None,
+        publish: bool = True,
+        progress: Progress = silently,
+    ) -> AddReport:
+        """Parse, check and publish files, folders and URLs. A file that fails or is held does not stop the others."""
+        naming, asked = Naming.of(facts, collections), choice_of(parser, tier)
+        return adding.add(self._parts, self._principal, paths, naming, asked, publish=publish, progress=progress)
+
+    def sync(
+        self, folder: AnyPath, *, dry_run: bool = False, allow_removals: bool = False, progress: Progress = silently
+    ) -> SyncReport:
+        """Take in what has changed in a folder, in one release.
+
+        It stops before it removes a whole subfolder or more than half of the documents, unless `allow_removals`.
+        """
+        root = Path(folder).expanduser().resolve()
+        return syncing.sync(
+            self._parts, self._principal, root, dry_run=dry_run, allow_removals=allow_removals, progress=progress
+        )
+
+    def watch(
+        self, folder: AnyPath, *, settle: float = syncing.SETTLE, allow_removals: bool = False
+    ) -> Iterator[SyncReport | IbidError]:
+        """Sync whenever something has changed, for ever."""
+        root = Path(folder).expanduser().resolve()
+        return syncing.watch(self._parts, self._principal, root, settle=settle, allow_removals=allow_removals)
+
+    def reparse(
+        self,
+        document: str | None = None,
+        *,
+        parser: str | None = None,
+        tier: str | None = None,
+        progress: Progress = silently,
+    ) -> AddReport:
+        """Parse again what is stale. With a parser or tier and no document, the base is pinned to that anew."""
+        return reparsing.reparse(self._parts, self._principal, document, choice_of(parser, tier), progress)
+
+    def remove(
+        self,
+        documents: str | Sequence[str],
+        *,
+        expected_version: int | None = None,
+        expected_release: str | None = None,
+    ) -> Published:
+        """Publish a release without them. A name means a file's waiting version where it has one."""
+        expected = Expected(expected_release, expected_version)
+        return self._publish(Remove([documents] if isinstance(documents, str) else list(documents), expected), expected)
+
+    def set_facts(
+        self, document: str, facts: Facts, *, expected_version: int | None = None, expected_release: str | None = None
+    ) -> Published:
+        """Override facts; an empty value removes one. `collection` moves the document."""
+        naming, expected = Naming.of(facts), Expected(expected_release, expected_version)
+        names_none = "collection" in clean_facts(facts) and not naming.collections
+        return self._publish(SetFacts(document, naming, names_none, expected), expected)
+
+    def correct(
+        self,
+        document: str,
+        target: str,
+        text: str,
+        *,
+        reason: str,
+        row: int | None = None,
+        column: int | None = None,
+        by: str | None = None,
+        expected_text: str | None = None,
+        expected_version: int | None = None,
+        expected_parse: str | None = None,
+        expected_release: str | None = None,
+    ) -> Reviewed:
+        """Give a block new text, or the cell of a table at `row` and `column`, which count from 1."""
+        if (row is None) != (column is None):
+            raise UsageError("A cell needs both its row and its column.")
+        new = NewText(target, None if row is None or column is None else (row, column), text, expected_text)
+        expected = Expected(expected_release, expected_version, expected_parse)
+        return self._revise(Revise(document, new, review_by(by or self.actor, reason), expected))
+
+    def accept(
+        self,
+        document: str,
+        findings: Sequence[str],
+        *,
+        reason: str,
+        by: str | None = None,
+        expected_version: int | None = None,
+        expected_parse: str | None = None,
+        expected_release: str | None = None,
+    ) -> Reviewed:
+        """Pass findings. A held file is published once no finding holds it."""
+        names = [findings] if isinstance(findings, str) else list(findings)
+        expected = Expected(expected_release, expected_version, expected_parse)
+        return self._revise(Revise(document, names, review_by(by or self.actor, reason), expected))
+
+    def _publish(self, change: Change, expected: Expected) -> Published:
+        return self._parts.publisher.publish(self._principal, change, expected=expected).published
+
+    def _revise(self, change: Revise) -> Reviewed:
+        result = self._parts.publisher.publish(self._principal, change, expected=change.expected)
+        holds = sum(file.content.holds for file in result.files.values() if file.content)
+        return Reviewed(**dict(result.published), holds=holds)
+
+    # Uploads
+
+    def submit(
+        self,
+        file: Path,
+        *,
+        collections: Sequence[str] = (),
+        facts: Facts | None = None,
+        document: str | None = None,
+        expected_version: int | None = None,
+    ) -> JobInfo:
+        """Queue a file, as the next version of `document`, or else of the one document of its name."""
+        if "collection" in clean_facts(facts or {}):
+            raise UsageError("Name collections in the field `collection`, not among the facts.")
+        naming, expected = Naming.of(facts, collections), Expected(version=expected_version)
+        return jobs.submit(self._parts, self._principal, Path(file), naming, document, expected)
+
+    def jobs(self) -> list[JobInfo]:
+        """The newest first."""
+        return jobs.listed(self._parts, self._principal)
+
+    def job(self, job: str) -> JobInfo:
+        return jobs.find(self._parts, self._principal, job)
+
+    def cancel_job(self, job: str) -> JobInfo:
+        return jobs.cancel(self._parts, self._principal, job)
+
+    def run_job(self, job: str) -> None:
+        """What a worker does."""
+        jobs.run(self.parts, job)
+
+    def work(self) -> None:
+        """Run the jobs of uploads, for ever."""
+        queue.work(self.parts.database, self.run_job)
+
+    # Releases and upkeep
+
+    def build(self, profile: str | None = None, *, progress: Progress = silently) -> Published:
+        """Publish what is staged, with today's glossary and labels, and with other models if a profile is named."""
+        return reparsing.build(self._parts, self._principal, profile, progress)
+
+    def switch(self, release: str | None = None, *, expected_release: str | None = None) -> Published:
+        """Serve that release, or else the one that was active before, and say whose access that has changed."""
+        return switching.switch(self._parts.publisher, self._principal, release, Expected(expected_release))
+
+    def activate(self, release: str, *, expected_release: str | None = None) -> str:
+        return str(self.switch(release, expected_release=expected_release).release)
+
+    def rollback(self, *, expected_release: str | None = None) -> str:
+        """Go back to the release that was active before this one."""
+        return str(self.switch(expected_release=expected_release).release)
+
+    def verify(self, release: str | None = None) -> Verdict:
+        """Check every hash, and that the chunks, terms and vectors are those of the documents."""
+        parts = self.parts
+        return verifying.verify(parts.home, parts.canonicals, parts.releases.named(release).number)
+
+    def prune(self, keep: int = 10, *, dry_run: bool = False) -> Pruned:
+        """Keep the active release and the `keep` newest. It waits for any writer to finish."""
+        return pruning.prune(self._parts.publisher, self._principal, keep, dry_run=dry_run)
+
+    def purge(self, document: str, *, dry_run: bool = False) -> Pruned:
+        """Erase every version of a document. Each release that lists one goes with it."""
+        return pruning.purge(self._parts.publisher, self._principal, document, dry_run=dry_run)
+
+    def export_release(self, release: str, file: AnyPath, *, since: str | None = None, models: bool = False) -> None:
+        """`since` leaves out what that release has. With `models`, the server needs no model hub."""
+        bundles.export_release(self._parts.publisher, self._principal, release, Path(file), since, models=models)
+
+    def import_release(self, file: AnyPath) -> Published:
+        """Check a bundle, index it beside the active release, try it, and switch to it."""
+        return bundles.import_release(self._parts.publisher, self._principal, Path(file))
+
+    def backup(self, file: AnyPath) -> None:
+        """Everything but the caches, as it is at one moment. Others may go on reading and writing."""
+        backups.backup(self._parts, self._principal, Path(file))
+
+    def restore(self, file: AnyPath) -> None:
+        """Fill this base, which must be empty. Open it again for the restored settings to apply."""
+        backups.restore(self._parts, self._principal, Path(file))
+
+    # Tokens and the audit log
+
+    def create_token(
+        self,
+        name: str,
+        *,
+        scope: Scope = "read",
+        collections: Sequence[str] | None = None,
+        lifetime: timedelta | None = DEFAULT_LIFETIME,
+    ) -> str:
+        """Without `collections` a token sees all of them; with no `lifetime` it never expires."""
+        with self._parts.database.transaction() as connection:
+            return tokens.create(connection, self._principal, name, scope, collections, lifetime)
+
+    def tokens(self) -> list[Token]:
+        with self.parts.database.connection() as connection:
+            return stored_tokens.every(connection)
+
+    def revoke_token(self, name: str) -> None:
+        with self._parts.database.transaction() as connection:
+            tokens.revoke(connection, self._principal, name)
+
+    def valid_token(self, secret: str) -> Token | None:
+        with self._parts.database.connection() as connection:
+            return tokens.valid(connection, secret)
+
+    def sign_in_link(self, *, lifetime: timedelta = LINK_LIFETIME) -> str:
+        """A link that signs one browser in as an admin, once."""
+        with self._parts.database.transaction() as connection:
+            return (
+                f"{self.settings.base_url}/signin?code={tokens.create_sign_in(connection, self._principal, lifetime)}"
+            )
+
+    def sign_in(self, code: str) -> str | None:
+        """The new token for a link's code, unless that is used or too old."""
+        with self._parts.database.transaction() as connection:
+            return tokens.sign_in(connection, code)
+
+    def audit_log(self, limit: int = 100) -> list[AuditRecord]:
+        """The newest first."""
+        with self.parts.database.connection() as connection:
+            return audit.newest(connection, limit)

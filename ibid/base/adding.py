@@ -1,165 +1,129 @@
-"""Adding files to a base, and parsing its documents again."""
+"""Adding files, folders and URLs."""
 
 import os
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
+from pathlib import Path
 
-from psycopg.types.json import Jsonb
-
-from ibid.base.batch import AddReport, Batches, FileReport, Task
-from ibid.base.core import writes
-from ibid.base.parsing import Intake, check_tier, gathered
-from ibid.base.releasing import clean_facts
-from ibid.catalog.manifest import Addition, Entries, Entry
-from ibid.catalog.releases import Publisher
-from ibid.document import Facts, listed
+from ibid.access.placing import Naming
+from ibid.access.policy import Principal
+from ibid.base.batch import AddReport, Task, pin_parser, pinned_parser, run_batch
+from ibid.base.parts import Parts
+from ibid.base.planning import Plan, plan
+from ibid.catalog.manifest import Content, Parsed
 from ibid.errors import BadFileError
 from ibid.ingest.formats import EXTENSIONS, PAGED
-from ibid.ingest.pages import Source
-from ibid.ingest.parsers import Choice, Plan
-from ibid.ingest.parsers.saved import SavedOutput
-from ibid.ingest.pipeline import Job
+from ibid.ingest.intake import Intake, check_tier, gathered
+from ibid.ingest.parsers import Choice
+from ibid.ingest.sources.download import is_url
 from ibid.ingest.sources.files import Found
 from ibid.ingest.sources.rules import page_numbers, rule_for
-from ibid.settings import Progress, Rule, silently
+from ibid.releases.files import Arrival, TakeFiles
+from ibid.releases.reports import FileReport
+from ibid.settings import Progress, Rule
 
 Paths = str | os.PathLike[str] | Sequence[str | os.PathLike[str]]
-_NO_WISHES = Rule(path="*")
 
 
-class Adding(Batches):
-    def add(
-        self,
-        paths: Paths,
-        *,
-        parser: str | None = None,
-        tier: str | None = None,
-        collections: Sequence[str] = (),
-        facts: Facts | None = None,
-        publish: bool = True,
-        progress: Progress = silently,
-    ) -> AddReport:
-        """Parse, check and publish files, folders and URLs. A file that fails or is held does not stop the others."""
-        given = clean_facts(facts or {})
-        wishes = Rule(
-            path="*", parser=parser, tier=tier, collection=[*collections, *listed(given, "collection")], facts=given
-        )
-        asked = _choice(wishes)
-        with gathered([paths] if isinstance(paths, str | os.PathLike) else paths, self.settings, self.folder) as files:
-            check_tier(files, asked)
-            if all(file.skipped for file in files):
-                raise BadFileError(
-                    f"There is nothing to add: no file of a type that ibid reads ({' '.join(EXTENSIONS)})."
-                )
-            return self._add_files(self._ruled(files), "add", progress, wishes=wishes, publish=publish)
+def add(
+    parts: Parts,
+    principal: Principal,
+    paths: Paths,
+    naming: Naming,
+    asked: Choice | None,
+    *,
+    publish: bool,
+    progress: Progress,
+) -> AddReport:
+    parts.publisher.check_writable(principal)
+    if naming.collections:
+        principal.require_write(naming.collections)
+    given = [paths] if isinstance(paths, str | os.PathLike) else paths
+    with gathered(given, parts.settings, parts.home.folder) as found:
+        check_tier(found, asked)
+        if all(file.skipped for file in found):
+            raise BadFileError(f"There is nothing to add: no file of a type that ibid reads ({' '.join(EXTENSIONS)}).")
+        files = with_exclusions(found, parts.settings.rules)
+        local = (Path(path).expanduser() for path in given if not is_url(path))
+        folders = [Found(path.resolve(), named=True).label for path in local if path.is_dir()]
+        change = TakeFiles("add", (), naming, folders, publish=publish)
+        made = plan(parts, principal, change, list(filter(has_place, files)), None)
+        return carry_out(parts, principal, made, files, asked, progress)
 
-    def _ruled(self, files: list[Found]) -> list[Found]:
-        return [
-            replace(file, skipped="excluded by a rule in ibid.toml", excluded=True)
-            if rule_for(file.label, self.settings.rules).exclude
-            else file
-            for file in files
+
+def with_exclusions(files: list[Found], rules: Sequence[Rule]) -> list[Found]:
+    return [
+        replace(file, skipped="excluded by a rule in ibid.toml", excluded=True)
+        if rule_for(file.label, rules).exclude
+        else file
+        for file in files
+    ]
+
+
+def has_place(file: Found) -> bool:
+    """A mistyped path is nothing to remember."""
+    return not file.skipped and (not file.failed or bool(file.url) or os.path.lexists(file.path))
+
+
+def passed_over(files: Sequence[Found]) -> list[FileReport]:
+    return [
+        FileReport(path=file.label, status="skipped" if file.skipped else "failed", reason=file.skipped or file.failed)
+        for file in files
+        if not has_place(file)
+    ]
+
+
+def carry_out(
+    parts: Parts, principal: Principal, made: Plan, files: Sequence[Found], asked: Choice | None, progress: Progress
+) -> AddReport:
+    """`asked` overrides the rules."""
+    intake = parts.intake()
+    taken = {a.path: a for a in made.change.arrivals if not a.failure and made.takes_bytes(a)}
+    # What is wrong in a rule stops the command here, before any file is touched.
+    rules = {path: rule_for(path, parts.settings.rules) for path in taken}
+    wishes = {
+        path: (asked or choice_of(rule.parser, rule.tier), page_numbers(rule.pages)) for path, rule in rules.items()
+    }
+    if paged := [path for path in taken if made.identified[path].format in PAGED]:
+        pin_parser(parts, intake, asked or pinned_parser(parts))
+        for choice in {choice for path in paged if (choice := wishes[path][0])}:
+            intake.plan(choice)
+    pinned = pinned_parser(parts)
+    with parts.database.reusing():
+        preparations = {path: partial(_prepare, intake, made, taken[path], pinned, *wishes[path]) for path in taken}
+        batch = run_batch(parts, preparations, progress)
+        arrivals = [
+            replace(a, parsed=batch.parsed.get(a.path), failure=a.failure or batch.failures.get(a.path))
+            if made.takes_bytes(a)
+            else replace(a, failure=None)
+            for a in made.change.arrivals
         ]
-
-    def _skipped(self, files: list[Found]) -> list[FileReport]:
-        return [FileReport(path=file.label, status="skipped", reason=file.skipped) for file in files if file.skipped]
-
-    @writes
-    def _add_files(
-        self,
-        files: list[Found],
-        note: str,
-        progress: Progress,
-        *,
-        wishes: Rule = _NO_WISHES,
-        publish: bool = True,
-        gone: Collection[str] = (),
-    ) -> AddReport:
-        """`wishes` override the rules."""
-        intake, active = self._intake(), self._active()
-        published = {entry.content.identity: entry for entry in active.entries.values()} if active else {}
-        ruled = {file: rule_for(file.label, self.settings.rules) for file in files if not file.skipped}
-        if any(EXTENSIONS.get(file.path.suffix.lower()) in PAGED for file in ruled):
-            self._pin(intake, _choice(wishes) or self._pinned(), again=False)
-        pinned = self._pinned()
-
-        def preparation(file: Found, rule: Rule) -> Callable[[], Task]:
-            # What is wrong in a rule stops the command here, before any file is touched.
-            asked, pages = _choice(wishes) or _choice(rule), page_numbers(rule.pages)
-            facts = clean_facts(rule.facts) | wishes.facts
-            facts.pop("collection", None)
-            if asked and EXTENSIONS.get(file.path.suffix.lower()) in PAGED:
-                intake.plan(asked)
-
-            def prepare() -> Task:
-                job = intake.job(intake.source(file), asked or pinned, beside=None if asked else file.path, pages=pages)
-                old = published.get(job.source.sha256)
-                # What is in the release stays as it was parsed until somebody asks for something else.
-                wish = asked or (job.plan and not job.plan.choice) or (old and old.content.page_range != job.pages)
-                settled = old if old and (old.content.parse == job.key or not wish) else None
-                named = _collections(wishes)
-                return Task(file.name, job, settled, facts, named or _collections(rule), exclusive=not named)
-
-            return prepare
-
-        tasks = {file.label: preparation(file, rule) for file, rule in ruled.items()}
-        report = self._run_batch(tasks, note, progress, publish=publish, gone=gone)
-        return report.model_copy(update={"files": report.files + self._skipped(files)})
-
-    @writes
-    def reparse(
-        self,
-        document: str | None = None,
-        *,
-        parser: str | None = None,
-        tier: str | None = None,
-        progress: Progress = silently,
-    ) -> AddReport:
-        """Parse again what is stale. With a parser or tier and no document, the base is pinned to that anew."""
-        release, intake = self._release(None), self._intake()
-        asked = Choice.of(parser, tier) if parser or tier else None
-        if asked and not document:
-            self._pin(intake, asked, again=True)
-
-        def prepare(entry: Entry) -> Task:
-            job, fell_back = self._job_for(entry, intake, asked), entry.content.parser and entry.content.parser.note
-            return Task(entry.name, job, entry if job.key == entry.content.parse and not fell_back else None)
-
-        def still_there(addition: Addition, entries: Entries, _: Publisher) -> bool:
-            entry = entries.get(chosen[addition.path].id)
-            return (
-                entry is not None and entry.content.sha256 == addition.content.sha256 and addition.path in entry.paths
-            )
-
-        chosen = {e.paths[0]: e for e in ([self._entry(document, release)] if document else self._visible(release))}
-        tasks = {path: partial(prepare, entry) for path, entry in chosen.items()}
-        return self._run_batch(tasks, "reparse", progress, still_wanted=still_there)
-
-    def _pinned(self) -> Choice:
-        return Choice.model_validate(self._database.run("base")[0][1] or {})
-
-    def _pin(self, intake: Intake, choice: Choice, *, again: bool) -> None:
-        resolved = intake.plan(choice).choice or choice
-        self._database.run("pin_parser", parser=Jsonb(resolved.model_dump()), again=again)
-
-    def _job_for(self, entry: Entry, intake: Intake, asked: Choice | None = None) -> Job:
-        """The job that would parse a published document today."""
-        content = entry.content
-        source = Source(content.sha256, content.format, self._blobs, self._home.cache)
-        if content.layout and not asked:
-            saved = SavedOutput.from_bytes(self._blobs.read(content.layout))
-            return Job(source, Plan(None, (saved,)), content.page_range, content.realm)
-        job = intake.job(source, asked or Choice.model_validate(content.asked or {}), pages=content.page_range)
-        return replace(job, realm=content.realm)
+        result = parts.publisher.publish(principal, replace(made.change, arrivals=arrivals), progress=progress)
+        reports = [result.files[arrival.path].report(arrival.path, parts.canonicals) for arrival in arrivals]
+    return batch.report(result, reports + passed_over(files), counted=principal.unrestricted)
 
 
-def _choice(rule: Rule) -> Choice | None:
-    return Choice.of(rule.parser, rule.tier) if rule.parser or rule.tier else None
+def choice_of(parser: str | None, tier: str | None) -> Choice | None:
+    return Choice.of(parser, tier) if parser or tier else None
 
 
-def _collections(rule: Rule) -> list[str]:
-    names = listed(clean_facts(rule.facts), "collection") + (
-        [rule.collection] if isinstance(rule.collection, str) else rule.collection
-    )
-    return sorted({name.strip() for name in names} - {""})
+def _prepare(
+    intake: Intake, made: Plan, arrival: Arrival, pinned: Choice, asked: Choice | None, pages: tuple[int, ...] | None
+) -> Task | Parsed | None:
+    file = made.identified[arrival.path]
+    job = intake.job(intake.source(file), asked or pinned, beside=None if asked else file.path, pages=pages)
+
+    def stands(content: Content) -> bool:
+        """What the base has stays as it was parsed, until somebody asks for something else."""
+        has_saved_output = job.plan and not job.plan.choice
+        is_wished = asked or has_saved_output or content.page_range != job.pages
+        is_same = content.sha256 == file.sha256 and (content.parse == job.key or not is_wished)
+        return is_same and not intake.blobs.fault(content.canonical)
+
+    queued, latest = made.waiting_for(arrival), made.latest(arrival)
+    if queued and not queued.parsed.content.holds and stands(queued.parsed.content):
+        return queued.parsed
+    if latest and stands(latest.content):
+        return None if made.listing(arrival.planned) else Parsed.of(latest)
+    return Task(arrival.name, job)

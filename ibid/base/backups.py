@@ -1,45 +1,47 @@
 """A whole base in one file, and back."""
 
-import os
 import re
+from dataclasses import replace
 from pathlib import Path
 
-from ibid.base.pruning import Pruning
+from ibid.access.policy import Principal
+from ibid.base.parts import Parts
+from ibid.base.upgrading import note_rules
+from ibid.catalog import state
 from ibid.errors import UsageError
-from ibid.settings import decode
+from ibid.releases.pruning import needed_blobs
+from ibid.settings import decode, load_settings
 from ibid.store import archive, dump
-from ibid.store.database import run
 
 _SETTINGS_FILES = ("ibid.toml", "glossary.toml", "labels.toml")
 
 
-class Backups(Pruning):
-    def backup(self, file: str | os.PathLike[str]) -> None:
-        """Everything but the caches, as it is at one moment. Others may go on reading and writing."""
-        with self._database.reusing(), archive.writing(Path(file), "backup") as backup:
-            with self._database.transaction() as connection:
-                run(connection, "one_snapshot")
-                dump.dump(connection, backup)
-                needed = self._needed_blobs(connection)
-            for blob in sorted(needed):
-                backup.add(f"blobs/{blob}", self._blobs.pieces(blob))
-            for name in _SETTINGS_FILES:
-                if (path := self.folder / name).exists():
-                    # The restored base must not write into this one's stores.
-                    backup.add(
-                        f"settings/{name}",
-                        re.sub(r"(?m)^\s*[\"']?(?:database|blob)_url\b.*", "", decode(path.read_bytes())).encode(),
-                    )
+def backup(parts: Parts, principal: Principal, file: Path) -> None:
+    principal.require("admin")
+    with parts.database.reusing(), archive.writing(file, "backup") as written:
+        with parts.database.snapshot() as connection:
+            dump.dump(connection, written)
+            needed = needed_blobs(connection, parts.canonicals)
+        for blob in sorted(needed):
+            written.add(f"blobs/{blob}", parts.home.blobs.pieces(blob))
+        for name in _SETTINGS_FILES:
+            if (path := parts.home.folder / name).exists():
+                # The restored base must not write into this one's stores.
+                text = re.sub(r"(?m)^\s*[\"']?(?:database|blob)_url\b.*", "", decode(path.read_bytes()))
+                written.add(f"settings/{name}", text.encode())
 
-    def restore(self, file: str | os.PathLike[str]) -> None:
-        """Fill this base, which must be empty. Open it again for the restored settings to apply."""
-        with archive.reading(Path(file), "backup", self.folder) as backup, self._database.alone():
-            if not self._database.run("is_unused")[0][0]:
-                raise UsageError(f"The base at {self.folder} is in use. Restore into a new folder, with --base.")
-            backup.copy_blobs(self._blobs)
-            for name in set(_SETTINGS_FILES).intersection(backup.names("settings")):
-                path, text = self.folder / name, backup.read(f"settings/{name}")
-                (
-                    path.with_name(f"{name}.restored") if path.exists() and path.read_bytes() != text else path
-                ).write_bytes(text)
-            dump.load(self._database, backup)
+
+def restore(parts: Parts, principal: Principal, file: Path) -> None:
+    principal.require("admin")
+    folder = parts.home.folder
+    with archive.reading(file, "backup", folder) as stored, parts.database.alone():
+        with parts.database.connection() as connection:
+            if not state.is_unused(connection):
+                raise UsageError(f"The base at {folder} is in use. Restore into a new folder, with --base.")
+        stored.copy_blobs(parts.home.blobs)
+        for name in set(_SETTINGS_FILES).intersection(stored.names("settings")):
+            path, text = folder / name, stored.read(f"settings/{name}")
+            is_in_the_way = path.exists() and path.read_bytes() != text
+            (path.with_name(f"{name}.restored") if is_in_the_way else path).write_bytes(text)
+        dump.load(parts.database, stored)
+    note_rules(replace(parts, settings=load_settings(folder)))

@@ -1,34 +1,24 @@
-"""A batch of files, from their bytes to one release. A file that fails or is held does not stop the others."""
+"""Parsing and indexing a batch of files, ahead of their release. One that fails does not stop the others."""
 
 import threading
 from collections import defaultdict
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Mapping
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass, field
-from typing import Literal
+from dataclasses import dataclass, field, replace
 
-from ibid.base.merging import Merging
-from ibid.base.parsing import Intake
-from ibid.base.releasing import Published
-from ibid.catalog.manifest import Addition, Content, Entries, Entry
-from ibid.catalog.releases import Publisher
-from ibid.document import Data, Document, Facts, Finding
+from ibid.base.parts import Parts
+from ibid.catalog import parses, state
+from ibid.catalog.manifest import Content, Parsed
+from ibid.document import Document
 from ibid.errors import BadFileError, StoreError, UnavailableError
 from ibid.ingest import pipeline
+from ibid.ingest.intake import Intake
+from ibid.ingest.parsers import Choice, Plan
 from ibid.ingest.parsers.saved import SavedOutput
 from ibid.ingest.workers import Workers
-from ibid.meaning.facts import read_facts
+from ibid.releases.publisher import Result
+from ibid.releases.reports import FileReport, Published
 from ibid.settings import Progress
-
-Status = Literal["added", "updated", "unchanged", "staged", "held", "failed", "skipped"]
-
-
-class FileReport(Data):
-    path: str
-    status: Status
-    document: str | None = None
-    reason: str | None = None
-    findings: list[Finding] = []
 
 
 class AddReport(Published):
@@ -44,150 +34,108 @@ class AddReport(Published):
 class Task:
     name: str
     job: pipeline.Job
-    settled: Entry | None = None  # whose parse stands, so that the job need not run
-    facts: Facts = field(default_factory=dict)
-    collections: list[str] = field(default_factory=list)
-    exclusive: bool = False
 
 
-@dataclass(frozen=True)
-class _Parsed:
-    addition: Addition
-    findings: list[Finding]
-    fresh: bool = False
+Preparation = Callable[[], Task | Parsed | None]
+"""Gives the work to be done for a file, or a parse that stands, or nothing if the published one does."""
 
 
-Wanted = Callable[[Addition, Entries, Publisher], bool]
+@dataclass
+class Batch:
+    parsed: dict[str, Parsed] = field(default_factory=dict)
+    failures: dict[str, str] = field(default_factory=dict)
+    fresh: set[str] = field(default_factory=set)
+    embedded: int = 0
+
+    def report(self, result: Result, files: list[FileReport], *, counted: bool) -> AddReport:
+        """Unless it is `counted`, it does not say how much work there was, which tells what others have added."""
+        work = {"embedded": (result.published.embedded + self.embedded) * counted, "parsed": len(self.fresh) * counted}
+        return AddReport(**dict(result.published) | work, files=files)
 
 
-class Batches(Merging):
-    def _intake(self) -> Intake:
-        return Intake(self.settings, self._blobs, self._home.cache)
+def run_batch(parts: Parts, preparations: Mapping[str, Preparation], progress: Progress) -> Batch:
+    config, batch = parts.publisher.config(), Batch()
+    parts.models.fetch(config.profile)  # before the hours of parsing, not after
+    one_at_a_time: dict[str, threading.Lock] = defaultdict(threading.Lock)
 
-    def _workers(self) -> Workers:
-        return self._ray.workers() if self._ray else Workers.of(self.settings)
+    def take(key: str) -> None:
+        try:
+            if isinstance(prepared := preparations[key](), Task):
+                with one_at_a_time[prepared.job.key]:
+                    batch.parsed[key], is_fresh = _parse(parts, prepared, workers, progress)
+                batch.fresh.update([key] * is_fresh)
+            elif prepared:
+                batch.parsed[key] = prepared
+        except UnavailableError:
+            raise
+        except (BadFileError, StoreError, OSError) as error:
+            batch.failures[key] = str(error)
+        finally:
+            progress("Reading files", 1, 0)
 
-    def _run_batch(
-        self,
-        tasks: Mapping[str, Callable[[], Task]],
-        note: str,
-        progress: Progress,
-        *,
-        publish: bool = True,
-        still_wanted: Wanted = lambda *_: True,
-        gone: Collection[str] = (),
-    ) -> AddReport:
-        """`tasks` prepares each path's task. `still_wanted` is asked under the lock: parsing takes a while."""
-        config = self._config(self._active())
-        self._models.fetch(config.profile)  # before the hours of parsing, not after
-        one_at_a_time: dict[str, threading.Lock] = defaultdict(threading.Lock)
-        reports: dict[str, FileReport] = {}
-
-        def take(path: str) -> _Parsed | None:
-            try:
-                task = tasks[path]()
-                with one_at_a_time[task.job.key]:
-                    return self._parse(path, task, workers, progress)
-            except UnavailableError:
-                raise
-            except (BadFileError, StoreError, OSError) as error:
-                reports[path] = FileReport(path=path, status="failed", reason=str(error))
-                return None
-            finally:
-                progress("Reading files", 1, 0)
-
-        progress("Reading files", 0, len(tasks))
-        # The workers are left first, so that an interruption does not wait for their tasks.
-        workers = self._workers()
-        with ThreadPoolExecutor(workers.count + 1) as threads, workers:
-            parsed = list(filter(None, threads.map(take, tasks)))
-        embedded = self._index_ahead(config, [p.addition for p in parsed if not p.addition.content.holds], progress)
-
-        def change(entries: Entries, publisher: Publisher) -> Entries:
-            waiting = {addition.path: addition for _, addition in self._pending(publisher.connection)}
-            moved = {waiting[path].content.identity: waiting[path] for path in gone if path in waiting}
-            reviewed = [entry for entry in entries.values() if entry.content.reviews]
-            ready = []
-            for item in parsed:
-                path = item.addition.path
-                if not still_wanted(item.addition, entries, publisher):
-                    reports[path] = FileReport(path=path, status="skipped", reason="it was removed meanwhile")
-                    continue
-                addition = self._with_reviews(
-                    item.addition, reviewed, waiting.get(path) or moved.get(item.addition.content.identity)
-                )
-                same = addition.content == item.addition.content
-                findings = item.findings if same else self._canonical(addition.content.canonical).findings
-                if addition.content.holds or not publish:
-                    self._set_aside(publisher.connection, addition)
-                    reports[path] = _report(path, "held" if addition.content.holds else "staged", None, findings)
-                else:
-                    ready.append((addition, findings))
-            after = self._merge(entries, publisher, [addition for addition, _ in ready], gone)
-            holder = {entry.content.identity: entry for entry in after.values()}
-            for addition, findings in ready:
-                entry = holder[addition.content.identity]
-                old = entries.get(entry.id)
-                status: Status = "added" if old is None else "unchanged" if old == entry else "updated"
-                reports[addition.path] = _report(addition.path, status, entry.id, findings)
-            return after
-
-        published = self._publish(change, f"{note} {len(parsed)} file(s)", progress=progress)
-        outcome = dict(published) | {"embedded": published.embedded + embedded}
-        return AddReport(**outcome, parsed=sum(item.fresh for item in parsed), files=[reports[path] for path in tasks])
-
-    def _parse(self, path: str, task: Task, workers: Workers, progress: Progress) -> _Parsed:
-        def addition(content: Content, facts: Facts) -> Addition:
-            return Addition(
-                path=path,
-                name=task.name,
-                content=content,
-                read_facts=facts,
-                set_facts=task.facts,
-                collections=task.collections,
-                exclusive=task.exclusive,
-            )
-
-        if task.settled and not self._blobs.fault(task.settled.content.canonical):
-            return _Parsed(addition(task.settled.content, task.settled.read_facts), [])
-        known = self._known_parse(task.job.key)
-        document = known or pipeline.run(task.job, workers, progress, self.settings.max_pages)
-        document = document.model_copy(update={"realm": task.job.realm})
-        content = self._content(document, task.job)
-        self._database.run("save_parse", key=task.job.key, source=document.sha256, canonical=content.canonical)
-        return _Parsed(addition(content, read_facts(document, task.name)), document.findings, fresh=not known)
-
-    def _known_parse(self, key: str) -> Document | None:
-        """An earlier result, unless it is damaged or came from a fallback: the first choice deserves another try."""
-        for (blob,) in self._database.run("parse", key=key):
-            if not self._blobs.fault(blob):
-                document = self._read_canonical(blob)
-                whole = not any(block.image and self._blobs.fault(block.image) for block in document.blocks)
-                return document if whole and not (document.parser and document.parser.note) else None
-        return None
-
-    def _content(self, document: Document, job: pipeline.Job) -> Content:
-        first = job.plan.chain[0] if job.plan else None
-        content = Content(
-            sha256=document.sha256,
-            format=document.format,
-            canonical="",
-            parse=job.key,
-            parser=document.parser,
-            asked=job.plan.choice.model_dump(mode="json") if job.plan and job.plan.choice else None,
-            layout=self._blobs.put(first.to_bytes()) if isinstance(first, SavedOutput) else None,
-            stages=document.stages,
-            pages=len(document.pages),
-            page_range=job.pages,
-            realm=job.realm,
-        )
-        return self._stored(document, content)
+    progress("Reading files", 0, len(preparations))
+    # The workers are left first, so that an interruption does not wait for their tasks.
+    workers = parts.workers(parts.settings)
+    with ThreadPoolExecutor(workers.count + 1) as threads, workers:
+        list(threads.map(take, preparations))
+    contents = (batch.parsed[key].content for key in preparations if key in batch.parsed)
+    batch.embedded = parts.publisher.index_ahead(config, (c.canonical for c in contents if not c.holds), progress)
+    return batch
 
 
-def _report(path: str, status: Status, document: str | None, findings: list[Finding]) -> FileReport:
-    unsettled = [finding for finding in findings if not finding.accepted and status != "unchanged"]
-    reason = None
-    if hold := next((finding for finding in unsettled if finding.severity == "hold"), None):
-        where = f"page {hold.page}: " if hold.page else ""
-        reason = f"{where}{hold.message} See `ibid findings`, then `ibid correct` or `ibid accept`."
-    return FileReport(path=path, status=status, document=document, reason=reason, findings=unsettled)
+def pinned_parser(parts: Parts) -> Choice:
+    with parts.database.connection() as connection:
+        return Choice.model_validate(state.read(connection).parser or {})
+
+
+def pin_parser(parts: Parts, intake: Intake, choice: Choice, *, again: bool = False) -> None:
+    resolved = intake.plan(choice).choice or choice
+    with parts.database.connection() as connection:
+        state.pin_parser(connection, resolved.model_dump(), again=again)
+
+
+def job_for(content: Content, intake: Intake, asked: Choice | None = None) -> pipeline.Job:
+    """The job that would parse a published document today."""
+    source = intake.stored(content.sha256, content.format)
+    if content.layout and not asked:
+        saved = SavedOutput.from_bytes(intake.blobs.read(content.layout))
+        return pipeline.Job(source, Plan(None, (saved,)), content.page_range, content.realm)
+    job = intake.job(source, asked or Choice.model_validate(content.asked or {}), pages=content.page_range)
+    return replace(job, realm=content.realm)
+
+
+def _parse(parts: Parts, task: Task, workers: Workers, progress: Progress) -> tuple[Parsed, bool]:
+    """With whether it had to be parsed."""
+    job, known = task.job, _known_parse(parts, task.job.key)
+    document = known or pipeline.run(job, workers, progress, parts.settings.max_pages)
+    first = job.plan.chain[0] if job.plan else None
+    content = Content(
+        sha256=document.sha256,
+        format=document.format,
+        canonical="",
+        parse=job.key,
+        parser=document.parser,
+        asked=job.plan.choice.model_dump(mode="json") if job.plan and job.plan.choice else None,
+        layout=parts.home.blobs.put(first.to_bytes()) if isinstance(first, SavedOutput) else None,
+        stages=document.stages,
+        pages=len(document.pages),
+        page_range=job.pages,
+        realm=job.realm,
+    )
+    parsed = parts.canonicals.stored(document, content, task.name)
+    with parts.database.connection() as connection:
+        parses.save(connection, job.key, document.sha256, parsed.content.canonical)
+    return parsed, not known
+
+
+def _known_parse(parts: Parts, key: str) -> Document | None:
+    """An earlier result, unless it is damaged or came from a fallback: the first choice deserves another try."""
+    blobs = parts.home.blobs
+    with parts.database.connection() as connection:
+        known = parses.canonicals(connection, [key])
+    for blob in known:
+        if not blobs.fault(blob):
+            document = parts.canonicals.read(blob)
+            whole = not any(block.image and blobs.fault(block.image) for block in document.blocks)
+            return document if whole and not (document.parser and document.parser.note) else None
+    return None

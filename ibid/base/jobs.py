@@ -2,23 +2,19 @@
 
 import secrets
 import threading
-from collections.abc import Sequence
-from dataclasses import replace
-from datetime import datetime, timedelta
 from pathlib import Path
-from typing import Literal
 
-from psycopg.types.json import Jsonb
-
-from ibid.base.adding import Adding
-from ibid.base.batch import Task
-from ibid.base.core import DEFAULT_COLLECTION, writes
-from ibid.base.releasing import clean_facts
-from ibid.catalog.manifest import Addition, Entries
-from ibid.catalog.releases import Publisher
-from ibid.document import Data, Facts
+from ibid.access.placing import Naming
+from ibid.access.policy import Principal
+from ibid.base.batch import Task, pin_parser, pinned_parser, run_batch
+from ibid.base.parts import Parts
+from ibid.catalog import audit, jobs, places
+from ibid.catalog.jobs import JobInfo, JobResult, Upload
+from ibid.catalog.places import FilePlace, upload_path
 from ibid.errors import (
     BadFileError,
+    ConflictError,
+    ForbiddenError,
     IbidError,
     NotFoundError,
     TooLargeError,
@@ -29,36 +25,13 @@ from ibid.errors import (
 from ibid.ingest.formats import PAGED
 from ibid.ingest.pages import Source, count_pages
 from ibid.ingest.sources.files import Found
-from ibid.store.database import run
-from ibid.store.queue import SILENCE, enqueue
+from ibid.releases.targets import Expected, Target, find_target
+from ibid.releases.uploads import TakeUpload, may_replace, place_for, version_name
+from ibid.store.database import UPLOADING_LOCK
 from ibid.text import printable
 
 MAX_ATTEMPTS = 3  # a file that takes its worker down with it must not do so for ever
-JOBS_LISTED = 500
 MAX_NAME = 255
-
-
-class JobInfo(Data):
-    id: str
-    name: str
-    state: Literal["queued", "running", "done", "held", "failed", "cancelled"]
-    pages_done: int
-    pages: int
-    document: str | None
-    release: str | None
-    error: str | None
-    created_at: datetime
-
-
-class _Request(Data):
-    path: str
-    name: str
-    sha256: str
-    format: str
-    collections: list[str]
-    facts: Facts
-    actor: str
-    realm: str | None
 
 
 class _Cancelled(Exception):
@@ -72,139 +45,134 @@ def upload_name(given: str | None) -> str:
     return name
 
 
-class Jobs(Adding):
-    @writes
-    def submit(self, file: Path, *, collections: Sequence[str] = (), facts: Facts | None = None) -> JobInfo:
-        """Queue a file. The same name in the same collections is the next version of that document."""
-        groups = sorted(
-            {printable(name).strip() for name in collections} - {""} or self._collections or [DEFAULT_COLLECTION]
-        )
-        self._check_may_change(groups)
-        if "collection" in (given := clean_facts(facts or {})):
-            raise UsageError("Name collections in the field `collection`, not among the facts.")
-        try:
-            source = self._intake().source(Found(file, named=True))
-            pages = count_pages(source) if source.format in PAGED else 0
-            if pages > self.settings.max_upload_pages:
-                raise TooLargeError(
-                    f"it has {pages:,} pages, and an upload may have {self.settings.max_upload_pages:,}."
-                )
-        except BadFileError as error:
-            raise type(error)(f"{file.name}: {error}") from error
-        request = _Request(
-            path=f"upload:{','.join(groups)}/{file.name}",
-            name=file.name,
-            sha256=source.sha256,
-            format=source.format,
-            collections=groups,
-            facts=given,
-            actor=self.actor,
-            realm=None if self._collections is None else ",".join(groups),
-        )
-        name = "j" + secrets.token_hex(8)
-        with self._database.transaction() as connection:
-            run(
-                connection,
-                "save_job",
-                id=name,
-                queued_as=enqueue(connection, name),
-                request=Jsonb(request.model_dump()),
-                pages=pages,
+def submit(
+    parts: Parts, principal: Principal, file: Path, naming: Naming, document: str | None, expected: Expected
+) -> JobInfo:
+    parts.publisher.check_writable(principal)
+    if naming.collections:
+        principal.require_write(naming.collections)
+    job = "j" + secrets.token_hex(8)
+    with parts.database.reusing():
+        source, pages = _stored(parts, file)
+        with parts.database.exclusively(UPLOADING_LOCK) as connection:
+            active = parts.releases.active()
+            if document:
+                place: FilePlace | None = find_target(connection, principal, active, document).places[0]
+                if place and not may_replace(principal, active, place):
+                    raise ForbiddenError(f"{place.name} is also in a collection outside this token's.")
+            else:
+                place = place_for(connection, principal, active, file.name, source.sha256, naming.collections)
+            listing = active and place and active.listings.get(place.document or "")
+            if place is None:  # made now, so that the next upload of this name finds it
+                path, collections = upload_path(job, file.name), naming.collections or principal.home
+                place = FilePlace(path=path, name=file.name, collections=collections, chosen=bool(naming.collections))
+                principal.require_write(collections)
+                places.save(connection, [place])
+            expected.check(connection, Target(listing.entry if listing else None, [place], None))
+            upload = Upload(
+                path=place.path,
+                document=place.document,
+                name=version_name(listing.entry.name if listing and document else place.name, file.name),
+                sha256=source.sha256,
+                format=source.format,
+                collections=naming.collections,
+                found_in=place.collections or [],
+                facts=naming.facts,
+                sender=principal.name,
+                sender_collections=None if principal.collections is None else sorted(principal.collections),
+                expected_version=expected.version,
             )
-            self._audit(connection, "upload", request.path)
-            self._database.check_lock()
-        return self.job(name)
+            jobs.save(connection, job, upload, pages)
+            audit.record(connection, principal.name, "upload", f"{file.name}, to {place.path}")
+    return find(parts, principal, job)
 
-    def jobs(self) -> list[JobInfo]:
-        """The newest first."""
-        return self._jobs(None)
 
-    def job(self, job: str) -> JobInfo:
-        if not (found := self._jobs(printable(job))):
-            raise NotFoundError(f"There is no job {job!r}.")
-        return found[0]
+def listed(parts: Parts, principal: Principal, job: str | None = None) -> list[JobInfo]:
+    principal.require("write")
+    with parts.database.connection() as connection:
+        return jobs.listed(connection, job, principal.name, principal.collections)
 
-    def cancel_job(self, job: str) -> JobInfo:
-        with self._database.transaction() as connection:
-            run(connection, "cancel_job", id=self.job(job).id)
-            self._audit(connection, "cancel", job)
-        return self.job(job)
 
-    def run_job(self, job: str) -> None:
-        """What a worker does. Whatever goes wrong, the job ends in a state that says so."""
-        for data, attempts in self._database.run("start_job", id=job):
-            outcome: dict[str, str | None] = {"state": "failed", "document": None, "release": None, "error": None}
-            try:
-                if attempts > MAX_ATTEMPTS:
-                    raise IbidError(f"The worker stopped {MAX_ATTEMPTS} times while it read this file.")
-                request = _Request.model_validate(data)
-                outcome |= self.restricted_to(None, actor=request.actor)._publish_upload(job, request)
-            except _Cancelled:
-                return
-            except Exception as error:
-                if isinstance(error, UnavailableError) and attempts < MAX_ATTEMPTS:
-                    raise  # the queue brings it again
-                outcome["error"] = printable(
-                    public_message(error)
-                    if isinstance(error, IbidError)
-                    else f"{type(error).__name__}; see the worker's log."
-                )
-                if not isinstance(error, IbidError):
-                    raise
-            finally:
-                if outcome["state"] != "failed" or outcome["error"]:
-                    outcome["error"] = outcome["error"] and outcome["error"].replace(str(self.folder), "the base")
-                    self._database.run("finish_job", id=job, **outcome)
+def find(parts: Parts, principal: Principal, job: str) -> JobInfo:
+    if not (found := listed(parts, principal, printable(job))):
+        raise NotFoundError(f"There is no job {job!r}.")
+    return found[0]
 
-    def _jobs(self, job: str | None) -> list[JobInfo]:
-        collections = None if self._collections is None else list(self._collections)
-        rows = self._database.run(
-            "jobs", id=job, collections=collections, silence=timedelta(seconds=SILENCE), limit=JOBS_LISTED
+
+def cancel(parts: Parts, principal: Principal, job: str) -> JobInfo:
+    own = find(parts, principal, job).id
+    with parts.database.transaction() as connection:
+        jobs.cancel(connection, own)
+        audit.record(connection, principal.name, "cancel", own)
+    return find(parts, principal, own)
+
+
+def run(parts: Parts, job: str) -> None:
+    """What a worker does, in the sender's name. Whatever goes wrong, the job ends in a state that says so."""
+    with parts.database.connection() as connection:
+        if not (attempt := jobs.start(connection, job)):
+            return
+    upload = attempt.upload
+    sender = Principal(upload.sender, "write").narrowed(upload.sender_collections)
+    try:
+        if attempt.attempts > MAX_ATTEMPTS:
+            raise IbidError(f"The worker stopped {MAX_ATTEMPTS} times while it read this file.")
+        _publish(parts, sender, job, upload)
+    except _Cancelled:
+        pass
+    except IbidError as error:
+        if isinstance(error, UnavailableError) and attempt.attempts < MAX_ATTEMPTS:
+            raise  # the queue brings it again
+        _fail(parts, sender, job, upload, public_message(error))
+    except Exception as error:
+        _fail(parts, sender, job, upload, f"{type(error).__name__}; see the worker's log.")
+        raise
+
+
+def _stored(parts: Parts, file: Path) -> tuple[Source, int]:
+    """With its number of pages."""
+    intake, limit = parts.intake(), parts.settings.max_upload_pages
+    try:
+        source = intake.source(intake.identify(Found(file, named=True)))
+        pages = count_pages(source) if source.format in PAGED else 0
+        if pages > limit:
+            raise TooLargeError(f"it has {pages:,} pages, and an upload may have {limit:,}.")
+    except BadFileError as error:
+        raise type(error)(f"{file.name}: {error}") from error
+    return source, pages
+
+
+def _publish(parts: Parts, sender: Principal, job: str, upload: Upload) -> None:
+    done, lock = 0, threading.Lock()
+
+    def progress(stage: str, pages: int, _: int) -> None:
+        nonlocal done
+        with lock, parts.database.connection() as connection:
+            done += pages * (stage == "Parsing pages")
+            if not jobs.advance(connection, job, done):
+                raise _Cancelled
+
+    def prepare() -> Task:
+        intake = parts.intake()
+        if upload.format in PAGED:
+            pin_parser(parts, intake, pinned_parser(parts))
+        return Task(upload.name, intake.job(intake.stored(upload.sha256, upload.format), pinned_parser(parts)))
+
+    with parts.database.reusing():
+        batch = run_batch(parts, {job: prepare}, progress)
+        failure = batch.failures.get(job)
+        parts.publisher.publish(
+            sender, TakeUpload(job, upload, batch.parsed.get(job), failure and _public(parts, failure))
         )
-        return [JobInfo.model_validate(dict(zip(JobInfo.model_fields, row, strict=True))) for row in rows]
 
-    @writes
-    def _publish_upload(self, job: str, request: _Request) -> dict[str, str | None]:
-        done, lock = 0, threading.Lock()
 
-        def progress(stage: str, pages: int, _: int) -> None:
-            nonlocal done
-            with lock:
-                done += pages * (stage == "Parsing pages")
-                if not self._database.run("advance_job", id=job, pages_done=done):
-                    raise _Cancelled
+def _fail(parts: Parts, sender: Principal, job: str, upload: Upload, reason: str) -> None:
+    try:
+        parts.publisher.publish(sender, TakeUpload(job, upload, None, _public(parts, reason)))
+    except (ConflictError, ForbiddenError):  # its place is no longer the sender's to mark
+        with parts.database.connection() as connection:
+            jobs.finish(connection, job, JobResult(state="failed", error=_public(parts, reason)))
 
-        def prepare() -> Task:
-            intake, source = self._intake(), Source(request.sha256, request.format, self._blobs, self._home.cache)
-            if source.format in PAGED:
-                self._pin(intake, self._pinned(), again=False)
-            parsing = replace(intake.job(source, self._pinned()), realm=request.realm)
-            return Task(request.name, parsing, None, request.facts, request.collections)
 
-        def not_cancelled(addition: Addition, _: Entries, publisher: Publisher) -> bool:
-            return bool(
-                run(publisher.connection, "publish_job", id=job, state="held" if addition.content.holds else "done")
-            )
-
-        report = self._run_batch({self._upload_path(request): prepare}, "upload", progress, still_wanted=not_cancelled)
-        (file,) = report.files
-        state = {"held": "held", "failed": "failed", "skipped": "cancelled"}.get(
-            file.status, "failed" if report.refused else "done"
-        )
-        error = file.reason or (
-            report.refused and "The release with it scored worse on the base's questions, and was not activated."
-        )
-        return {
-            "state": state,
-            "document": file.document,
-            "release": report.release if state == "done" else None,
-            "error": error,
-        }
-
-    def _upload_path(self, request: _Request) -> str:
-        """A restricted token must not replace, or regain, a document that has been moved out of its reach."""
-        active, today, path = self._active(), self._collections_today(), request.path
-        entries = active.entries.values() if active and request.realm else ()
-        while any(path in entry.paths and not set(today[entry.id]) <= set(request.collections) for entry in entries):
-            path = path.replace("/", "+/", 1)
-        return path
+def _public(parts: Parts, reason: str) -> str:
+    return printable(reason).replace(str(parts.home.folder), "the base")

@@ -1,53 +1,89 @@
-"""Reading, publishing and switching releases."""
+"""Releases. Each is stored as its difference from its parent, the release that it was made from."""
 
 import re
-from collections.abc import Callable, Iterator, Mapping, MutableMapping
-from contextlib import contextmanager
-from dataclasses import dataclass
+from collections import defaultdict
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, replace
 from datetime import datetime
 from functools import cached_property
+from typing import Any
 
-from psycopg.types.json import Jsonb
+from pydantic import field_validator
 
-from ibid.catalog.manifest import MANIFEST_FORMAT, Config, Entries, Entry, manifest_hash
-from ibid.document import Data, digest, listed
+from ibid.catalog.manifest import MANIFEST_FORMAT, Config, Entry
+from ibid.catalog.queries import Queries, as_json
+from ibid.document import Data, listed
 from ibid.errors import NotFoundError, StoreError, UsageError
-from ibid.store.database import PUBLISHING_LOCK, Connection, Database, run
+from ibid.store.database import Connection
 from ibid.text import fold
 
+_sql = Queries(__name__)
 
-class ReleaseInfo(Data):
-    name: str
+
+class Header(Data):
+    number: int
+    parent: int | None
     hash: str
-    active: bool
-    created_at: datetime
-    note: str
-    documents: int
     config: Config
+    documents: int
+    note: str
+    created_at: datetime
+
+    @field_validator("config", mode="before")
+    @classmethod
+    def _of_a_known_format(cls, config: dict[str, Any]) -> dict[str, Any]:
+        if (found := config.get("format")) != MANIFEST_FORMAT:
+            raise StoreError(f"A release has the manifest format {found}, from a newer ibid. Upgrade ibid.")
+        return config
+
+
+@dataclass(frozen=True, slots=True)
+class Listing:
+    entry: Entry
+    hash: str  # of the entry
+    chunk_set: int
+    readers: frozenset[str]  # the collections that had it when the release was made, and have not lost it since
+
+
+Difference = Mapping[str, Listing | None]
+"""By document, what a release lists in place of what its parent does."""
 
 
 @dataclass(frozen=True, eq=False)
 class Release:
+    """Only its listings' readers ever change, and they only become fewer."""
+
     number: int
     hash: str
     config: Config
-    entries: Entries
-    entry_hashes: dict[str, str]
-    chunk_sets: dict[str, int]  # all three by document id
+    listings: dict[str, Listing]  # by document
+    narrowings: int  # of the base, when the readers were read
 
     @property
     def name(self) -> str:
         return f"r{self.number}"
 
+    @property
+    def entries(self) -> list[Entry]:
+        return [listing.entry for listing in self.listings.values()]
+
+    @cached_property
+    def by_collection(self) -> dict[str, set[str]]:
+        found: dict[str, set[str]] = {}
+        for document, listing in self.listings.items():
+            for collection in listing.readers:
+                found.setdefault(collection, set()).add(document)
+        return found
+
     @cached_property
     def by_fact(self) -> dict[str, dict[str, set[str]]]:
         """For each key that a filter can name and each of its values, folded, the documents that have it."""
         found: dict[str, dict[str, set[str]]] = {}
-        for name, entry in self.entries.items():
-            facts = entry.facts | {"id": name, "name": entry.name, "format": entry.content.format}
+        for entry in self.entries:
+            facts = entry.facts | {"id": entry.id, "name": entry.name, "format": entry.content.format}
             for key in facts:
                 for value in listed(facts, key):
-                    found.setdefault(key, {}).setdefault(fold(value), set()).add(name)
+                    found.setdefault(key, {}).setdefault(fold(value), set()).add(entry.id)
         return found
 
 
@@ -57,114 +93,142 @@ def number_of(name: str) -> int:
     return int(found[1])
 
 
-def active_number(connection: Connection) -> int | None:
-    return next((number for (number,) in run(connection, "active_release")), None)
+def headers(connection: Connection) -> list[Header]:
+    return _sql.rows(connection, Header, "headers", id=None)
 
 
-def list_releases(connection: Connection) -> list[ReleaseInfo]:
-    active = active_number(connection)
-    return [
-        ReleaseInfo(
-            name=f"r{number}",
-            hash=hashed,
-            active=number == active,
-            created_at=at,
-            note=note,
-            documents=count,
-            config=_config(config),
+def header(connection: Connection, number: int) -> Header:
+    for found in _sql.rows(connection, Header, "headers", id=number):
+        return found
+    raise NotFoundError(f"There is no release r{number}. `ibid release list` shows those that are kept.")
+
+
+def with_difference(listings: Mapping[str, Listing], difference: Difference) -> dict[str, Listing]:
+    changed = dict(listings)
+    for document, listing in difference.items():
+        if listing:
+            changed[document] = listing
+        else:
+            changed.pop(document, None)
+    return changed
+
+
+def load(connection: Connection, number: int, narrowings: int, loaded: Mapping[int, Release]) -> Release:
+    """In a snapshot, or under the publishing lock. Of a `loaded` ancestor only the narrowed readers are read again."""
+    own, line = header(connection, number), _lineage(connection, number, loaded)
+    start = loaded.get(line[-1])
+    difference = {
+        document: Listing(Entry.model_validate_json(data), hashed, chunk_set, frozenset(readers)) if data else None
+        for document, hashed, data, chunk_set, readers in _sql.run(
+            connection, "listings", releases=line[:-1] if start else line
         )
-        for number, hashed, config, count, note, at in run(connection, "releases", id=None)
-    ]
+    }
+    listings = with_difference(start.listings if start else {}, difference)
+    if start and start.narrowings != narrowings:
+        narrowed = _sql.values(connection, "narrowed_since", since=start.narrowings)
+        whole_line = _lineage(connection, number, ())
+        for document, readers in _sql.run(connection, "readers", documents=narrowed, releases=whole_line):
+            if document in listings:
+                listings[document] = replace(listings[document], readers=frozenset(readers))
+    return Release(number, own.hash, own.config, listings, narrowings)
 
 
-def load_release(connection: Connection, number: int, known: MutableMapping[str, Entry]) -> Release:
-    """`known` has entries by their hashes. They are not read again, and the others are added to it."""
-    stored = run(connection, "release_entries", release=number)
-    entries = {hashed: entry for hashed, _ in stored if (entry := known.get(hashed))}
-    for hashed, data in run(connection, "entries", hashes=[hashed for hashed, _ in stored if hashed not in entries]):
-        entries[hashed] = known[hashed] = Entry.model_validate_json(data)
-    # Last, since it shows that no prune has taken any of the rest.
-    if not (rows := run(connection, "releases", id=number)) or len(entries) < len(stored):
-        raise NotFoundError(f"There is no release r{number}. `ibid release list` shows those that are kept.")
-    ordered = sorted((entries[hashed].id, hashed, chunk_set) for hashed, chunk_set in stored)
-    return Release(
-        number=number,
-        hash=rows[0][1],
-        config=_config(rows[0][2]),
-        entries={name: entries[hashed] for name, hashed, _ in ordered},
-        entry_hashes={name: hashed for name, hashed, _ in ordered},
-        chunk_sets={name: chunk_set for name, _, chunk_set in ordered},
+def save(connection: Connection, release: Release, parent: Release | None, difference: Difference, note: str) -> int:
+    entries = (
+        {"hash": new.hash, "document": document, "version": new.entry.version, "data": as_json(new.entry)}
+        for document, new in difference.items()
+        if new
+    )
+    _sql.run_each(connection, "save_entry", entries)
+    (number,) = _sql.values(
+        connection,
+        "save_release",
+        parent=parent and parent.number,
+        hash=release.hash,
+        config=as_json(release.config),
+        documents=len(release.listings),
+        note=note,
+    )
+    rows = (
+        {
+            "release": number,
+            "document": document,
+            "hash": new and new.hash,
+            "chunk_set": new and new.chunk_set,
+            "readers": sorted(new.readers) if new else [],
+        }
+        for document, new in difference.items()
+    )
+    _sql.run_each(connection, "save_listing", rows)
+    return int(number)
+
+
+def activate(connection: Connection, number: int) -> None:
+    _sql.run(connection, "activate", release=number)
+
+
+def roll_back(connection: Connection) -> bool:
+    """False if no release was active before this one."""
+    return bool(_sql.run(connection, "roll_back"))
+
+
+def first_readers(connection: Connection, number: int, document: str) -> list[str]:
+    """The collections that a document was listed with, whether or not they have lost it since."""
+    return sorted(
+        _sql.values(connection, "first_readers", document=document, releases=_lineage(connection, number, ()))[0]
     )
 
 
-def _config(data: dict[str, object]) -> Config:
-    if data.get("format") != MANIFEST_FORMAT:
-        raise StoreError(f"A release has the manifest format {data.get('format')}, from a newer ibid. Upgrade ibid.")
-    return Config.model_validate(data)
+def disown(connection: Connection, document: str, taken: Collection[str]) -> None:
+    """Collections that a switch has taken back no longer count among its first readers, unless there are no others."""
+    _sql.run(connection, "disown", document=document, taken=list(taken))
 
 
-@dataclass(frozen=True)
-class Publisher:
-    """One transaction, under the lock that all changes of the active release take."""
-
-    connection: Connection
-    active: Release | None
-
-    def latest(self, document: str) -> Entry | None:
-        return next(
-            (Entry.model_validate(data) for (data,) in run(self.connection, "latest_version", document=document)), None
-        )
-
-    def draft(self, config: Config, entries: Entries, chunk_sets: Mapping[str, int]) -> Release:
-        """The release that these entries would be. `chunk_sets` is by canonical document."""
-        old = self.active
-        hashes = {
-            name: old.entry_hashes[name] if old and old.entries.get(name) is entry else digest(entry)
-            for name, entry in entries.items()
-        }
-        sets = {name: chunk_sets[entry.content.canonical] for name, entry in entries.items()}
-        return Release(0, manifest_hash(config, hashes.values()), config, entries, hashes, sets)
-
-    def save(self, release: Release, note: str) -> int:
-        known = set(self.active.entry_hashes.values()) if self.active else set()
-        for name, entry in release.entries.items():
-            if release.entry_hashes[name] not in known:
-                data = Jsonb(entry.model_dump(mode="json", exclude_none=True))
-                run(
-                    self.connection,
-                    "save_entry",
-                    hash=release.entry_hashes[name],
-                    document=name,
-                    version=entry.version,
-                    data=data,
-                )
-        config = Jsonb(release.config.model_dump(mode="json", exclude_none=True))
-        ((number,),) = run(
-            self.connection, "save_release", hash=release.hash, config=config, documents=len(release.entries), note=note
-        )
-        hashes, sets = (
-            [values[name] for name in release.entries] for values in (release.entry_hashes, release.chunk_sets)
-        )
-        run(self.connection, "fill_release", release=number, hashes=hashes, chunk_sets=sets)
-        return number
-
-    def activate(self, number: int) -> None:
-        if not self.active or self.active.number != number:
-            run(self.connection, "activate", release=number)
-
-    def roll_back(self) -> int:
-        if not run(self.connection, "roll_back") or (number := active_number(self.connection)) is None:
-            raise NotFoundError(
-                "No release was active before this one. `ibid release activate` takes any that `ibid release "
-                "list` shows."
-            )
-        return number
+def kept_entries(connection: Connection) -> list[Entry]:
+    """Those of all kept releases, the oldest first."""
+    return [Entry.model_validate_json(data) for data in _sql.values(connection, "kept_entries")]
 
 
-@contextmanager
-def publishing(database: Database, load: Callable[[int], Release]) -> Iterator[Publisher]:
-    with database.reusing(), database.transaction() as connection:
-        run(connection, "lock", lock=PUBLISHING_LOCK)
-        number = active_number(connection)
-        yield Publisher(connection, load(number) if number else None)
-        database.check_lock()
+def that_list(connection: Connection, document: str) -> list[int]:
+    own = dict(_sql.run(connection, "rows_of", document=document))
+    lists: dict[int | None, bool] = {None: False}
+    for release in headers(connection):
+        lists[release.number] = own.get(release.number, lists[release.parent])
+    return [number for number, listing in lists.items() if number and listing]
+
+
+def sizes_within(connection: Connection, collections: Collection[str]) -> dict[int, int]:
+    """How many documents these collections read in each release."""
+    rows: dict[int, dict[str, bool]] = defaultdict(dict)
+    for release, document, is_read in _sql.run(connection, "rows_within", collections=list(collections)):
+        rows[release][document] = is_read
+    kept, sizes = headers(connection), {}
+    last_child = {release.parent: release.number for release in kept}
+    read: dict[int | None, set[str]] = {None: set()}
+    for release in kept:
+        # The last child takes its parent's set over, so that a long line of releases copies nothing.
+        is_last = last_child[release.parent] == release.number
+        own = read[release.number] = read.pop(release.parent) if is_last else set(read[release.parent])
+        own.difference_update(rows[release.number])
+        own.update(document for document, is_read in rows[release.number].items() if is_read)
+        sizes[release.number] = len(own)
+    return sizes
+
+
+def drop(connection: Connection, numbers: Collection[int]) -> None:
+    """Each release that stays takes over the rows of its dropped ancestors."""
+    parents, dropped = {release.number: release.parent for release in headers(connection)}, set(numbers)
+    for heir in parents.keys() - dropped:
+        ancestors, parent = [], parents[heir]
+        while parent is not None and parent in dropped:
+            ancestors.append(parent)
+            parent = parents[parent]
+        if ancestors:
+            _sql.run(connection, "inherit", heir=heir, ancestors=ancestors)
+            _sql.run(connection, "set_parent", release=heir, parent=parent)
+    _sql.run(connection, "drop", ids=list(dropped))
+    _sql.run(connection, "drop_unlisted")
+
+
+def _lineage(connection: Connection, number: int, known: Collection[int]) -> list[int]:
+    return _sql.values(connection, "lineage", release=number, known=list(known))

@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from ibid.errors import UsageError
+from ibid.read.operations import with_signature
 
 if TYPE_CHECKING:
     from ibid.base import KnowledgeBase
@@ -25,8 +25,12 @@ JsonOption = Annotated[bool, typer.Option("--json", help="Print one JSON value."
 Doc = Annotated[str, typer.Argument(metavar="DOC", help="An id or a file name.")]
 ReleaseOption = Annotated[str | None, typer.Option("--release", help="Such as r3; by default the active one.")]
 RayOption = Annotated[str | None, typer.Option("--ray", metavar="ADDRESS", help="Parse and embed on this Ray cluster.")]
-WhereOption = Annotated[
-    list[str] | None, typer.Option("--where", metavar="KEY=VALUE", help="Only documents with this fact.")
+ExpectedRelease = Annotated[
+    str | None, typer.Option("--expected-release", metavar="R", help="Refuse unless this is still the active release.")
+]
+ExpectedVersion = Annotated[
+    int | None,
+    typer.Option("--expected-version", metavar="N", help="Refuse unless the document still has this version."),
 ]
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
@@ -77,14 +81,11 @@ def command(
             options.base, options.json = base or options.base, as_json or options.json
             function(**arguments)
 
-        shared = {"base": (BaseOption, None), "as_json": (JsonOption, False)}
-        extra = [
-            inspect.Parameter(key, inspect.Parameter.KEYWORD_ONLY, default=default, annotation=kind)
-            for key, (kind, default) in shared.items()
+        shared = [
+            inspect.Parameter("base", inspect.Parameter.KEYWORD_ONLY, default=None, annotation=BaseOption),
+            inspect.Parameter("as_json", inspect.Parameter.KEYWORD_ONLY, default=False, annotation=JsonOption),
         ]
-        signature = inspect.signature(function)
-        run.__signature__ = signature.replace(parameters=[*signature.parameters.values(), *extra])  # type: ignore[attr-defined]
-        run.__annotations__ = function.__annotations__ | {key: kind for key, (kind, _) in shared.items()}
+        with_signature(run, [*inspect.signature(function).parameters.values(), *shared])
         parent.command(name, context_settings={"ignore_unknown_options": dashes})(run)
         return function
 
@@ -101,17 +102,6 @@ def open_base(*, create: bool = False) -> "KnowledgeBase":
 def working_base(ray: str | None, *, create: bool = False) -> Iterator["KnowledgeBase"]:
     with open_base(create=create) as base, base.on_ray(ray) if ray else nullcontext(base) as working:
         yield working
-
-
-def pairs(items: Sequence[str] | None) -> dict[str, str | list[str]]:
-    """KEY=VALUE arguments. A key that is given again has a list."""
-    values: dict[str, list[str]] = {}
-    for item in items or ():
-        key, equals, value = item.partition("=")
-        if not equals or not key.strip():
-            raise UsageError(f"{item!r} is not KEY=VALUE.")
-        values.setdefault(key.strip(), []).append(value.strip())
-    return {key: found[0] if len(found) == 1 else found for key, found in values.items()}
 
 
 def print_json(value: object) -> None:

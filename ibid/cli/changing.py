@@ -9,15 +9,28 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from ibid.cli.app import Doc, RayOption, command, open_base, options, pairs, progress_bars, show, warn, working_base
+from ibid.cli.app import (
+    Doc,
+    ExpectedRelease,
+    ExpectedVersion,
+    RayOption,
+    command,
+    open_base,
+    options,
+    progress_bars,
+    show,
+    warn,
+    working_base,
+)
 from ibid.errors import IbidError, NotFoundError, UsageError
+from ibid.read.operations import pairs
 
 if TYPE_CHECKING:
     from ibid.base.batch import AddReport
-    from ibid.base.pruning import Pruned
-    from ibid.base.releasing import Published
-    from ibid.base.reviewing import Reviewed
-    from ibid.base.syncing import Step
+    from ibid.base.planning import Step
+    from ibid.releases.pruning import Pruned
+    from ibid.releases.reports import FileReport, Published
+    from ibid.releases.review import Reviewed
 
 TierOption = Annotated[str | None, typer.Option(help="MinerU's tier: flash, basic, standard, advanced, or auto.")]
 ParserOption = Annotated[
@@ -63,6 +76,9 @@ def sync(
     folder: Annotated[Path, typer.Argument(metavar="DIR")],
     watch: Annotated[bool, typer.Option("--watch", help="Keep at it, until Ctrl-C.")] = False,
     dry_run: DryRun = False,
+    allow_removals: Annotated[
+        bool, typer.Option("--allow-removals", help="Go on even if a whole subfolder or most of the folder is gone.")
+    ] = False,
     ray: RayOption = None,
 ) -> None:
     """Mirror a folder in one release: new, changed, moved and deleted files."""
@@ -71,7 +87,7 @@ def sync(
     if not folder.expanduser().is_dir():
         raise NotFoundError(f"{folder} is not a folder, so nothing was removed. If it is a share, mount it.")
     with working_base(ray, create=True) as base:
-        for outcome in base.watch(folder) if watch else ():
+        for outcome in base.watch(folder, allow_removals=allow_removals) if watch else ():
             if isinstance(outcome, IbidError):
                 warn(f"Waiting: {outcome}")
             else:
@@ -79,16 +95,30 @@ def sync(
                     show_report(outcome, outcome.plan)
                 sys.stdout.flush()
         with progress_bars() as progress:
-            report = base.sync(folder, dry_run=dry_run, progress=progress)
+            report = base.sync(folder, dry_run=dry_run, allow_removals=allow_removals, progress=progress)
     if dry_run:
-        skipped = [f"{'skip':9} {file.path}: {file.reason}" for file in report.files]
-        show(report, "\n".join([*map(_step, report.plan), *skipped]) or "No file has changed.")
+        skipped = [
+            f"{'fail' if file.status == 'failed' else 'skip':9} {file.path}: {file.reason}" for file in report.files
+        ]
+        show(report, "\n".join([*map(_step, report.plan), *skipped, *report.notes]) or "No file has changed.")
     else:
         show_report(report, report.plan)
 
 
 def _step(step: "Step") -> str:
-    return f"{step.action:9} {f'{step.source} -> ' if step.source else ''}{step.path}"
+    line = f"{step.action:9} {f'{step.source} -> ' if step.source else ''}{step.path}"
+    if step.collections is None or step.collections == step.before:
+        return line
+    before = "" if step.before is None else f"{_listed(step.before)} -> "
+    return f"{line} [{before}{_placement(step.collections, step.placed_by)}]"
+
+
+def _listed(collections: list[str]) -> str:
+    return ", ".join(collections) or "no collection"
+
+
+def _placement(collections: list[str], by: str | None) -> str:
+    return _listed(collections) + (f", by {by}" if by and by != "default" else "")
 
 
 @command()
@@ -109,30 +139,43 @@ def remove(
     documents: Annotated[list[str], typer.Argument(metavar="DOC...")],
     purge: Annotated[bool, typer.Option("--purge", help="Erase one for good, with every release that has it.")] = False,
     dry_run: DryRun = False,
+    expected_version: ExpectedVersion = None,
+    expected_release: ExpectedRelease = None,
 ) -> None:
     """Publish a release without these documents. Earlier releases keep them."""
+    if purge and (expected_version is not None or expected_release):
+        raise UsageError("--purge erases every version, so it expects none. Look first with --dry-run.")
     if (purge and len(documents) > 1) or (dry_run and not purge):
         raise UsageError("--purge takes one document, and --dry-run goes with --purge.")
     with open_base() as base:
         if purge:
             show_pruned(base.purge(documents[0], dry_run=dry_run), dry_run)
         else:
-            show_published(base.remove(documents))
+            show_published(base.remove(documents, expected_version=expected_version, expected_release=expected_release))
 
 
 def show_pruned(pruned: "Pruned", dry_run: bool) -> None:
     names = ", ".join(pruned.dropped) or "no release"
-    show(
-        pruned,
-        f"That would drop {names}." if dry_run else f"Dropped {names}; {pruned.freed / 2**20:,.1f} MB of files freed.",
-    )
+    lines = [
+        f"That would drop {names}." if dry_run else f"Dropped {names}; {pruned.freed / 2**20:,.1f} MB of files freed."
+    ]
+    lines += [f"{'It would erase' if dry_run else 'Erased'} what came from {path}" for path in pruned.erased]
+    lines += [f"The same bytes stay as {twin.path} ({twin.document or 'waiting'})." for twin in pruned.twins]
+    show(pruned, "\n".join(lines))
 
 
 @command("set")
-def set_facts(document: Doc, facts: Annotated[list[str], typer.Argument(metavar="KEY=VALUE...")]) -> None:
-    """Override a document's facts. An empty value removes one."""
+def set_facts(
+    document: Doc,
+    facts: Annotated[list[str], typer.Argument(metavar="KEY=VALUE...")],
+    expected_version: ExpectedVersion = None,
+    expected_release: ExpectedRelease = None,
+) -> None:
+    """Override a document's facts. An empty value removes one, and collection=C moves the document."""
     with open_base() as base:
-        show_published(base.set_facts(document, pairs(facts)))
+        show_published(
+            base.set_facts(document, pairs(facts), expected_version=expected_version, expected_release=expected_release)
+        )
 
 
 @command()
@@ -144,19 +187,37 @@ def correct(
     row: Annotated[int | None, typer.Option(help="Of the cell, from 1, header included.")] = None,
     column: Annotated[int | None, typer.Option(help="Of the cell, from 1.")] = None,
     by: By = None,
+    expected_text: Annotated[str | None, typer.Option(help="Refuse unless this still stands there.")] = None,
+    expected_version: ExpectedVersion = None,
 ) -> None:
     """Change the text of a block or a cell, and publish that."""
     with open_base() as base:
-        _show_review(base.correct(document, target, text, reason=reason, row=row, column=column, by=by))
+        _show_review(
+            base.correct(
+                document,
+                target,
+                text,
+                reason=reason,
+                row=row,
+                column=column,
+                by=by,
+                expected_text=expected_text,
+                expected_version=expected_version,
+            )
+        )
 
 
 @command()
 def accept(
-    document: Doc, findings: Annotated[list[str], typer.Argument(metavar="FINDING...")], reason: Reason, by: By = None
+    document: Doc,
+    findings: Annotated[list[str], typer.Argument(metavar="FINDING...")],
+    reason: Reason,
+    by: By = None,
+    expected_version: ExpectedVersion = None,
 ) -> None:
     """Pass findings that you have looked at."""
     with open_base() as base:
-        _show_review(base.accept(document, findings, reason=reason, by=by))
+        _show_review(base.accept(document, findings, reason=reason, by=by, expected_version=expected_version))
 
 
 def _show_review(reviewed: "Reviewed") -> None:
@@ -174,7 +235,7 @@ def show_published(published: "Published") -> None:
 def show_report(report: "AddReport", plan: Sequence["Step"] = ()) -> None:
     lines = [_step(step) for step in plan if step.action in ("move", "remove")]
     for file in report.files:
-        line = f"{file.status:9} {file.path}" + (f": {file.reason}" if file.reason else "")
+        line = _file(file)
         if options.json and file.status in ("failed", "held"):
             warn(line)
         lines += [line] * (file.status != "unchanged")
@@ -186,13 +247,32 @@ def show_report(report: "AddReport", plan: Sequence["Step"] = ()) -> None:
             len(file.findings) > FINDINGS_SHOWN
         )
     counts = ", ".join(f"{count} {status}" for status, count in Counter(file.status for file in report.files).items())
-    lines.append(
-        f"{counts or 'No files'}; {report.parsed} parsed, {report.embedded} passages embedded. {_outcome(report)}"
-    )
+    work = f"{counts or 'No files'}; {report.parsed} parsed, {report.embedded} passages embedded."
+    lines += [*remarks(report), f"{work} {_release(report)}"]
     show(report, "\n".join(lines), failed=not report.complete)
 
 
+def _file(file: "FileReport") -> str:
+    line = f"{file.status:9} {file.path}"
+    if file.status == "added" and file.collections is not None and file.collections != ["default"]:
+        line += f" [{_placement(file.collections, file.placed_by)}]"
+    return line + (f": {file.reason}" if file.reason else "")
+
+
+def remarks(published: "Published") -> list[str]:
+    lines = []
+    for change in published.access:
+        lines.append(f"{'access':9} {change}")
+        if change.restore:
+            lines.append(f"{'':10}Only those who have all collections can read it now. To restore it: {change.restore}")
+    return lines + published.notes
+
+
 def _outcome(published: "Published") -> str:
+    return "\n".join([*remarks(published), _release(published)])
+
+
+def _release(published: "Published") -> str:
     if published.refused:
         return f"Built {published.release}, but did not activate it. {published.refused}"
     if published.changed:

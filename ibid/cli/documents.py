@@ -8,16 +8,22 @@ from typing import Annotated, Literal
 import typer
 
 from ibid.cli.app import Doc, ReleaseOption, columns, command, open_base, options, show, warn
+from ibid.cli.operations import reader_command
 from ibid.errors import UsageError
+from ibid.read import answers
+from ibid.read.passages import list_sections
+from ibid.read.pictures import get_figure, get_page_image, list_figures
+from ibid.read.searching import verify_quote
+from ibid.read.tables import find_table, list_tables
+from ibid.text.export import records, to_csv, to_xlsx
+from ibid.text.markdown import as_text, table_markdown
 
 Output = Annotated[Path, typer.Option("--output", "-o", help="The file to write.")]
 
 
-@command()
-def outline(document: Doc, release: ReleaseOption = None) -> None:
+@reader_command(list_sections, "outline")
+def outline(found: answers.Outline) -> None:
     """Show a document's sections."""
-    with open_base() as base:
-        found = base.list_sections(document, release=release)
     show(
         found,
         "\n".join(f"{s.id:6} {s.page or '':>4}  {'  ' * (s.level - 1)}{s.title}" for s in found.sections)
@@ -49,11 +55,9 @@ def read(
     show(passage, passage.text)
 
 
-@command()
-def tables(document: Doc, release: ReleaseOption = None) -> None:
+@reader_command(list_tables, "tables")
+def tables(found: answers.TableList) -> None:
     """List a document's tables."""
-    with open_base() as base:
-        found = base.list_tables(document, release=release)
     rows = [
         (
             t.id,
@@ -81,10 +85,6 @@ def table(
     release: ReleaseOption = None,
 ) -> None:
     """Print or save a table. With --json alone: every cell with its value, unit, page and box."""
-    from ibid.base.reading import find_table
-    from ibid.text.export import records, to_csv, to_xlsx
-    from ibid.text.markdown import as_text, table_markdown
-
     chosen = form or {".csv": "csv", ".xlsx": "xlsx", ".json": "records"}.get(output.suffix.lower() if output else "")
     if chosen == "xlsx" and not output and (options.json or sys.stdout.isatty()):
         raise UsageError("A workbook needs a file: add --output table.xlsx.")
@@ -102,28 +102,17 @@ def table(
         content = "\n\n".join([*above, table_markdown(found), *map(as_text, found.footnotes)]) + "\n"
     if output:
         # Without the mark, Excel reads a CSV file in the system's own encoding.
-        output.write_bytes(
-            content if isinstance(content, bytes) else content.encode("utf-8-sig" if chosen == "csv" else "utf-8")
-        )
-        show({"file": str(output)}, f"Wrote {output}.")
+        encoding = "utf-8-sig" if chosen == "csv" else "utf-8"
+        _save(content if isinstance(content, bytes) else content.encode(encoding), output)
     elif isinstance(content, bytes):
         sys.stdout.buffer.write(content)
     else:
         show(records(found) if chosen == "records" else content if chosen else answer, content.rstrip("\n"))
 
 
-@command(dashes=True)
-def verify(
-    document: Doc,
-    quote: Annotated[str, typer.Argument(help='Words as printed, or a number such as "3,699 million".')],
-    page: int | None = None,
-    row: Annotated[str | None, typer.Option(help="The label of the row in which it should stand.")] = None,
-    column: Annotated[str | None, typer.Option(help="The name of its column.")] = None,
-    release: ReleaseOption = None,
-) -> None:
+@reader_command(verify_quote, "verify", dashes=True)
+def verify(result: answers.Verification) -> None:
     """Is it really there? Exits with 1 if not."""
-    with open_base() as base:
-        result = base.verify_quote(document, page, quote, row=row, column=column, release=release)
     lines = [result.message]
     for match in result.matches or filter(None, [result.nearest]):
         place = f"page {match.page}" if match.page else match.locator.describe() if match.locator else None
@@ -143,27 +132,24 @@ def verify(
     show(result, "\n".join(lines), failed=not result.verified)
 
 
-@command()
-def figures(document: Doc, release: ReleaseOption = None) -> None:
+@reader_command(list_figures, "figures")
+def figures(found: answers.FigureList) -> None:
     """List a document's charts and pictures."""
-    with open_base() as base:
-        found = base.list_figures(document, release=release)
     show(found, columns([("ID", "PAGE", "CAPTION"), *((f.id, f.page, f.caption) for f in found.figures)]))
 
 
-@command()
-def figure(
-    document: Doc, name: Annotated[str, typer.Argument(metavar="FIGURE")], output: Output, release: ReleaseOption = None
-) -> None:
+@reader_command(get_figure, "figure")
+def figure(content: bytes, output: Output) -> None:
     """Save a chart or picture."""
-    with open_base() as base:
-        output.write_bytes(base.get_figure(document, name, release=release))
-    show({"file": str(output)}, f"Wrote {output}.")
+    _save(content, output)
 
 
-@command("page")
-def page_image(document: Doc, page: int, output: Output, release: ReleaseOption = None) -> None:
+@reader_command(get_page_image, "page")
+def page_image(content: bytes, output: Output) -> None:
     """Save a page as a PNG."""
-    with open_base() as base:
-        output.write_bytes(base.get_page_image(document, page, release=release))
+    _save(content, output)
+
+
+def _save(content: bytes, output: Path) -> None:
+    output.write_bytes(content)
     show({"file": str(output)}, f"Wrote {output}.")

@@ -2,62 +2,34 @@
 
 import textwrap
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Literal
+from typing import Annotated, Literal
 
 import typer
 
-from ibid.cli.app import (
-    ReleaseOption,
-    WhereOption,
-    columns,
-    command,
-    open_base,
-    options,
-    pairs,
-    progress_bars,
-    show,
-    warn,
-)
+from ibid.cli.app import ReleaseOption, columns, command, open_base, options, progress_bars, show, warn
 from ibid.cli.changing import ParserOption, TierOption
+from ibid.cli.operations import reader_command
+from ibid.read.answers import DocumentList
+from ibid.read.listing import list_documents
+from ibid.read.review import DocumentFindings, list_findings
+from ibid.read.searching import search_knowledge
+from ibid.search.results import Hit, SearchResult
 
-if TYPE_CHECKING:
-    from ibid.search.results import Hit, SearchResult
 
-
-@command()
-def search(
-    query: str,
-    k: Annotated[int, typer.Option("-k", help="How many hits.")] = 10,
-    document: Annotated[list[str] | None, typer.Option(metavar="DOC", help="Only in this document.")] = None,
-    where: WhereOption = None,
-    per_document: Annotated[int | None, typer.Option(metavar="N", help="The best N of each matching document.")] = None,
-    release: ReleaseOption = None,
-    no_rerank: Annotated[bool, typer.Option("--no-rerank", help="Quicker, and a little less exact.")] = False,
-    explain: Annotated[bool, typer.Option("--explain", help="Show each stage's rank.")] = False,
-) -> None:
+@reader_command(search_knowledge, "search")
+def search(result: SearchResult) -> None:
     """Find passages and table rows, with their pages and boxes."""
-    with open_base() as base:
-        result = base.search(
-            query,
-            k=k,
-            documents=document or [],
-            where=pairs(where),
-            per_document=per_document,
-            release=release,
-            rerank=not no_rerank,
-            explain=explain,
-        )
     show(result, hits_text(result))
 
 
-def hits_text(result: "SearchResult") -> str:
+def hits_text(result: SearchResult) -> str:
     parts = [_hit_text(rank, hit) for rank, hit in enumerate(result.hits, 1)] or ["No hits."]
     if result.without_hits:
         parts.append("Nothing on it in: " + ", ".join(document.name for document in result.without_hits))
     return "\n\n".join(parts)
 
 
-def _hit_text(rank: int, hit: "Hit") -> str:
+def _hit_text(rank: int, hit: Hit) -> str:
     from ibid.text import shorten
 
     place = f"page {hit.page}" if hit.page else hit.locator.describe() if hit.locator else ""
@@ -82,11 +54,9 @@ def _hit_text(rank: int, hit: "Hit") -> str:
     return f"{rank}. {about}  [{hit.score:.2f}]\n" + textwrap.indent("\n".join([*lines, hit.url]), "   ")
 
 
-@command()
-def documents(where: WhereOption = None, release: ReleaseOption = None) -> None:
+@reader_command(list_documents, "documents")
+def documents(listed: DocumentList) -> None:
     """List the documents, with their facts."""
-    with open_base() as base:
-        listed = base.list_documents(where=pairs(where), release=release)
 
     def facts(values: dict[str, str | list[str]]) -> str:
         shown = {key: value for key, value in values.items() if key not in ("title", "year", "quarter")}
@@ -103,7 +73,7 @@ def documents(where: WhereOption = None, release: ReleaseOption = None) -> None:
 
 @command()
 def status() -> None:
-    """Show the active release, and what is held, staged or stale."""
+    """Show the active release, and what is held, staged, failed or stale."""
     with open_base() as base:
         state = base.status()
     parser = " ".join(
@@ -118,14 +88,22 @@ def status() -> None:
     lines += [f"Held: {path} (see `ibid findings`)" for path in state.held]
     lines += [f"Staged: {path} (publish with `ibid release build`)" for path in state.staged]
     lines += [f"Stale: {item.name}: {item.reason} (renew with `ibid reparse`)" for item in state.stale]
+    lines += [f"Failed: {file.path}: {file.reason}" for file in state.failed]
+    lines += [
+        f"In no collection: {item.name} (give it one with `ibid set {item.document} collection=C`)"
+        for item in state.without_collection
+    ]
+    lines += [
+        f"Unplaced: {item.name} ({item.document}) is in {', '.join(item.collections)}, from {', '.join(item.paths)} "
+        "(say which path is for whom with `ibid set PATH collection=C`)"
+        for item in state.unplaced
+    ]
     show(state, "\n".join(lines + state.notes))
 
 
-@command()
-def findings(document: Annotated[str | None, typer.Argument(metavar="[DOC]")] = None) -> None:
+@reader_command(list_findings, "findings", arguments=("document",))
+def findings(found: list[DocumentFindings]) -> None:
     """List what the gates found, by page, and what people have corrected."""
-    with open_base() as base:
-        found = base.findings(document)
     lines = []
     for item in found:
         lines.append(f"{item.name} ({item.document})" + (": held" if item.held else ""))
@@ -141,7 +119,7 @@ def findings(document: Annotated[str | None, typer.Argument(metavar="[DOC]")] = 
             f"  {c.target} corrected by {c.review.by} on {c.review.at[:10]} ({c.review.reason}): {c.old!r} -> {c.new!r}"
             for c in item.corrections
         ]
-    any_found = any(item.findings or item.corrections for item in found)
+    any_found = any(item.held or item.findings or item.corrections for item in found)
     show(
         found, "\n".join(lines) if any_found else "The gates found nothing. That is a machine's check, not a person's."
     )
@@ -156,7 +134,7 @@ def parse(
     pictures: Annotated[Path | None, typer.Option(metavar="DIR", help="Save its pictures here.")] = None,
 ) -> None:
     """Turn one file into a canonical document. It needs no base."""
-    from ibid.base.parsing import parse as parse_file
+    from ibid.ingest.intake import parse as parse_file
     from ibid.text.markdown import document_markdown
 
     with progress_bars() as progress:

@@ -4,8 +4,21 @@ from typing import Annotated
 
 import typer
 
-from ibid.cli.app import RayOption, columns, command, group, open_base, options, progress_bars, show, working_base
-from ibid.cli.changing import show_published
+from ibid.cli.app import (
+    ExpectedRelease,
+    RayOption,
+    columns,
+    command,
+    group,
+    open_base,
+    options,
+    progress_bars,
+    show,
+    working_base,
+)
+from ibid.cli.changing import remarks, show_published
+from ibid.cli.operations import reader_command
+from ibid.read import listing
 
 release = group("release", "Build, compare, switch and check releases.")
 models = group("models", "Prepare the embedder and the reranker.")
@@ -20,11 +33,9 @@ def build(profile: ProfileOption = None, ray: RayOption = None) -> None:
     show_published(published)
 
 
-@command("list", release)
-def list_releases() -> None:
+@reader_command(listing.list_releases, "list", release)
+def list_releases(found: list[listing.ReleaseInfo]) -> None:
     """List the releases; * marks the active one."""
-    with open_base() as base:
-        found = base.releases()
     rows = [
         (
             "*" * r.active,
@@ -40,11 +51,9 @@ def list_releases() -> None:
     show(found, columns([("", "NAME", "HASH", "CREATED", "DOCUMENTS", "PROFILE", "MADE BY"), *rows]))
 
 
-@command(parent=release)
-def diff(before: str, after: str) -> None:
+@reader_command(listing.diff_releases, "diff", release)
+def diff(found: listing.Diff) -> None:
     """Show what changed from one release to another."""
-    with open_base() as base:
-        found = base.diff(before, after)
     lines = [f"+ {d.name} ({d.id})" for d in found.added] + [f"- {d.name} ({d.id})" for d in found.removed]
     lines += [f"~ {c.after.name} ({c.after.id}): {', '.join(c.what)}" for c in found.changed] + [
         f"~ {name}" for name in found.settings
@@ -53,19 +62,21 @@ def diff(before: str, after: str) -> None:
 
 
 @command(parent=release)
-def activate(name: Annotated[str, typer.Argument(metavar="R")]) -> None:
+def activate(name: Annotated[str, typer.Argument(metavar="R")], expected_release: ExpectedRelease = None) -> None:
     """Serve this release."""
-    with open_base() as base:
-        active = base.activate(name)
-    show({"release": active}, f"{active} is active.")
+    _switch(name, expected_release)
 
 
 @command(parent=release)
-def rollback() -> None:
+def rollback(expected_release: ExpectedRelease = None) -> None:
     """Go back to the release that was active before."""
+    _switch(None, expected_release)
+
+
+def _switch(name: str | None, expected_release: str | None) -> None:
     with open_base() as base:
-        active = base.rollback()
-    show({"release": active}, f"{active} is active.")
+        switched = base.switch(name, expected_release=expected_release)
+    show(switched, "\n".join([*remarks(switched), f"{switched.release} is active."]))
 
 
 @command(parent=release)

@@ -6,16 +6,18 @@ import shlex
 import signal
 import sys
 import threading
-from contextlib import suppress
 from datetime import timedelta
 from pathlib import Path
 from typing import Annotated, Literal
 
 import typer
 
+from ibid.access.tokens import LINK_LIFETIME
 from ibid.cli.app import columns, command, group, open_base, options, print_json, progress_bars, show, warn
 from ibid.cli.reading import hits_text
 from ibid.errors import IbidError, UsageError
+
+LINK_EXPLAINED = f"This link signs one browser in as an admin, within {LINK_LIFETIME.seconds // 60} minutes."
 
 token = group("token", "Create, list and revoke the tokens that REST and MCP ask for.")
 
@@ -25,7 +27,9 @@ def serve(
     host: Annotated[str | None, typer.Option(help="The address to listen on; by default 127.0.0.1.")] = None,
     port: Annotated[int | None, typer.Option(min=1, max=65535, help="By default 8765.")] = None,
     no_worker: Annotated[bool, typer.Option("--no-worker", help="Leave uploads to `ibid worker`.")] = False,
-    no_link: Annotated[bool, typer.Option("--no-link", help="Make no first token: the output goes to a log.")] = False,
+    no_link: Annotated[
+        bool, typer.Option("--no-link", help="Print no sign-in link: the output goes to a log.")
+    ] = False,
 ) -> None:
     """Serve the web page, REST, and MCP at /mcp."""
     from ibid.serve.server import listen, run
@@ -36,15 +40,12 @@ def serve(
         )
         url, listener = base.settings.base_url, listen(base.settings)
         base.warm_up()
-        link = None
-        with suppress(UsageError):  # a replica that started at the same moment has made it
-            if not (no_link or base.tokens()):
-                link = f"{url}/signin?token={base.create_token('first', scope='admin')}"
+        link = None if no_link or base.tokens() else base.sign_in_link()
         warn(f"Serving {base.folder} at {url}; MCP is at {url}/mcp")
         if options.json:
             print_json({"url": url, "signin": link})
         elif link:
-            print(f"This link signs a browser in, and is shown only once. Its token is an admin's.\n{link}")
+            print(f"{LINK_EXPLAINED} `ibid token link` makes another.\n{link}")
         print(end="", flush=True)
         run(base, listener, worker=not no_worker)
 
@@ -106,6 +107,15 @@ def create_token(
             name, scope=scope, collections=collection, lifetime=None if seconds is None else timedelta(seconds=seconds)
         )
     show({"token": secret, "name": name, "scope": scope}, secret)
+
+
+@command("link", token)
+def sign_in_link() -> None:
+    """Make a link that signs one browser in as an admin, once."""
+    with open_base() as base:
+        link = base.sign_in_link()
+    warn(LINK_EXPLAINED)
+    show({"signin": link}, link)
 
 
 @command("list", token)

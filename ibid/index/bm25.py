@@ -4,6 +4,7 @@ A question's terms have about as many postings as the release has chunks. They a
 that the work stays in the processor's cache.
 """
 
+from bisect import bisect_right
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
@@ -16,7 +17,7 @@ from ibid.index.postings import Postings, term_id
 from ibid.index.segments import Segment
 
 K1, B = 1.2, 0.75
-AUDIENCES_KEPT = 4  # sets of visible documents, whose statistics are kept
+AUDIENCES_KEPT = 4  # sets of visible texts, whose statistics are kept
 
 Scores = NDArray[np.float64]
 Mask = NDArray[np.bool_]
@@ -26,7 +27,7 @@ Numbers = NDArray[np.int64]
 @dataclass(frozen=True)
 class Scored:
     chunks: Scores  # 0 without any of the terms
-    peaks: Scores  # of each document, its best chunk's
+    peaks: Scores  # of each text, its best chunk's
     rarity: dict[str, float]  # each term's inverse document frequency
 
 
@@ -79,21 +80,28 @@ class _Query:
 
 
 class Bm25:
-    """Documents, chunks and pages are numbered through all the segments."""
+    """Texts, chunks and pages are numbered through all the segments. A text is a chunk set."""
 
     def __init__(self, segments: Sequence[Segment]) -> None:
-        self._segments = segments  # which keeps them open for the next release
+        self.segments = segments  # which keeps them open for the next release
         self._chunks, self._pages = _Level([s.chunks for s in segments]), _Level([s.pages for s in segments])
         self._page_in_segment = [segment.page_of_chunks for segment in segments]
-        self._first_documents = np.cumsum([0, *(len(segment.chunks.sizes) for segment in segments)])
+        self._first_texts = np.cumsum([0, *(len(segment.chunks.sizes) for segment in segments)])
         self.sizes = self._chunks.sizes
-        self.starts = np.cumsum([0, *self.sizes.tolist()])
+        self.starts = np.append(0, np.cumsum(self.sizes))
         self.owner = np.repeat(np.arange(len(self.sizes)), self.sizes)
-        self.page = _joined(own + start for own, start in zip(self._page_in_segment, self._pages.offsets, strict=False))
-        self.page_numbers = _joined(segment.chunks.pages for segment in segments)
+
+    def page_of(self, chunk: int) -> int:
+        index, own = self._locate(chunk)
+        return int(self._page_in_segment[index][own]) + self._pages.offsets[index]
+
+    def page_number(self, chunk: int) -> int:
+        """Within its document."""
+        index, own = self._locate(chunk)
+        return int(self._chunks.segments[index].pages[own])
 
     def score(self, weights: Mapping[str, float], visible: Mask, wanted: Mask, page_share: float) -> Scored:
-        """Only the `visible` documents exist, for the statistics too. Those not `wanted` may be left at 0."""
+        """Only the `visible` texts exist, for the statistics too. Those not `wanted` may be left at 0."""
         terms = sorted(weights)
         factors = np.array([weights[term] for term in terms], np.float64)
         chunks, pages = (level.prepare(_ids(terms), visible) for level in (self._chunks, self._pages))
@@ -104,36 +112,36 @@ class Bm25:
             np.take(page_share * pages.score(index, factors), self._page_in_segment[index], out=mixed, mode="clip")
             mixed *= own > 0
             mixed += (1 - page_share) * own
-            documents = np.flatnonzero(self._chunks.segments[index].sizes) + self._first_documents[index]
-            peaks[documents] = np.maximum.reduceat(mixed, self.starts[documents] - self._chunks.offsets[index])
+            texts = np.flatnonzero(self._chunks.segments[index].sizes) + self._first_texts[index]
+            peaks[texts] = np.maximum.reduceat(mixed, self.starts[texts] - self._chunks.offsets[index])
         return Scored(scores, peaks, dict(zip(terms, chunks.rarity.tolist(), strict=True)))
 
-    def holders(self, term: str, documents: Mask) -> Numbers:
-        """The chunks of these documents that have the term, in order."""
+    def holders(self, term: str, texts: Mask) -> Numbers:
+        """The chunks of these texts that have the term, in order."""
         ids, level = _ids([term]), self._chunks
         found = _joined(
             level.segments[index].chunks[level.segments[index].spans(ids)[0]] + level.offsets[index]
-            for index in self._segments_with(documents)
+            for index in self._segments_with(texts)
         )
-        return found[documents[self.owner[found]]]
+        return found[texts[self.owner[found]]]
 
-    def occurring(self, terms: Iterable[str], documents: Mask) -> set[str]:
-        """Those of the terms that one of these documents has."""
+    def occurring(self, terms: Iterable[str], texts: Mask) -> set[str]:
+        """Those of the terms that one of these texts has."""
         sought, found = list(terms), set()
-        for index in self._segments_with(documents):
+        for index in self._segments_with(texts):
             segment, owners = self._chunks.segments[index], self.owner[self._chunks.offsets[index] :]
             found |= {
                 term
                 for term, span in zip(sought, segment.spans(_ids(sought)), strict=True)
-                if span.stop > span.start and documents[owners[segment.chunks[span]]].any()
+                if span.stop > span.start and texts[owners[segment.chunks[span]]].any()
             }
             if not (sought := [term for term in sought if term not in found]):
                 break
         return found
 
     def terms_in(self, chunk: int, terms: Sequence[str]) -> list[str]:
-        index = int(np.searchsorted(self._chunks.offsets, chunk, "right")) - 1
-        segment, own = self._chunks.segments[index], np.int32(chunk - self._chunks.offsets[index])
+        index, number = self._locate(chunk)
+        segment, own = self._chunks.segments[index], np.int32(number)
         lists = (segment.chunks[span] for span in segment.spans(_ids(terms)))
         return [
             term
@@ -141,12 +149,17 @@ class Bm25:
             if (place := holders.searchsorted(own)) < len(holders) and holders[place] == own
         ]
 
-    def chunks_of(self, documents: Mask) -> Numbers:
-        sizes = self.sizes[documents]
-        return np.repeat(self.starts[:-1][documents] - (np.cumsum(sizes) - sizes), sizes) + np.arange(sizes.sum())
+    def chunks_of(self, texts: Mask) -> Numbers:
+        sizes = self.sizes[texts]
+        return np.repeat(self.starts[:-1][texts] - (np.cumsum(sizes) - sizes), sizes) + np.arange(sizes.sum())
 
-    def _segments_with(self, documents: Mask) -> list[int]:
-        return np.flatnonzero(np.logical_or.reduceat(documents, self._first_documents[:-1])).tolist()
+    def _locate(self, chunk: int) -> tuple[int, int]:
+        """Its segment, and its number there."""
+        index = bisect_right(self._chunks.offsets, chunk) - 1
+        return index, chunk - self._chunks.offsets[index]
+
+    def _segments_with(self, texts: Mask) -> list[int]:
+        return np.flatnonzero(np.logical_or.reduceat(texts, self._first_texts[:-1])).tolist()
 
 
 def _ids(terms: Sequence[str]) -> Numbers:

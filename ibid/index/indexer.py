@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from functools import partial
 from typing import Protocol
 
+from ibid.catalog import chunks as stored
 from ibid.catalog.manifest import Config
 from ibid.document import Document
 from ibid.index.chunks import Chunk, chunk_document
@@ -17,7 +18,7 @@ from ibid.models.interfaces import Vectors
 from ibid.models.loading import Models
 from ibid.models.profiles import Model
 from ibid.settings import Progress
-from ibid.store.database import Database, queries, run
+from ibid.store.database import Database
 from ibid.store.vectors import VectorTable, key_of
 
 BATCH = 64  # windows that are embedded and stored together
@@ -51,8 +52,9 @@ class Indexer:
     def ensure(self, canonicals: Iterable[str]) -> dict[str, int]:
         """The chunk set of each canonical document, complete with its vectors."""
         keys = {self.config.chunk_set(canonical): canonical for canonical in canonicals}
-        rows = self.database.run("chunk_sets", keys=list(keys), embedder=self.config.profile.embedder.key)
-        done = {keys[key]: chunk_set for key, chunk_set, complete in rows if complete}
+        with self.database.connection() as connection:
+            complete = stored.complete_sets(connection, keys, self.config.profile.embedder.key)
+        done = {keys[key]: chunk_set for key, chunk_set in complete.items()}
         missing = [canonical for canonical in keys.values() if canonical not in done]
         if missing:
             self.progress("Indexing documents", 0, len(missing))
@@ -116,8 +118,5 @@ def index_vectors(database: Database, config: Config) -> None:
 def save_chunks(database: Database, key: str, canonical: str, chunks: list[Chunk]) -> int:
     postings = Postings.of(chunks).to_bytes()
     with database.transaction() as connection:
-        for (chunk_set,) in run(connection, "save_chunk_set", key=key, canonical=canonical, postings=postings):
-            with connection.cursor().copy(queries()["copy_chunks"]) as copy:
-                for ordinal, chunk in enumerate(chunks):
-                    copy.write_row((chunk_set, ordinal, chunk.model_dump_json(exclude_none=True)))
-        return run(connection, "chunk_sets", keys=[key], embedder="")[0][1]
+        texts = (chunk.model_dump_json(exclude_none=True) for chunk in chunks)
+        return stored.save_set(connection, key, canonical, postings, texts)

@@ -1,11 +1,10 @@
 """A release's postings, merged for searching and cached in files that releases and processes share."""
 
 from bisect import bisect_left
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, fields
 from functools import cached_property
-from itertools import groupby
 from pathlib import Path
 from typing import Any, Self
 from weakref import WeakValueDictionary
@@ -13,16 +12,19 @@ from weakref import WeakValueDictionary
 import numpy as np
 from numpy.typing import NDArray
 
+from ibid.catalog import chunks
+from ibid.catalog.manifest import Config
 from ibid.catalog.releases import Release
 from ibid.document import digest
 from ibid.errors import StoreError
 from ibid.index.postings import Postings
 from ibid.store.blobs import replacing
-from ibid.store.database import Database, queries
+from ibid.store.database import Database
 
-# A new release rebuilds a segment or two, which at either limit takes about half a second.
+# A changed document has its segment rebuilt, which at either limit takes about half a second.
 MAX_SETS = 512
 MAX_BYTES = 64 << 20  # of stored postings
+NEWEST_SETS = 16  # in the segment that the next new document joins, so that adding one is quick
 VERSIONS_KEPT = 4  # of each segment
 LAYOUT = 2  # of a segment's file: the length of each array, and then the arrays, each padded to whole words
 WORD = 8
@@ -88,27 +90,62 @@ class CachedSegment:
 
     def _build(self, database: Database) -> Segment:
         with database.connection() as connection:
-            rows = connection.execute(queries()["postings"], {"ids": self.chunk_sets}, binary=True).fetchall()
+            rows = chunks.postings(connection, self.chunk_sets)
         if len(rows) < len(self.chunk_sets):
             raise StoreError("The release has just been pruned, or is damaged. Try again, then `ibid release verify`.")
-        return Segment.of(Postings.merge([Postings.from_bytes(content) for _, content in rows]))
+        return Segment.of(Postings.merge([Postings.from_bytes(content) for content in rows]))
+
+
+Blocks = dict[tuple[bool, tuple[int, ...]], list[CachedSegment]]
+"""The segments of each range of MAX_SETS ids, by whether it is the last and by its chunk sets."""
 
 
 def segments_of(release: Release, database: Database, cache: Path) -> list[CachedSegment]:
-    canonicals = {release.chunk_sets[name]: entry.content.canonical for name, entry in release.entries.items()}
-    sizes, indexing = dict(database.run("postings_sizes")), release.config.chunk_set("")
-    return [
-        CachedSegment(cache / f"from-{first}" / digest(LAYOUT, indexing, own, [canonicals[n] for n in own])[:24], own)
-        for block, members in groupby(sorted(canonicals), lambda chunk_set: chunk_set // MAX_SETS)
-        for first, own in _halved(list(members), block * MAX_SETS, MAX_SETS, sizes)
-    ]
+    canonicals = {listing.chunk_set: listing.entry.content.canonical for listing in release.listings.values()}
+    blocks = blocks_of(sorted(canonicals), canonicals.__getitem__, release.config, database, cache, {})
+    return [segment for block in blocks.values() for segment in block]
 
 
-def _halved(members: list[int], first: int, width: int, sizes: Mapping[int, int]) -> Iterator[tuple[int, list[int]]]:
+def blocks_of(
+    chunk_sets: list[int],
+    canonical: Callable[[int], str],
+    config: Config,
+    database: Database,
+    cache: Path,
+    known: Blocks,
+) -> Blocks:
+    """`chunk_sets` are in order. The blocks that are `known` from another release are not worked out again."""
+
+    def block(members: list[int], first: int, newest: int | None) -> list[CachedSegment]:
+        with database.connection() as connection:
+            sizes = chunks.postings_sizes(connection, members)
+        return [
+            CachedSegment(
+                cache / f"from-{start}" / digest(LAYOUT, config.chunk_set(""), own, list(map(canonical, own)))[:24], own
+            )
+            for start, own in _halved(members, first, MAX_SETS, sizes, newest)
+        ]
+
+    blocks: Blocks = {}
+    start = 0
+    while start < len(chunk_sets):
+        first = chunk_sets[start] // MAX_SETS * MAX_SETS
+        stop = bisect_left(chunk_sets, first + MAX_SETS, start)
+        members, is_last = chunk_sets[start:stop], stop == len(chunk_sets)
+        key = is_last, tuple(members)
+        blocks[key] = known.get(key) or block(members, first, members[-1] if is_last else None)
+        start = stop
+    return blocks
+
+
+def _halved(
+    members: list[int], first: int, width: int, sizes: Mapping[int, int], newest: int | None
+) -> Iterator[tuple[int, list[int]]]:
     """Ranges of ids that do not depend on what lies outside them, so that a change touches only its own."""
-    if len(members) > 1 and sum(sizes.get(member, 0) for member in members) > MAX_BYTES:
+    is_heavy = sum(sizes.get(member, 0) for member in members) > MAX_BYTES
+    if len(members) > 1 and (is_heavy or (newest in members and width > NEWEST_SETS)):
         cut = bisect_left(members, middle := first + width // 2)
-        yield from _halved(members[:cut], first, width // 2, sizes)
-        yield from _halved(members[cut:], middle, width // 2, sizes)
+        yield from _halved(members[:cut], first, width // 2, sizes, newest)
+        yield from _halved(members[cut:], middle, width // 2, sizes, newest)
     elif members:
         yield first, members

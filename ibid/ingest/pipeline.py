@@ -27,7 +27,7 @@ class Job:
     source: Source
     plan: Plan | None  # for formats with pages
     pages: tuple[int, ...] | None = None
-    realm: str | None = None
+    realm: str | None = None  # of an entry from before migration 5, which would otherwise count as stale
 
     @property
     def key(self) -> str:

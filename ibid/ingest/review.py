@@ -1,9 +1,9 @@
 """A person's corrections and decisions. Each gives a new canonical document."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 
 from ibid.document import Block, Box, Cell, Correction, Document, Finding, Review, Table, finding, overlap
-from ibid.errors import NotFoundError, UsageError
+from ibid.errors import ConflictError, NotFoundError, UsageError
 from ibid.ingest.gates import text_quality
 from ibid.ingest.layout.numbering import number_of
 from ibid.ingest.tables.footing import check_totals
@@ -12,6 +12,7 @@ from ibid.text import fold, normalise, shorten, squeeze
 from ibid.text.numbers import amount
 
 SAME_PLACE = 0.5  # of a box
+_LOST = "correction-lost"
 _RECHECKED = ("rubbish", "doubtful-ocr", "table-total")
 
 
@@ -24,7 +25,14 @@ def accept(document: Document, names: list[str], review: Review) -> Document:
     return document.model_copy(update={"findings": findings})
 
 
-def correct(document: Document, target: str, cell: tuple[int, int] | None, text: str, review: Review) -> Document:
+def correct(
+    document: Document,
+    target: str,
+    cell: tuple[int, int] | None,
+    text: str,
+    review: Review,
+    expected_text: str | None = None,
+) -> Document:
     """`target` is a block, or a table with the `cell` at (row, column), both counted from 1."""
     table = next((table for table in document.tables if table.id == target), None)
     block = next((block for block in document.blocks if block.id == target), None)
@@ -48,6 +56,10 @@ def correct(document: Document, target: str, cell: tuple[int, int] | None, text:
         raise NotFoundError(
             f"The document has no block or table {target}. `ibid read DOC --page N --json` shows the ids."
         )
+    if expected_text is not None and normalise(expected_text) != normalise(old.text):
+        raise ConflictError(
+            f"There stands {shorten(old.text, 60)!r} now, and not {shorten(expected_text, 60)!r}. Look at it again."
+        )
     row, column = cell or (None, None)
     record = Correction(
         target=target,
@@ -63,24 +75,43 @@ def correct(document: Document, target: str, cell: tuple[int, int] | None, text:
 
 
 def carry_over(old: Document, new: Document) -> Document:
-    """Apply the old parse's corrections where the same text stands in the same place, and report the others."""
-    lost = [item for item in old.findings if item.gate == "correction-lost" and not item.accepted]
+    """Apply the old parse's corrections where the same text stands in the same place, and report the others.
+
+    Those that the new one has already are left out, so it can be done again after the old one has gained more.
+    """
+    same_file = old.sha256 == new.sha256
+    lost = [item for item in old.findings if item.gate == _LOST and not item.accepted]
+    if not same_file:  # whose readers must learn nothing of the old one's text
+        lost = [item.model_copy(update={"message": _lost_message("A correction")}) for item in lost]
+    made = Counter((record.review, record.new) for record in new.corrections)
     for record in old.corrections:
+        if made[record.review, record.new]:
+            made[record.review, record.new] -= 1
+            continue
         places = _places(new, record, record.old)
-        if len(places) == 1:
-            new = correct(new, *places[0], record.new, record.review)
+        own = record.target, (record.row, record.column) if record.row and record.column else None
+        if len(places) == 1 or (same_file and own in places):
+            new = correct(new, *(own if own in places else places[0]), record.new, record.review)
         elif not _places(new, record, record.new):
-            message = (
-                f"{record.review.by}'s correction of {shorten(record.old, 60)!r} to {record.new!r} no longer "
-                "matches the text. Make it again if it is needed."
-            )
-            page = record.page if any(page.page == record.page for page in new.pages) else None
-            lost.append(finding("correction-lost", "warn", message, page))
+            lost.append(_lost(record, new, quoted=same_file))
     # An acceptance is about these very bytes.
-    accepted = {item.id: item.accepted for item in old.findings if item.accepted and old.sha256 == new.sha256}
+    accepted = {item.id: item.accepted for item in old.findings if item.accepted and same_file}
+    known = {item.id for item in new.findings}
+    findings = [*new.findings, *(item for item in lost if item.id not in known)]
     return new.model_copy(
-        update={"findings": [f.model_copy(update={"accepted": accepted.get(f.id)}) for f in (*new.findings, *lost)]}
+        update={"findings": [f.model_copy(update={"accepted": f.accepted or accepted.get(f.id)}) for f in findings]}
     )
+
+
+def _lost(record: Correction, new: Document, *, quoted: bool) -> Finding:
+    where = record.target + (f", row {record.row}, column {record.column}" if record.row else "")
+    what = f"{shorten(record.old, 60)!r} to {record.new!r}" if quoted else f"{where} in the version before"
+    page = record.page if any(page.page == record.page for page in new.pages) else None
+    return finding(_LOST, "warn", _lost_message(f"{record.review.by}'s correction of {what}"), page)
+
+
+def _lost_message(correction: str) -> str:
+    return f"{correction} no longer matches the text. Make it again if it is needed."
 
 
 def _places(document: Document, record: Correction, text: str) -> list[tuple[str, tuple[int, int] | None]]:

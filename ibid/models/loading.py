@@ -57,6 +57,10 @@ class Models:
 
         return self._once(model, load)
 
+    def reranker_for(self, profile: Profile) -> Reranker | None:
+        model = self.chosen_reranker or profile.reranker
+        return self.reranker(model) if model else None
+
     def fetch(self, profile: Profile) -> None:
         """Have both models at hand, so that neither a later search nor an offline machine needs the hub."""
         for model, role in ((profile.embedder, "embedder"), (profile.reranker, "reranker")):

@@ -5,9 +5,9 @@ from typing import Any, Literal, TypeVar
 
 from pydantic import Field
 
+from ibid.catalog.manifest import DocumentRef
 from ibid.document import BlockType, Box, Cell, Data, Locator, Origin, Parser, Place, Section
 from ibid.errors import UsageError
-from ibid.search.results import DocumentRef
 
 T = TypeVar("T")
 

@@ -1,17 +1,16 @@
 """The documents' facts, arranged so that routing a question need not visit each document."""
 
-import json
 import re
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Sequence
-from functools import lru_cache
+from dataclasses import dataclass, field
 from typing import TypeVar
 
 import numpy as np
 
 from ibid.catalog.manifest import Entry
 from ibid.document import Facts, listed
-from ibid.index.bm25 import Mask
+from ibid.index.bm25 import Mask, Numbers
 from ibid.meaning.facts import short_forms
 from ibid.meaning.facts.standards import edition_of
 from ibid.text import fold, has_han
@@ -41,20 +40,17 @@ class Card:
         self.title = {term for term in title if len(term) > 1 and not term.isdigit()}
 
 
-@lru_cache(maxsize=1 << 16)  # the next release has nearly the same
-def _card(file_name: str, facts: str) -> Card:
-    return Card(file_name, json.loads(facts))
-
-
 class Holders(dict[Key, list[int]]):
     """For each value of a fact, the documents that have it."""
 
-    def __init__(self, cards: Sequence[Card], values: Callable[[Card], Iterable[Key]]) -> None:
+    def plus(self, cards: Iterable[tuple[int, Card]], values: Callable[[Card], Iterable[Key]]) -> "Holders[Key]":
         found = defaultdict(list)
-        for index, card in enumerate(cards):
+        for index, card in cards:
             for value in values(card):
                 found[value].append(index)
-        super().__init__(found)
+        grown = Holders(self)
+        grown.update((value, self.get(value, []) + more) for value, more in found.items())
+        return grown
 
     def among(self, documents: Mask, values: Iterable[Key]) -> Mask:
         chosen = np.zeros(len(documents), bool)
@@ -62,24 +58,49 @@ class Holders(dict[Key, list[int]]):
         return chosen & documents
 
 
+@dataclass(frozen=True)
 class Cards:
-    def __init__(self, entries: Sequence[Entry]) -> None:
-        cards = self.all = [_card(entry.name, json.dumps(entry.facts)) for entry in entries]
-        self.names = Holders(cards, lambda card: card.names)
-        self.identities = Holders(cards, lambda card: card.identity)
-        self.tickers = Holders(cards, lambda card: card.tickers)
-        self.publishers = Holders(cards, lambda card: card.publishers)
-        self.series = Holders(cards, lambda card: filter(None, [card.series]))
-        self.families = Holders(cards, lambda card: {card.series, card.series.partition(".")[0]})
-        self.dates = Holders(cards, lambda card: [card.date])
-        self.years = Holders(cards, lambda card: [card.year])
-        self.titles = Holders(cards, lambda card: card.title)
-        self._spellings = [(name, _spelling(fold(name))) for name in self.names]
-        # Cards of one sort fit a question's period and kind equally well.
-        sorts = Holders(cards, lambda card: [(card.year, card.quarter, card.kind, bool(card.series))])
-        self.samples, self.sort = [cards[members[0]] for members in sorts.values()], np.zeros(len(cards), int)
-        for sort, members in enumerate(sorts.values()):
-            self.sort[members] = sort
+    """They only grow, so that the next release can start from these. A mask says which of them exist."""
+
+    all: list[Card] = field(default_factory=list)
+    names: Holders[str] = field(default_factory=Holders)
+    identities: Holders[str] = field(default_factory=Holders)
+    tickers: Holders[str] = field(default_factory=Holders)
+    publishers: Holders[str] = field(default_factory=Holders)
+    series: Holders[str] = field(default_factory=Holders)
+    families: Holders[str] = field(default_factory=Holders)
+    dates: Holders[str] = field(default_factory=Holders)
+    years: Holders[int | None] = field(default_factory=Holders)
+    titles: Holders[str] = field(default_factory=Holders)
+    spellings: dict[str, str] = field(default_factory=dict)
+    # Cards of one sort fit a question's period and kind equally well.
+    sorts: dict[Hashable, tuple[int, Card]] = field(default_factory=dict)
+    sort: Numbers = field(default_factory=lambda: np.zeros(0, np.int64))
+
+    def plus(self, entries: Sequence[Entry]) -> "Cards":
+        cards = [Card(entry.name, entry.facts) for entry in entries]
+        new, sorts = list(enumerate(cards, len(self.all))), dict(self.sorts)
+        sort = [sorts.setdefault((c.year, c.quarter, c.kind, bool(c.series)), (len(sorts), c))[0] for c in cards]
+        return Cards(
+            all=self.all + cards,
+            names=self.names.plus(new, lambda card: card.names),
+            identities=self.identities.plus(new, lambda card: card.identity),
+            tickers=self.tickers.plus(new, lambda card: card.tickers),
+            publishers=self.publishers.plus(new, lambda card: card.publishers),
+            series=self.series.plus(new, lambda card: filter(None, [card.series])),
+            families=self.families.plus(new, lambda card: {card.series, card.series.partition(".")[0]}),
+            dates=self.dates.plus(new, lambda card: [card.date]),
+            years=self.years.plus(new, lambda card: [card.year]),
+            titles=self.titles.plus(new, lambda card: card.title),
+            spellings=self.spellings | {name: _spelling(fold(name)) for card in cards for name in card.names},
+            sorts=sorts,
+            sort=np.append(self.sort, np.array(sort, np.int64)),
+        )
+
+    @property
+    def samples(self) -> list[Card]:
+        """One of each sort."""
+        return [card for _, card in self.sorts.values()]
 
     def of(self, documents: Mask) -> list[Card]:
         return [self.all[index] for index in np.flatnonzero(documents)]
@@ -87,7 +108,7 @@ class Cards:
     def names_in(self, folded: str) -> list[str]:
         """The names whose letters stand in this text, which is less than that it mentions them."""
         letters = _letters(folded)
-        return [name for name, spelling in self._spellings if spelling in letters or spelling in folded]
+        return [name for name, spelling in self.spellings.items() if spelling in letters or spelling in folded]
 
 
 def _spelling(name: str) -> str:

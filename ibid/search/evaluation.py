@@ -2,13 +2,16 @@
 
 import json
 import re
+from collections import defaultdict
 from collections.abc import Iterable
 from pathlib import Path, PurePath
 
+import numpy as np
 from pydantic import BaseModel, Field, PositiveInt, ValidationError, field_validator
 
 from ibid.document import Data
 from ibid.errors import BadFileError
+from ibid.index.bm25 import Mask
 from ibid.models.interfaces import Embedder, Reranker
 from ibid.search.hits import choose
 from ibid.search.ranking import Ranker
@@ -87,41 +90,42 @@ def read_questions(path: Path) -> list[Asked]:
     return questions
 
 
-def evaluate(view: View, questions: list[Asked], embedder: Embedder, reranker: Reranker | None) -> Evaluation:
-    everything = view.everything()
+def evaluate(
+    view: View, visible: Mask, questions: list[Asked], embedder: Embedder, reranker: Reranker | None
+) -> Evaluation:
+    texts_called: dict[str, set[int]] = defaultdict(set)
+    for index in np.flatnonzero(visible):
+        entry = view.entries[index]
+        for name in (entry.id, entry.name, *(PurePath(path).name for path in entry.paths)):
+            texts_called[fold(name)].add(int(view.text_of[index]))
     ranks: dict[str, list[int | None]] = {"final": [], "bm25": [], "dense": [], "fused": []} | (
         {"reranker": []} if reranker else {}
     )
     misses, unknown = [], set()
     for asked in questions:
-        name = fold(asked.document)
-        right = {
-            i
-            for i, entry in enumerate(view.entries)
-            if name in (entry.id, fold(entry.name), *(fold(PurePath(p).name) for p in entry.paths))
-        }
+        right = texts_called[fold(asked.document)]
         unknown |= set() if right else {asked.document}
-        ranker = Ranker(view, asked.question, everything, everything, embedder)
-        ranking = ranker.fuse(everything)
+        ranker = Ranker(view, asked.question, visible, visible, embedder)
+        ranking = ranker.fuse(ranker.texts)
         if reranker:
             ranker.rerank(ranking, reranker)
-        lists = ranking.stages | {"final": choose(ranker, ranking, everything, DEPTH)}
+        lists = ranking.stages | {"final": choose(ranker, ranking, ranker.texts, DEPTH)}
         for stage, found in ranks.items():
             places = _places(view, lists.get(stage, []), by_page=bool(asked.pages))
             found.append(
                 next(
                     (
                         n
-                        for n, (document, page) in enumerate(places, 1)
-                        if document in right and (not asked.pages or page in asked.pages)
+                        for n, (text, page) in enumerate(places, 1)
+                        if text in right and (not asked.pages or page in asked.pages)
                     ),
                     None,
                 )
             )
         if (ranks["final"][-1] or PLACES) > 5:
             first = [
-                f"{view.entries[document].name} p.{page}"
-                for document, page in _places(view, lists["final"], by_page=True)[:3]
+                f"{view.entries[ranker.shown[text]].name} p.{page}"
+                for text, page in _places(view, lists["final"], by_page=True)[:3]
             ]
             misses.append(
                 Outcome(
@@ -146,7 +150,7 @@ def evaluate(view: View, questions: list[Asked], embedder: Embedder, reranker: R
 
 def _places(view: View, chunks: Iterable[int], *, by_page: bool) -> list[tuple[int, int]]:
     return list(
-        dict.fromkeys((int(view.bm25.owner[chunk]), int(view.bm25.page_numbers[chunk]) * by_page) for chunk in chunks)
+        dict.fromkeys((int(view.bm25.owner[chunk]), view.bm25.page_number(chunk) * by_page) for chunk in chunks)
     )[:PLACES]
 
 

@@ -5,13 +5,14 @@ from collections.abc import Callable, Iterable
 
 import numpy as np
 
+from ibid.catalog.manifest import DocumentRef
 from ibid.errors import UsageError
-from ibid.index.bm25 import Mask
+from ibid.index.bm25 import Mask, Numbers
 from ibid.index.chunks import Chunk
 from ibid.models.interfaces import Reranker
 from ibid.search.passages import best_units
-from ibid.search.ranking import DEPTH, Ranker, Ranking
-from ibid.search.results import DocumentRef, Explanation, Highlight, Hit, Query, SearchResult
+from ibid.search.ranking import CANDIDATES, DEPTH, Ranker, Ranking
+from ibid.search.results import Explanation, Highlight, Hit, Query, SearchResult
 from ibid.search.view import View
 
 DUPLICATE = 0.9  # of the larger chunk's words
@@ -22,33 +23,33 @@ NOTHING = 0.2  # below this score a document has nothing on the question
 _WORD = re.compile(r"[a-z]+|\d[\d,.]*|\w\w?")
 
 
-def find(
-    ranker: Ranker, query: Query, visible: Mask, allowed: Mask, reranker: Reranker | None, url: Callable[[str], str]
-) -> SearchResult:
+def find(ranker: Ranker, query: Query, reranker: Reranker | None, url: Callable[[str], str]) -> SearchResult:
     view = ranker.view
 
-    def hits(documents: Mask, count: int, *, candidates: int | None = None) -> list[Hit]:
-        ranking = ranker.fuse(documents, max(DEPTH, count))
+    def hits(texts: Mask, shown: Numbers, count: int, *, candidates: int = CANDIDATES) -> list[Hit]:
+        ranking = ranker.fuse(texts, max(DEPTH, count))
         if reranker:
-            ranker.rerank(ranking, reranker, *([candidates] if candidates else []))
-        order = choose(ranker, ranking, documents, count)
+            ranker.rerank(ranking, reranker, candidates)
+        order = choose(ranker, ranking, texts, count)
         scores = _scores(ranker, ranking, order)
         return [
-            _hit(ranker, ranking, chunk, score, visible, url, explain=query.explain)
+            _hit(ranker, ranking, chunk, int(shown[view.bm25.owner[chunk]]), score, url, explain=query.explain)
             for chunk, score in zip(order, scores, strict=True)
         ]
 
     if not query.per_document:
-        return SearchResult(release=view.release.name, hits=hits(allowed, query.k))
-    compared = np.flatnonzero(allowed if query.documents or query.where else allowed & ranker.route.about)
+        return SearchResult(release=view.release.name, hits=hits(ranker.texts, ranker.shown, query.k))
+    is_filtered = query.documents or query.where
+    compared = np.flatnonzero(ranker.allowed if is_filtered else ranker.document_route.about)
     if len(compared) > MAX_COMPARED:
         raise UsageError(
             f"{len(compared)} documents match, and a search per document compares at most {MAX_COMPARED}. "
             "Name a company, or filter by facts."
         )
     groups, without = [], []
-    for index in compared:
-        found = hits(np.arange(len(allowed)) == index, query.per_document, candidates=query.per_document + 3)
+    for index in sorted(compared, key=lambda index: (view.text_of[index], view.entries[index].id)):
+        texts = np.arange(len(ranker.texts)) == view.text_of[index]
+        found = hits(texts, np.full(len(texts), index), query.per_document, candidates=query.per_document + 3)
         if kept := [hit for hit in found if hit.score >= NOTHING]:
             groups.append(kept)
         else:
@@ -59,10 +60,10 @@ def find(
     )
 
 
-def choose(ranker: Ranker, ranking: Ranking, documents: Mask, count: int) -> list[int]:
+def choose(ranker: Ranker, ranking: Ranking, texts: Mask, count: int) -> list[int]:
     """The final order. Duplicates and chunks that no stage found come last, so that there are `count` if any can be."""
     view = ranker.view
-    order = _with_each_subject(ranker, ranking, documents)
+    order = _with_each_subject(ranker, ranking, texts)
     distinct: dict[int, tuple[int | None, set[str]]] = {}
     duplicates = []
     for start in range(0, len(order), count + 5):
@@ -81,8 +82,8 @@ def choose(ranker: Ranker, ranking: Ranking, documents: Mask, count: int) -> lis
                 distinct[chunk] = subject, own
     chosen = [*distinct, *duplicates][:count]
     if len(chosen) < count:
-        rest = np.setdiff1d(view.bm25.chunks_of(documents), chosen)
-        chosen += rest[np.argsort(view.tie_break[rest])][: count - len(chosen)].tolist()
+        rest = np.setdiff1d(view.bm25.chunks_of(texts), chosen)
+        chosen += rest[np.argsort(view.tie_break(rest))][: count - len(chosen)].tolist()
     _load(view, ranking, chosen)
     return chosen
 
@@ -93,10 +94,10 @@ def _subject(ranker: Ranker, chunk: int) -> int | None:
     )
 
 
-def _with_each_subject(ranker: Ranker, ranking: Ranking, documents: Mask) -> list[int]:
+def _with_each_subject(ranker: Ranker, ranking: Ranking, texts: Mask) -> list[int]:
     order, subjects = (
         ranking.order,
-        [subject & documents for subject in ranker.route.subjects if (subject & documents).any()],
+        [subject & texts for subject in ranker.route.subjects if (subject & texts).any()],
     )
     places = SUBJECT_PLACES * len(subjects)
     missing = []
@@ -142,14 +143,14 @@ def _hit(
     ranker: Ranker,
     ranking: Ranking,
     number: int,
+    document: int,
     score: float,
-    visible: Mask,
     url: Callable[[str], str],
     *,
     explain: bool,
 ) -> Hit:
     view, chunk = ranker.view, ranking.chunks[number]
-    document = int(view.bm25.owner[number])
+    name = view.hit_id(view.entries[document], number)
 
     def rank(stage: str) -> int | None:
         chunks = ranking.stages.get(stage, [])
@@ -163,10 +164,10 @@ def _hit(
         fused=rank("fused"),
         reranker=rank("reranker"),
         reranker_score=ranking.reranked.get(number),
-        route=round(ranker.route.weights[document], 3),
+        route=round(ranker.document_route.weights[document], 3),
     )
     return Hit(
-        id=view.hit_id(number),
+        id=name,
         score=score,
         kind=chunk.kind,
         text=chunk.text,
@@ -180,8 +181,8 @@ def _hit(
         locator=chunk.locator,
         highlights=_highlights(chunk, ranker),
         warnings=chunk.warnings,
-        superseded_by=view.router.superseded_by(document, visible),
-        url=url(view.hit_id(number)),
+        superseded_by=view.router.superseded_by(document, ranker.visible),
+        url=url(name),
         explain=explanation if explain else None,
     )
 

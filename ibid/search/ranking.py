@@ -1,12 +1,13 @@
 """A search's stages: BM25, vectors, labels and exact matches, fused by weighted RRF, refined by the reranker."""
 
 from collections import Counter, defaultdict
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 
+from ibid.catalog.manifest import Entry
 from ibid.index.bm25 import Mask, Numbers, Scored, Scores
 from ibid.index.chunks import Chunk
 from ibid.index.postings import label_term
@@ -52,33 +53,44 @@ class Ranking:
 
 
 class Ranker:
-    """One question against one view."""
+    """One question against one view. It is given masks of documents, and ranks texts."""
 
     def __init__(self, view: View, text: str, visible: Mask, allowed: Mask, embedder: Embedder) -> None:
-        self.view = view
-        self.route: Route = view.router.route(text, allowed)
+        self.view, self.visible, self.allowed = view, visible, allowed
+        route = self.document_route = view.router.route(text, allowed)
+        self.shown = view.best_holders(allowed, route.weights)  # for each text, the document that its hits name
+        self.texts = view.texts(allowed)
+        self.route: Route = replace(
+            route,
+            weights=route.weights[self.shown] * self.texts,
+            subjects=list(map(view.texts, route.subjects)),
+            about=view.texts(route.about),
+        )
         self.question: Question = understand(text, self.route, view.vocabulary)
-        self.scored: Scored = view.bm25.score(self.question.weights, visible, allowed, PAGE_SHARE)
+        self.scored: Scored = view.bm25.score(self.question.weights, view.texts(visible), self.texts, PAGE_SHARE)
         windows = pack([self.question.gist], embedder)
         self._vector = unit_length(embedder.embed(windows, queries=True).mean(axis=0))
         words = [term for term in self.question.own_terms if not term.isdigit()]
-        foreign = len(view.bm25.occurring(words, allowed & self.route.about)) < MIN_KNOWN_WORDS * len(words)
+        foreign = len(view.bm25.occurring(words, self.texts & self.route.about)) < MIN_KNOWN_WORDS * len(words)
         self._dense_weight = (
             FOREIGN_QUESTION if foreign else LARGE_EMBEDDER if embedder.max_tokens > SMALL_EMBEDDER else 1
         )
-        self._allowed, self._peaks = allowed, self.route.weights * self.scored.peaks
+        self._peaks = self.route.weights * self.scored.peaks
 
-    def fuse(self, documents: Mask, depth: int = DEPTH) -> Ranking:
-        peaks = self._peaks * documents
+    def entry_of(self, chunk: int) -> Entry:
+        return self.view.entries[self.shown[self.view.bm25.owner[chunk]]]
+
+    def fuse(self, texts: Mask, depth: int = DEPTH) -> Ranking:
+        peaks = self._peaks * texts
         # Each of the best documents has a chunk that beats all of any document behind them.
         leading = self.view.bm25.chunks_of((peaks > 0) & (peaks >= _least_of_best(peaks, depth)))
         stages = {
-            "bm25": self._top(leading, self._lexical(leading), documents, depth),
-            "dense": self._dense(documents, depth),
-            "label": self._top(*self._labelled, documents, depth),
-            "exact": self._top(*self._exact, documents, depth),
+            "bm25": self._top(leading, self._lexical(leading), texts, depth),
+            "dense": self._dense(texts, depth),
+            "label": self._top(*self._labelled, texts, depth),
+            "exact": self._top(*self._exact, texts, depth),
         }
-        best = self.route.weights[documents & (self.view.bm25.sizes > 0)].max(initial=1e-9)
+        best = self.route.weights[texts & (self.view.bm25.sizes > 0)].max(initial=1e-9)
         strongest = peaks.max(initial=1e-9)
         # Ranks alone would forget how far ahead a chunk is. A label is in every report, so there the document counts.
         fit = {
@@ -91,7 +103,7 @@ class Ranker:
         for stage, chunks in stages.items():
             for rank, chunk in enumerate(chunks):
                 fused[chunk] += WEIGHTS[stage] * fit[stage](chunk) * RRF_K / (RRF_K + rank)
-        order = sorted(fused, key=lambda chunk: (-fused[chunk], self.view.tie_break[chunk]))
+        order = sorted(fused, key=lambda chunk: (-fused[chunk], self.view.tie_break(chunk)))
         return Ranking(stages | {"fused": order}, {chunk: fused[chunk] / fused[order[0]] for chunk in order})
 
     def rerank(self, ranking: Ranking, reranker: Reranker, count: int = CANDIDATES) -> None:
@@ -102,8 +114,8 @@ class Ranker:
         on_page: Counter[int] = Counter()
         candidates: list[int] = []
         for chunk in ranking.stages["fused"]:
-            on_page[page := self.view.bm25.page[chunk]] += 1
-            if (on_page[page] <= PER_PAGE or not self.view.entry_of(chunk).content.pages) and len(
+            on_page[page := self.view.bm25.page_of(chunk)] += 1
+            if (on_page[page] <= PER_PAGE or not self.entry_of(chunk).content.pages) and len(
                 candidates
             ) < count * scale:
                 candidates.append(chunk)
@@ -113,7 +125,7 @@ class Ranker:
         passages = [
             passage(
                 ranking.chunks[chunk],
-                self.view.entry_of(chunk),
+                self.entry_of(chunk),
                 self.question,
                 self.scored.rarity,
                 whole=not reranker.small,
@@ -143,19 +155,19 @@ class Ranker:
     def _lexical(self, chunks: int | Numbers) -> Any:
         return self._weight(chunks) * self.scored.chunks[chunks]
 
-    def _top(self, chunks: Numbers, scores: Scores, documents: Mask, depth: int) -> list[int]:
-        scores = scores * documents[self.view.bm25.owner[chunks]]
+    def _top(self, chunks: Numbers, scores: Scores, texts: Mask, depth: int) -> list[int]:
+        scores = scores * texts[self.view.bm25.owner[chunks]]
         kept = np.flatnonzero((scores > 0) & (scores >= _least_of_best(scores, depth)))
-        return chunks[kept[np.lexsort((self.view.tie_break[chunks[kept]], -scores[kept]))]][:depth].tolist()
+        return chunks[kept[np.lexsort((self.view.tie_break(chunks[kept]), -scores[kept]))]][:depth].tolist()
 
-    def _dense(self, documents: Mask, depth: int) -> list[int]:
+    def _dense(self, texts: Mask, depth: int) -> list[int]:
         """The nearest in the favoured documents, and in the others where vectors alone could make a hit."""
-        favoured = documents & (self.route.weights > 0.5 * self.route.weights[documents].max(initial=0))
+        favoured = texts & (self.route.weights > 0.5 * self.route.weights[texts].max(initial=0))
         found = self.view.nearest(self._vector, favoured, 2 * depth)
-        if (documents & ~favoured).any() and (self._dense_weight > 1 or len(found) < depth // 2):
-            found |= self.view.nearest(self._vector, documents & ~favoured, depth)
+        if (texts & ~favoured).any() and (self._dense_weight > 1 or len(found) < depth // 2):
+            found |= self.view.nearest(self._vector, texts & ~favoured, depth)
         adjusted = {chunk: score + ROUTE_SIMILARITY * self._weight(chunk) for chunk, score in found.items()}
-        return sorted(adjusted, key=lambda chunk: (-adjusted[chunk], self.view.tie_break[chunk]))[:depth]
+        return sorted(adjusted, key=lambda chunk: (-adjusted[chunk], self.view.tie_break(chunk)))[:depth]
 
     @cached_property
     def _labelled(self) -> tuple[Numbers, Scores]:
@@ -163,18 +175,18 @@ class Ranker:
         labels, bm25 = self.question.labels, self.view.bm25
         chunks, fit = np.zeros(0, np.int64), np.zeros(0)
         for label in sorted(set(labels) - set(self.view.vocabulary.labels.scopes), key=lambda label: -labels[label]):
-            holders = bm25.holders(label_term(label), self._allowed)
+            holders = bm25.holders(label_term(label), self.texts)
             new = holders[~np.isin(holders, chunks, kind="table")]
             chunks, fit = np.append(chunks, new), np.append(fit, np.full(len(new), labels[label]))
         if len(chunks):  # a statement is the group's unless the parent's is asked for
-            parent = np.isin(chunks, bm25.holders(label_term("parent"), self._allowed), kind="table")
+            parent = np.isin(chunks, bm25.holders(label_term("parent"), self.texts), kind="table")
             fit *= 0.5 + 0.5 * (parent == ("parent" in labels))
         return chunks, fit * self._weight(chunks) ** 3 * self._with_floor(chunks)
 
     @cached_property
     def _exact(self) -> tuple[Numbers, Scores]:
         """The chunks with the most of what is asked for to the letter."""
-        holders = [self.view.bm25.holders(term, self._allowed & self.route.about) for term in self.question.exact]
+        holders = [self.view.bm25.holders(term, self.texts & self.route.about) for term in self.question.exact]
         chunks, held = np.unique(np.concatenate([np.zeros(0, np.int64), *holders]), return_counts=True)
         chunks = chunks[held == held.max(initial=0)]
         return chunks, self._weight(chunks) * self._with_floor(chunks)

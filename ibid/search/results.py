@@ -4,7 +4,7 @@ from typing import Literal
 
 from pydantic import Field
 
-from ibid.catalog.manifest import Entry
+from ibid.catalog.manifest import DocumentRef
 from ibid.document import Data, Facts, Locator, Origin, Place
 
 MAX_K = 200
@@ -16,28 +16,18 @@ class Query(Data):
         min_length=1, max_length=MAX_QUERY, pattern=r"\S", description="A question or keywords, in Chinese or English"
     )
     k: int = Field(10, ge=1, le=MAX_K, description="How many hits")
-    documents: list[str] = Field([], max_length=1000, description="Only these documents, by id or file name")
-    where: dict[str, str | list[str]] = Field(
-        {}, max_length=50, description="Only documents with these facts; a list means any of its values"
+    documents: list[str] | None = Field(None, max_length=1000, description="Only these documents, by id or file name")
+    where: Facts | None = Field(
+        None, max_length=50, description='Facts that documents must have, such as {"year": "2024"}; a list means any'
     )
     per_document: int | None = Field(
-        None, ge=1, le=20, description="In place of k: this many hits from each matching document"
+        None, ge=1, le=20, description="To compare documents: this many hits from each, in place of k"
     )
     release: str | None = Field(None, description="A release such as r3; by default the active one")
-    rerank: bool = True
+    rerank: bool = Field(True, description="Without it, a search is quicker and a little less exact")
     explain: bool = Field(False, description="Add each stage's rank to the hits")
-
-
-class DocumentRef(Data):
-    id: str
-    name: str
-    version: int
-    sha256: str
-    facts: Facts
-
-    @classmethod
-    def of(cls, entry: Entry) -> "DocumentRef":
-        return cls(id=entry.id, name=entry.name, version=entry.version, sha256=entry.content.sha256, facts=entry.facts)
+    offset: int = Field(0, ge=0, description="The `next_offset` of the previous answer")
+    budget: int | None = Field(None, ge=1, description="At most about this many characters; see next_offset")
 
 
 class Highlight(Data):
@@ -84,7 +74,7 @@ class Hit(Data):
 class SearchResult(Data):
     release: str
     hits: list[Hit]
-    next_offset: int | None = Field(None, description="Over MCP, where the hits go on if they did not all fit")
+    next_offset: int | None = Field(None, description="Where the hits go on if they did not all fit")
     without_hits: list[DocumentRef] = Field(
         [], description="With per_document: the matching documents that have nothing on it"
     )

@@ -2,12 +2,11 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 import numpy as np
 
-from ibid.catalog.manifest import Entry
 from ibid.index.bm25 import Mask, Scores
 from ibid.meaning.facts.dates import QUARTER, dates_in, quarter_of
 from ibid.meaning.facts.standards import edition_of, standards_in
@@ -51,8 +50,8 @@ class Route:
 
 
 class Router:
-    def __init__(self, entries: Sequence[Entry]) -> None:
-        self._cards = Cards(entries)
+    def __init__(self, cards: Cards) -> None:
+        self._cards = cards
 
     def superseded_by(self, document: int, visible: Mask) -> str | None:
         card = self._cards.all[document]

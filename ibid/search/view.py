@@ -1,93 +1,173 @@
 """A release, opened for searching."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from ibid.catalog import chunks as stored
 from ibid.catalog.manifest import Entry
-from ibid.catalog.releases import Release
+from ibid.catalog.releases import Listing, Release
 from ibid.document import digest
 from ibid.errors import StoreError
-from ibid.index.bm25 import Bm25, Mask
+from ibid.index.bm25 import Bm25, Mask, Numbers, Scores
 from ibid.index.chunks import Chunk
-from ibid.index.segments import segments_of
+from ibid.index.segments import Blocks, blocks_of
 from ibid.meaning.vocabulary import Vocabulary
+from ibid.search.cards import Cards
 from ibid.search.routing import Router
 from ibid.store.database import Database
 from ibid.store.vectors import Scan, VectorTable
 
 MAX_EXACT = 25_000  # chunks, with about twice as many vectors; beyond it HNSW is quicker
 FEW = 0.2  # of the chunks; up to it, looking their vectors up is quicker than reading all
+_COLUMNS = np.dtype([("chunk_set", np.int64), ("content", np.int64), ("id", np.int64), ("listed", np.bool_)])
+
+
+@dataclass(frozen=True)
+class _Numbering:
+    """Documents keep their numbers from one release to the next, so that opening it costs only what has changed."""
+
+    listings: dict[str, Listing] = field(default_factory=dict)
+    numbers: dict[str, int] = field(default_factory=dict)
+    entries: list[Entry] = field(default_factory=list)  # by number, with those that are no longer listed
+    columns: NDArray[Any] = field(default_factory=lambda: np.zeros(0, _COLUMNS))
+    cards: Cards = field(default_factory=Cards)
+
+    def after(self, listings: dict[str, Listing]) -> "_Numbering":
+        if len(self.entries) > 2 * len(listings):  # mostly what is no longer listed
+            return _Numbering().after(listings)
+        old = self.listings
+        others = (listing for document, listing in listings.items() if old.get(document) is not listing)
+        new = [one for one in others if not (known := old.get(one.entry.id)) or _identity(known) != _identity(one)]
+        rows = [(one.chunk_set, _order(one.entry.content.sha256), _order(one.entry.id[1:]), True) for one in new]
+        columns, numbers = np.append(self.columns, np.array(rows, _COLUMNS)), dict(self.numbers)
+        replaced = [one.entry.id for one in new if one.entry.id in old]
+        removed = old.keys() - listings.keys() if len(old) + len(new) - len(replaced) > len(listings) else ()
+        columns["listed"][[numbers.pop(document) for document in (*replaced, *removed)]] = False
+        entries = [one.entry for one in new]
+        numbers.update((entry.id, number) for number, entry in enumerate(entries, len(self.entries)))
+        return _Numbering(listings, numbers, self.entries + entries, columns, self.cards.plus(entries))
+
+
+def _identity(listing: Listing) -> tuple[str, int]:
+    return listing.hash, listing.chunk_set
+
+
+def _order(hexadecimal: str) -> int:
+    return int(hexadecimal[:15], 16)
 
 
 class View:
-    """Documents are numbered in the order of their chunk sets, and chunks through all documents."""
+    """Questions are routed among documents, and ranked among texts: the chunk sets, which equal files share.
 
-    def __init__(self, release: Release, vocabulary: Vocabulary, database: Database, cache: Path) -> None:
+    Texts are numbered in the order of their ids, and chunks through all texts.
+    """
+
+    def __init__(
+        self, release: Release, vocabulary: Vocabulary, database: Database, cache: Path, other: "View | None" = None
+    ) -> None:
+        """What it has in common with an `other` view is taken over."""
         self.release, self.vocabulary, self._database = release, vocabulary, database
-        self.entries: list[Entry] = sorted(release.entries.values(), key=lambda entry: release.chunk_sets[entry.id])
-        self.chunk_sets = np.array([release.chunk_sets[entry.id] for entry in self.entries], np.int64)
-        self._position = {chunk_set: index for index, chunk_set in enumerate(self.chunk_sets.tolist())}
-        self.bm25 = Bm25([segment.open(database) for segment in segments_of(release, database, cache)])
-        self.router = Router(self.entries)
-        by_content = np.argsort(np.argsort([entry.content.sha256 for entry in self.entries]))
-        ordinals = np.arange(len(self.bm25.owner)) - self.bm25.starts[self.bm25.owner]
-        self.tie_break = by_content[self.bm25.owner].astype(np.int64) << 32 | ordinals
+        self._numbering: _Numbering = (other._numbering if other else _Numbering()).after(release.listings)
+        self.entries, self._columns = self._numbering.entries, self._numbering.columns
+        self.router = Router(self._numbering.cards)
+
+        listed = np.flatnonzero(self._columns["listed"])
+        self.chunk_sets, first, texts = np.unique(
+            self._columns["chunk_set"][listed], return_index=True, return_inverse=True
+        )
+        self._holders = listed[first]  # a document of each text
+        self.text_of = np.zeros(len(self.entries), np.int64)
+        self.text_of[listed] = texts
+        self._twins = listed[np.bincount(texts)[texts] > 1]
+
+        def canonical(chunk_set: int) -> str:
+            return self.entries[self._holders[self.chunk_sets.searchsorted(chunk_set)]].content.canonical
+
+        known = other._blocks if other else {}
+        self._blocks: Blocks = blocks_of(self.chunk_sets.tolist(), canonical, release.config, database, cache, known)
+        self.bm25 = Bm25([segment.open(database) for block in self._blocks.values() for segment in block])
 
     @cached_property
     def vectors(self) -> VectorTable | None:
         return VectorTable.find(self._database, self.release.config.profile.embedder.key)
 
-    def entry_of(self, chunk: int) -> Entry:
-        return self.entries[self.bm25.owner[chunk]]
+    def everything(self) -> Mask:
+        return self._columns["listed"].copy()
+
+    def documents(self, ids: Iterable[str]) -> Mask:
+        chosen = np.zeros(len(self.entries), bool)
+        chosen[[self._numbering.numbers[document] for document in ids]] = True
+        return chosen
+
+    def texts(self, documents: Mask) -> Mask:
+        chosen = np.zeros(len(self.chunk_sets), bool)
+        chosen[self.text_of[documents]] = True
+        return chosen
+
+    def best_holders(self, documents: Mask, weights: Scores) -> Numbers:
+        """For each text of these documents, the one of them with the most weight."""
+        holders, twins = self._holders.copy(), self._twins[documents[self._twins]]
+        ranked = twins[np.lexsort((self._columns["id"][twins], -weights[twins]))]
+        texts, best = np.unique(self.text_of[ranked], return_index=True)
+        holders[texts] = ranked[best]
+        return holders
+
+    def tie_break(self, chunks: int | Numbers) -> Any:
+        """An order that depends on the files' bytes, and not on when they were added."""
+        return self._tie_offsets[self.bm25.owner[chunks]] + chunks
+
+    @cached_property
+    def _tie_offsets(self) -> Numbers:
+        by_content = np.argsort(np.argsort(self._columns["content"][self._holders], kind="stable"))
+        return (by_content.astype(np.int64) << 32) - self.bm25.starts[:-1]
 
     def ordinal(self, chunk: int) -> int:
         return int(chunk - self.bm25.starts[self.bm25.owner[chunk]])
 
-    def hit_id(self, chunk: int) -> str:
+    def hit_id(self, entry: Entry, chunk: int) -> str:
         """It names the document, the chunk, and what they were made from, so it means the same in every release."""
-        entry = self.entry_of(chunk)
         return f"{entry.id}-{self.ordinal(chunk)}-{digest(entry.content.canonical, self.release.config.chunker)[:6]}"
 
-    def chunk_named(self, hit: str) -> int | None:
-        document, ordinal, _ = [*hit.split("-"), "", ""][:3]
-        if document not in self.release.entries or not (ordinal.isdecimal() and len(ordinal) < 10):
+    def chunk_named(self, entry: Entry, hit: str) -> int | None:
+        _, ordinal, _ = [*hit.split("-"), "", ""][:3]
+        text = self.text_of[self._numbering.numbers[entry.id]]
+        if not (ordinal.isdecimal() and len(ordinal) < 10 and int(ordinal) < self.bm25.sizes[text]):
             return None
-        chunk = int(self.bm25.starts[self._position[self.release.chunk_sets[document]]]) + int(ordinal)
-        return chunk if chunk < len(self.bm25.owner) and self.hit_id(chunk) == hit else None
-
-    def documents(self, names: Iterable[str]) -> Mask:
-        chosen = np.zeros(len(self.entries), bool)
-        chosen[[self._position[self.release.chunk_sets[name]] for name in names]] = True
-        return chosen
-
-    def everything(self) -> Mask:
-        return np.ones(len(self.entries), bool)
+        chunk = int(self.bm25.starts[text]) + int(ordinal)
+        return chunk if self.hit_id(entry, chunk) == hit else None
 
     def chunks(self, numbers: Sequence[int]) -> dict[int, Chunk]:
         sets = self.chunk_sets[self.bm25.owner[list(numbers)]].tolist()
-        rows = self._database.run("chunks", chunk_sets=sets, ordinals=[self.ordinal(number) for number in numbers])
+        ordinals = [self.ordinal(number) for number in numbers]
+        with self._database.connection() as connection:
+            rows = stored.some(connection, sets, ordinals)
         if len(rows) < len(numbers):
             raise StoreError(f"Chunks of {self.release.name} are missing from the database. Run `ibid release verify`.")
-        return {self._number(chunk_set, ordinal): Chunk.model_validate_json(data) for chunk_set, ordinal, data in rows}
+        return {
+            number: Chunk.model_validate_json(rows[chunk_set, ordinal])
+            for number, chunk_set, ordinal in zip(numbers, sets, ordinals, strict=True)
+        }
 
-    def nearest(self, query: NDArray[np.float32], documents: Mask, limit: int) -> dict[int, float]:
+    def nearest(self, query: NDArray[np.float32], texts: Mask, limit: int) -> dict[int, float]:
         """The chunks with the windows nearest to the query, and their similarity."""
-        sets = self.chunk_sets[documents]
+        sets = self.chunk_sets[texts]
         if not self.vectors or not len(sets):
             return {}
-        count = self.bm25.sizes[documents].sum()
+        count = self.bm25.sizes[texts].sum()
         exactly: Scan = "among_few" if count <= FEW * len(self.bm25.owner) else "exactly"
         found = self.vectors.nearest(query, sets, limit, "by_hnsw") if count > MAX_EXACT else []
         if len(found) < limit:
             found = self.vectors.nearest(query, sets, limit, exactly)
         return {
-            self._number(chunk_set, ordinal): score
+            self.number(chunk_set, ordinal): score
             for chunk_set, ordinal, score in sorted(found, key=lambda row: row[2])
         }
 
-    def _number(self, chunk_set: int, ordinal: int) -> int:
-        return int(self.bm25.starts[self._position[chunk_set]]) + ordinal
+    def number(self, chunk_set: int, ordinal: int) -> int:
+        return int(self.bm25.starts[self.chunk_sets.searchsorted(chunk_set)]) + ordinal

@@ -12,7 +12,7 @@ from pydantic import BaseModel, Field
 from ibid.document import Facts, listed
 from ibid.errors import UsageError
 from ibid.search.results import MAX_K, MAX_QUERY
-from ibid.serve.guard import Reader
+from ibid.serve.guard import Base
 from ibid.serve.tools import title_of
 from ibid.text import fold
 
@@ -84,7 +84,7 @@ def _compare(comparison: str, fact: str, value: object) -> bool:
 
 
 @routes.post("/retrieval", response_model=None)
-def dify_retrieval(base: Reader, asked: Retrieval | None = None) -> dict[str, Any] | Response:
+def dify_retrieval(base: Base, asked: Retrieval | None = None) -> dict[str, Any] | Response:
     """For Dify. An empty body, with which it tests a connection, gets no records."""
     if asked is None or not asked.query.strip():
         return {"records": []}

@@ -1,8 +1,8 @@
 """What every request passes: the origin, the token, the rate, the size, and a log line without secrets."""
 
 import logging
+import re
 import time
-from collections.abc import Callable
 from typing import Annotated
 from urllib.parse import quote
 
@@ -14,14 +14,15 @@ from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from ibid.base import KnowledgeBase, access
-from ibid.errors import StoreError, public_message
+from ibid.base import KnowledgeBase
+from ibid.catalog.tokens import Token
+from ibid.errors import ForbiddenError, StoreError, public_message
 from ibid.serve.metrics import Metrics
-from ibid.serve.signin import SignIn
+from ibid.serve.signin import USED_LINK, WRONG_TOKEN, SignIn
 
 MAX_BODY = 1 << 20  # bytes, except for files
 OPEN_PATHS = ("/health", "/ready", "/style.css")
-_FILE_PATHS = ("/v1/documents", "/v1/parse")
+_FILE_PATHS = re.compile(r"/v1/(?:parse|documents|documents/[^/]+/versions)")
 _HEADERS = {
     "Cache-Control": "no-store",
     "Content-Security-Policy": (
@@ -34,17 +35,12 @@ _HEADERS = {
 log = logging.getLogger("ibid.requests")
 
 
-def _with_scope(scope: access.Scope) -> Callable[[Request], KnowledgeBase]:
-    def base(request: Request) -> KnowledgeBase:
-        request.state.token.require(scope)
-        return request.state.base
-
-    return base
+def _base(request: Request) -> KnowledgeBase:
+    return request.state.base
 
 
-Reader = Annotated[KnowledgeBase, Depends(_with_scope("read"))]
-Writer = Annotated[KnowledgeBase, Depends(_with_scope("write"))]
-Admin = Annotated[KnowledgeBase, Depends(_with_scope("admin"))]
+Base = Annotated[KnowledgeBase, Depends(_base)]
+"""The base as the caller's token has it. It refuses what that may not do."""
 
 
 def refusal(path: str, status: int, message: str, headers: dict[str, str] | None = None) -> Response:
@@ -67,7 +63,7 @@ class Guard:
             await self._app(scope, receive, send)
             return
         path, size, start = scope["path"], 0, time.perf_counter()
-        limit = self._base.settings.max_upload_mb << 20 if path in _FILE_PATHS else MAX_BODY
+        limit = self._base.settings.max_upload_mb << 20 if _FILE_PATHS.fullmatch(path) else MAX_BODY
         too_large = HTTPException(413, f"This request's body may have {limit >> 20} MB.")
 
         async def limited() -> Message:
@@ -92,6 +88,8 @@ class Guard:
             answer = await self._intercept(request)
         except StoreError as error:
             answer = refusal(path, 503, public_message(error))
+        except ForbiddenError as error:
+            answer = refusal(path, 403, str(error))
         except HTTPException as error:
             answer = refusal(path, error.status_code, error.detail, dict(error.headers or {}))
         await (answer or self._app)(scope, limited, logged)
@@ -105,13 +103,7 @@ class Guard:
         if path == "/signout" and request.method == "POST":
             return self._sign_in.admit("", "/")
         if path == "/signin":
-            given = await request.form() if request.method == "POST" else request.query_params
-            secret, target = str(given.get("token", "")).strip(), str(given.get("next", "/"))
-            return (
-                self._sign_in.admit(secret, target)
-                if await self._token(secret)
-                else self._sign_in.form(target, failed=bool(secret))
-            )
+            return await self._signing_in(request)
         scheme, _, secret = request.headers.get("authorization", "").partition(" ")
         if scheme.lower() != "bearer":
             # A browser names the origin of whatever it sends but a GET, and that has been checked.
@@ -125,15 +117,22 @@ class Guard:
                 {"WWW-Authenticate": "Bearer"},
             )
         self._spend(token.name)
-        if path in _FILE_PATHS and request.method == "POST" and token.scope == "read":  # before the file is received
-            raise HTTPException(403, "This needs a token with the scope write.")
-        request.state.token, request.state.base = (
-            token,
-            self._base.restricted_to(token.collections, actor=f"token {token.name}"),
-        )
+        request.state.token, request.state.base = token, self._base.with_token(token)
+        if _FILE_PATHS.fullmatch(path) and request.method == "POST":  # before the file is received
+            request.state.base.principal.require("write")
         return None
 
-    async def _token(self, secret: str) -> access.Token | None:
+    async def _signing_in(self, request: Request) -> Response:
+        given = await request.form() if request.method == "POST" else request.query_params
+        secret, target = str(given.get("token", "")).strip(), str(given.get("next", "/"))
+        if (code := given.get("code")) and request.method != "HEAD":  # which is how some programs look at a link
+            made = await run_in_threadpool(self._base.sign_in, str(code))
+            return self._sign_in.admit(made, target) if made else self._sign_in.form(target, USED_LINK)
+        if await self._token(secret):
+            return self._sign_in.admit(secret, target)
+        return self._sign_in.form(target, WRONG_TOKEN) if secret else self._sign_in.form(target)
+
+    async def _token(self, secret: str) -> Token | None:
         return await run_in_threadpool(self._base.valid_token, secret) if secret else None
 
     def _spend(self, name: str) -> None:

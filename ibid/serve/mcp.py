@@ -1,18 +1,22 @@
 """The MCP server. Every tool only reads."""
 
-import functools
-import inspect
+import base64
 from collections.abc import Callable
 from importlib.metadata import version
-from typing import Any
+from inspect import Parameter, signature
+from typing import Annotated, Any
 
 from mcp.server import MCPServer
 from mcp.server.mcpserver import Context
 from mcp.server.mcpserver.exceptions import ToolError
-from mcp.types import ToolAnnotations
+from mcp.types import CallToolResult, ImageContent, ToolAnnotations
 
 from ibid.base import KnowledgeBase
+from ibid.document import Data
 from ibid.errors import IbidError, public_message
+from ibid.pdf.pictures import media_type
+from ibid.read.every import OPERATIONS
+from ibid.read.operations import Operation, with_signature
 from ibid.serve import tools
 
 _INSTRUCTIONS = (
@@ -26,17 +30,47 @@ _INSTRUCTIONS = (
 _READ_ONLY = ToolAnnotations(read_only_hint=True, destructive_hint=False, idempotent_hint=True, open_world_hint=False)
 
 
+class Picture(Data):
+    media_type: str
+    bytes: int
+
+
+_PictureResult = Annotated[CallToolResult, Picture]
+
+
 def mcp_server(base: KnowledgeBase) -> MCPServer:
     server = MCPServer("ibid", instructions=_INSTRUCTIONS, version=version("ibid-kb"), log_level="WARNING")
-    for tool in tools.ALL:
-        server.tool(annotations=_READ_ONLY)(_bound(tool, base))
+    for operation in OPERATIONS:
+        if operation.for_agents:
+            server.tool(operation.name, description=operation.description, annotations=_READ_ONLY)(
+                _tool(operation, base)
+            )
+    for function in (tools.search, tools.fetch):
+        own = signature(function)
+        bound = _bound(function, base, list(own.parameters.values())[1:], own.return_annotation)
+        server.tool(function.__name__, description=function.__doc__, annotations=_READ_ONLY)(bound)
     return server
 
 
-def _bound(tool: Callable[..., Any], base: KnowledgeBase) -> Callable[..., Any]:
-    """The tool without its first parameter, which becomes the base as the caller's token sees it."""
+def _tool(operation: Operation, base: KnowledgeBase) -> Callable[..., Any]:
+    fixed = {"budget": tools.ROOM} if "budget" in operation.fields else {}
 
-    @functools.wraps(tool)
+    def call(own: KnowledgeBase, **arguments: Any) -> Any:
+        answer = operation.call(own.readers, **arguments, **fixed)
+        return _picture(answer) if isinstance(answer, bytes) else answer
+
+    call.__name__ = operation.name
+    parameters = [
+        operation.parameter(name) for name in operation.fields if name not in (*fixed, *operation.not_for_agents)
+    ]
+    return _bound(call, base, parameters, _PictureResult if operation.answer is bytes else operation.answer)
+
+
+def _bound(
+    tool: Callable[..., Any], base: KnowledgeBase, parameters: list[Parameter], answer: Any
+) -> Callable[..., Any]:
+    """The tool with these parameters. Its first argument is the base as the caller's token has it."""
+
     def call(context: Context, **arguments: Any) -> Any:
         request = context.request_context.request  # none over stdio, where the caller owns the base
         try:
@@ -44,11 +78,12 @@ def _bound(tool: Callable[..., Any], base: KnowledgeBase) -> Callable[..., Any]:
         except IbidError as error:
             raise ToolError(public_message(error) if request else str(error)) from error
 
-    signature = inspect.signature(tool)
-    own = inspect.Parameter("context", inspect.Parameter.POSITIONAL_OR_KEYWORD, annotation=Context)
-    call.__signature__ = signature.replace(parameters=[own, *list(signature.parameters.values())[1:]])  # type: ignore[attr-defined]
-    call.__annotations__ = {"context": Context} | {
-        name: kind for name, kind in tool.__annotations__.items() if name != "base"
-    }
-    del call.__wrapped__
-    return call
+    context = Parameter("context", Parameter.POSITIONAL_OR_KEYWORD, annotation=Context)
+    call.__name__ = tool.__name__
+    return with_signature(call, [context, *parameters], answer)
+
+
+def _picture(content: bytes) -> CallToolResult:
+    about = Picture(media_type=media_type(content), bytes=len(content))
+    image = ImageContent(type="image", data=base64.b64encode(content).decode(), mime_type=about.media_type)
+    return CallToolResult(content=[image], structured_content=about.model_dump())

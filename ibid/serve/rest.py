@@ -1,197 +1,83 @@
-"""The REST routes that only read. Their operation ids are the names of the reader tools."""
+"""The REST routes that only read. Most are made from the reader operations, whose names are their operation ids."""
 
-from typing import Annotated
+import re
+from inspect import Parameter
+from typing import Annotated, Any
 
-from fastapi import APIRouter, Query, Request, Response
+from fastapi import APIRouter, Path, Query, Request, Response
 from fastapi.responses import PlainTextResponse, RedirectResponse
-from pydantic import Field
 
-from ibid.base.access import Token
-from ibid.base.reading import TableFormat
-from ibid.base.releasing import Diff
-from ibid.catalog.releases import ReleaseInfo
-from ibid.document import Data, Document
-from ibid.errors import UsageError
+from ibid.base import KnowledgeBase
+from ibid.base.status import BaseStatus
+from ibid.catalog.tokens import Token
 from ibid.pdf.pictures import media_type
-from ibid.read import answers
-from ibid.search import results
-from ibid.serve.guard import Reader
+from ibid.read.every import OPERATIONS
+from ibid.read.operations import Operation, pairs, with_signature
+from ibid.serve.guard import Base
 
 routes = APIRouter(prefix="/v1")
-
-Offset = Annotated[int, Query(ge=0)]
-Budget = Annotated[int | None, Query(ge=1, description="At most about this many characters; see next_offset")]
+_Pairs = Annotated[list[str] | None, Query(description="KEY=VALUE")]
 
 
 class PngResponse(Response):
     media_type = "image/png"
 
 
-class Claim(Data):
-    quote: str = Field(max_length=results.MAX_QUERY)
-    page: int | None = None
-    row: str | None = Field(None, max_length=500)
-    column: str | None = Field(None, max_length=500)
-    release: str | None = None
+def _add_route(operation: Operation) -> None:
+    """What the path does not name is the query string of a GET, and the body of a POST."""
+    in_path = re.findall(r"{(\w+)", operation.route)
+    others = [name for name in operation.fields if name not in in_path]
 
+    def endpoint(base: KnowledgeBase, **given: Any) -> Any:
+        if "where" in given:
+            given["where"] = pairs(given["where"])
+        answer = operation.call(base.readers, **dict(given.pop("body", {})), **given)
+        return Response(answer, media_type=media_type(answer)) if isinstance(answer, bytes) else answer
 
-@routes.post("/search")
-def search_knowledge(base: Reader, query: results.Query) -> results.SearchResult:
-    """Find passages and table rows, each with its page and boxes."""
-    return base.search(query)
-
-
-@routes.get("/documents")
-def list_documents(
-    base: Reader,
-    where: Annotated[list[str] | None, Query(description="KEY=VALUE")] = None,
-    release: str | None = None,
-    offset: Offset = 0,
-    budget: Budget = None,
-) -> answers.DocumentList:
-    """The documents of a release, with their facts."""
-    facts: dict[str, list[str]] = {}
-    for key, equals, value in (item.partition("=") for item in where or ()):
-        if not equals:
-            raise UsageError(f"{key!r} is not KEY=VALUE.")
-        facts.setdefault(key, []).append(value)
-    return base.list_documents(where=facts, release=release, offset=offset, budget=budget)
-
-
-@routes.get("/documents/{document}")
-def get_document(base: Reader, document: str, release: str | None = None) -> Document:
-    """The whole canonical document. It can have megabytes."""
-    return base.document(document, release=release)
-
-
-@routes.post("/documents/{document}/search")
-def search_document(base: Reader, document: str, query: results.Query) -> results.SearchResult:
-    """Search inside one document."""
-    return base.search(query.model_copy(update={"documents": [document]}))
-
-
-@routes.get("/documents/{document}/sections")
-def list_sections(
-    base: Reader,
-    document: str,
-    depth: int | None = None,
-    release: str | None = None,
-    offset: Offset = 0,
-    budget: Budget = None,
-) -> answers.Outline:
-    """A document's headings."""
-    return base.list_sections(document, depth=depth, release=release, offset=offset, budget=budget)
-
-
-@routes.get("/documents/{document}/sections/{section:path}")
-def read_section(
-    base: Reader, document: str, section: str, release: str | None = None, offset: Offset = 0, budget: Budget = None
-) -> answers.Passage:
-    """A section, by id, number or title."""
-    return base.read_section(document, section, release=release, offset=offset, budget=budget)
-
-
-@routes.get("/documents/{document}/markdown")
-def get_markdown(
-    base: Reader, document: str, release: str | None = None, offset: Offset = 0, budget: Budget = None
-) -> answers.Passage:
-    """A document's full text."""
-    return base.get_markdown(document, release=release, offset=offset, budget=budget)
-
-
-@routes.get("/documents/{document}/pages/{page}")
-def get_page_content(
-    base: Reader, document: str, page: int, release: str | None = None, offset: Offset = 0, budget: Budget = None
-) -> answers.Passage:
-    """One page as Markdown."""
-    return base.get_page_content(document, page, release=release, offset=offset, budget=budget)
-
-
-@routes.get("/documents/{document}/pages/{page}/image", response_class=PngResponse)
-def get_page_image(base: Reader, document: str, page: int, release: str | None = None) -> Response:
-    """One page as a picture."""
-    return PngResponse(base.get_page_image(document, page, release=release))
-
-
-@routes.get("/documents/{document}/tables")
-def list_tables(
-    base: Reader,
-    document: str,
-    label: str | None = None,
-    page: int | None = None,
-    release: str | None = None,
-    offset: Offset = 0,
-    budget: Budget = None,
-) -> answers.TableList:
-    """A document's tables."""
-    return base.list_tables(document, label=label, page=page, release=release, offset=offset, budget=budget)
-
-
-@routes.get("/documents/{document}/tables/{table}")
-def get_table(
-    base: Reader,
-    document: str,
-    table: str,
-    format: TableFormat = "markdown",
-    first_row: int | None = None,
-    last_row: int | None = None,
-    release: str | None = None,
-    budget: Budget = None,
-) -> answers.TableAnswer:
-    """A table as Markdown, as records, or as cells with their values, units and boxes."""
-    return base.get_table(
-        document, table, format=format, first_row=first_row, last_row=last_row, release=release, budget=budget
+    parameters = [Parameter("base", Parameter.KEYWORD_ONLY, annotation=Base)]
+    for name in in_path:
+        kind = int if operation.fields[name].annotation is int else str
+        described = Annotated[kind, Path(description=operation.fields[name].description)]  # type: ignore[valid-type]
+        parameters.append(Parameter(name, Parameter.KEYWORD_ONLY, annotation=described))
+    if operation.method == "POST":
+        parameters.append(Parameter("body", Parameter.KEYWORD_ONLY, annotation=operation.model(others, extra="forbid")))
+    else:
+        parameters += [
+            operation.parameter(name, Query(description=operation.fields[name].description))
+            if name != "where"
+            else Parameter(name, Parameter.KEYWORD_ONLY, annotation=_Pairs, default=None)
+            for name in others
+        ]
+    is_picture = operation.answer is bytes
+    options: dict[str, Any] = {"response_class": PngResponse} if is_picture else {}
+    routes.add_api_route(
+        operation.route,
+        with_signature(endpoint, parameters, Response if is_picture else operation.answer),
+        methods=[operation.method],
+        name=operation.name,
+        description=operation.description,
+        **options,
     )
 
 
-@routes.get("/documents/{document}/figures")
-def list_figures(
-    base: Reader, document: str, release: str | None = None, offset: Offset = 0, budget: Budget = None
-) -> answers.FigureList:
-    """A document's charts and pictures."""
-    return base.list_figures(document, release=release, offset=offset, budget=budget)
-
-
-@routes.get("/documents/{document}/figures/{figure}", response_class=PngResponse)
-def get_figure(base: Reader, document: str, figure: str, release: str | None = None) -> Response:
-    """A figure as PNG or JPEG."""
-    return Response(content := base.get_figure(document, figure, release=release), media_type=media_type(content))
-
-
-@routes.post("/documents/{document}/verify")
-def verify_quote(base: Reader, document: str, claim: Claim) -> answers.Verification:
-    """Whether a quote or a number stands on a page, and in a row and column."""
-    return base.verify_quote(
-        document, claim.page, claim.quote, row=claim.row, column=claim.column, release=claim.release
-    )
-
-
-@routes.get("/releases")
-def list_releases(base: Reader) -> list[ReleaseInfo]:
-    """All the releases."""
-    return base.releases()
-
-
-@routes.get("/releases/{before}/diff/{after}")
-def diff_releases(base: Reader, before: str, after: str) -> Diff:
-    """What changed from one release to another."""
-    return base.diff(before, after)
-
-
-@routes.get("/releases/{release}/hits/{hit}")
-def get_hit(base: Reader, release: str, hit: str) -> answers.Citation:
-    """A hit, found again by its id."""
-    return base.get_hit(hit, release=release)
+for _operation in OPERATIONS:
+    _add_route(_operation)
 
 
 @routes.get("/releases/{release}/hits/{hit}/page", response_class=PngResponse)
-def get_hit_page(base: Reader, request: Request, release: str, hit: str) -> Response:
+def get_hit_page(base: Base, request: Request, release: str, hit: str) -> Response:
     """A hit's `url`: its pages with its boxes drawn, or its text where there are none. A browser gets the web page."""
     if "text/html" in request.headers.get("accept", ""):
         found = base.get_hit(hit, release=release)
         return RedirectResponse(f"../../../../../#/hit/{found.release}/{found.id}", 303)
     shown = base.get_hit_page(hit, release=release)
     return PngResponse(shown) if isinstance(shown, bytes) else PlainTextResponse(shown)
+
+
+@routes.get("/status")
+def get_status(base: Base) -> BaseStatus:
+    """The active release, and what is held, staged, failed or stale."""
+    return base.status()
 
 
 @routes.get("/token")

@@ -22,6 +22,7 @@ from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
 from ibid.base import KnowledgeBase
 from ibid.errors import (
     BadFileError,
+    ConflictError,
     ForbiddenError,
     IbidError,
     NotFoundError,
@@ -37,7 +38,14 @@ from ibid.settings import Settings
 
 CREDIT = "Documents are parsed with MinerU (https://github.com/opendatalab/MinerU)."
 RESTART_DELAY = 2  # seconds
-_STATUSES = {NotFoundError: 404, ForbiddenError: 403, TooLargeError: 413, UsageError: 422, BadFileError: 422}
+_STATUSES = {
+    NotFoundError: 404,
+    ForbiddenError: 403,
+    ConflictError: 409,
+    TooLargeError: 413,
+    UsageError: 422,
+    BadFileError: 422,
+}
 
 
 def create_app(base: KnowledgeBase) -> FastAPI:
@@ -76,8 +84,7 @@ def create_app(base: KnowledgeBase) -> FastAPI:
 
     @app.get("/metrics", include_in_schema=False)
     def get_metrics(request: Request) -> Response:
-        if request.state.token.collections is not None:
-            raise ForbiddenError("The metrics count all collections, so they need a token that has them all.")
+        request.state.base.principal.require_all_collections()
         return Response(generate_latest(metrics.registry), media_type=CONTENT_TYPE_LATEST)
 
     app.router.routes.extend(mcp_app.routes)

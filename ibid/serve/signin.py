@@ -7,6 +7,8 @@ from starlette.responses import HTMLResponse, RedirectResponse, Response
 
 from ibid.settings import Settings
 
+WRONG_TOKEN = "That token is not valid. 令牌无效。"
+USED_LINK = "That link is used or too old. 链接已失效。<code>ibid token link</code>"
 _FORM = """<!doctype html><meta charset="utf-8"><title>ibid</title>
 <meta name="viewport" content="width=device-width"><link rel="stylesheet" href="{root}/style.css">
 <form class="signin" method="post" action="{root}/signin"><h1>ibid</h1><p>{message}</p>
@@ -21,8 +23,7 @@ class SignIn:
         # Browsers send a host's cookies to all its ports. The public one is the same for every replica.
         self.cookie = f"ibid_{self.public.port or self.public.scheme}"
 
-    def form(self, target: str, *, failed: bool = False) -> Response:
-        message = "That token is not valid. 令牌无效。" if failed else "<code>ibid token create NAME</code>"
+    def form(self, target: str, message: str = "<code>ibid token create NAME</code>") -> Response:
         page = _FORM.format(root=html.escape(self.public.path), message=message, next=html.escape(_local(target)))
         return HTMLResponse(page, 401, {"WWW-Authenticate": "Bearer"})
 

@@ -4,33 +4,58 @@ import json
 import shutil
 import tempfile
 import threading
-from collections.abc import Iterator
+from collections.abc import AsyncIterator, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal, cast
 
-from fastapi import APIRouter, Form, HTTPException, Query, Response, UploadFile
+from anyio import Semaphore
+from fastapi import APIRouter, Depends, Form, HTTPException, Query, Request, Response, UploadFile
 from fastapi.responses import PlainTextResponse
 from pydantic import Field, TypeAdapter, ValidationError
 
-from ibid.base.access import AuditRecord
-from ibid.base.jobs import JobInfo, upload_name
-from ibid.base.parsing import parse
-from ibid.base.releasing import Published
-from ibid.base.reviewing import DocumentFindings, Reviewed, ReviewPage
+from ibid.base import KnowledgeBase
+from ibid.base.jobs import upload_name
+from ibid.catalog.audit import AuditRecord
+from ibid.catalog.jobs import JobInfo
 from ibid.document import Data, Document, Facts
 from ibid.errors import BadFileError, UsageError
-from ibid.serve.guard import Admin, Reader, Writer
-from ibid.serve.rest import PngResponse
+from ibid.ingest.intake import parse
+from ibid.releases.reports import Published
+from ibid.releases.review import Reviewed
+from ibid.serve.guard import Base
 from ibid.text.markdown import blocks_markdown, document_markdown
+
+WRITES_AT_ONCE = 4  # of changes, and as many of uploads; each has a thread, and searches need the others
 
 routes = APIRouter(prefix="/v1")
 _parsing = threading.Semaphore(1)  # one parse takes every core
+
+Collections = Annotated[list[str] | None, Form()]
+FactsAsJson = Annotated[str, Form(description='JSON, such as {"year": "2024"}')]
+ExpectedVersion = Annotated[int | None, Query(description="409 unless the document still has this version")]
+ExpectedRelease = Annotated[str | None, Query(description="409 unless this release is still the active one")]
+
+
+def _in_turn(queue: str) -> Any:
+    async def wait(request: Request) -> AsyncIterator[None]:
+        if not hasattr(request.app.state, queue):
+            setattr(request.app.state, queue, Semaphore(WRITES_AT_ONCE))
+        async with getattr(request.app.state, queue):
+            yield
+
+    return [Depends(wait)]
+
+
+_CHANGE, _UPLOAD = _in_turn("changes"), _in_turn("uploads")
 
 
 class Decision(Data):
     document: str
     reason: str
+    expected_version: int | None = Field(None, description="409 unless it is still the review page's `version`")
+    expected_parse: str | None = Field(None, description="The same for its `parse`")
+    expected_release: str | None = None
 
 
 class Acceptance(Decision):
@@ -42,10 +67,7 @@ class NewText(Decision):
     text: str
     row: int | None = None
     column: int | None = None
-
-
-class Active(Data):
-    release: str
+    expected_text: str | None = Field(None, description="409 unless this still stands there")
 
 
 @contextmanager
@@ -57,55 +79,88 @@ def _saved(file: UploadFile) -> Iterator[Path]:
         yield path
 
 
-@routes.post("/documents", status_code=202)
-def upload_document(
-    base: Writer,
-    file: UploadFile,
-    collection: Annotated[list[str] | None, Form()] = None,
-    facts: Annotated[str, Form(description='JSON, such as {"year": "2024"}')] = "{}",
+def _submit(
+    base: KnowledgeBase, files: list[UploadFile], collections: list[str] | None, facts: str, **of: Any
 ) -> JobInfo:
-    """Queue a file to be parsed and published."""
+    if len(files) != 1:
+        raise UsageError(f"A request takes one file, and this has {len(files)}. None was queued: send each by itself.")
     try:
         given = TypeAdapter(Facts).validate_json(facts)
     except ValidationError:
         raise UsageError('`facts` must be a JSON object of texts, such as {"year": "2024"}.') from None
-    with _saved(file) as path:
-        return base.submit(path, collections=collection or (), facts=given)
+    with _saved(files[0]) as path:
+        return base.submit(path, collections=collections or (), facts=given, **of)
 
 
-@routes.delete("/documents/{document}")
-def remove_document(base: Writer, document: str) -> Published:
-    """Publish a release without it, and cancel its uploads."""
-    return base.remove(document)
+async def _all_files(request: Request, file: UploadFile) -> list[UploadFile]:
+    """FastAPI gives only the last of several."""
+    return cast(list[UploadFile], (await request.form()).getlist("file"))
 
 
-@routes.patch("/documents/{document}")
-def set_facts(base: Writer, document: str, facts: Facts) -> Published:
-    """Override facts."""
-    return base.set_facts(document, facts)
+Files = Annotated[list[UploadFile], Depends(_all_files)]
+
+
+@routes.post("/documents", status_code=202, dependencies=_UPLOAD)
+def upload_document(base: Base, files: Files, collection: Collections = None, facts: FactsAsJson = "{}") -> JobInfo:
+    """Queue a file: a new document, or the next version of the one of its name that the token may write."""
+    return _submit(base, files, collection, facts)
+
+
+@routes.post("/documents/{document}/versions", status_code=202, dependencies=_UPLOAD)
+def upload_version(
+    base: Base,
+    document: str,
+    files: Files,
+    collection: Collections = None,
+    facts: FactsAsJson = "{}",
+    expected_version: ExpectedVersion = None,
+) -> JobInfo:
+    """Queue a file of any name as this document's next version."""
+    return _submit(base, files, collection, facts, document=document, expected_version=expected_version)
+
+
+@routes.delete("/documents/{document:path}", dependencies=_CHANGE)
+def remove_document(
+    base: Base, document: str, expected_version: ExpectedVersion = None, expected_release: ExpectedRelease = None
+) -> Published:
+    """Publish a release without it, and cancel its uploads. A name means a waiting version where there is one."""
+    return base.remove(document, expected_version=expected_version, expected_release=expected_release)
+
+
+@routes.patch("/documents/{document:path}", dependencies=_CHANGE)
+def set_facts(
+    base: Base,
+    document: str,
+    facts: Facts,
+    expected_version: ExpectedVersion = None,
+    expected_release: ExpectedRelease = None,
+) -> Published:
+    """Override facts. `collection` moves the document."""
+    return base.set_facts(document, facts, expected_version=expected_version, expected_release=expected_release)
 
 
 @routes.get("/jobs")
-def list_jobs(base: Writer) -> list[JobInfo]:
+def list_jobs(base: Base) -> list[JobInfo]:
     """The latest uploads."""
     return base.jobs()
 
 
 @routes.get("/jobs/{job}")
-def get_job(base: Writer, job: str) -> JobInfo:
+def get_job(base: Base, job: str) -> JobInfo:
     """An upload's state, and how many of its pages are done."""
     return base.job(job)
 
 
 @routes.delete("/jobs/{job}")
-def cancel_job(base: Writer, job: str) -> JobInfo:
+def cancel_job(base: Base, job: str) -> JobInfo:
     """Cancel an upload, unless it has ended."""
     return base.cancel_job(job)
 
 
 @routes.post("/parse", responses={200: {"model": Document}})
-def parse_file(base: Writer, file: UploadFile, format: Literal["json", "markdown", "pages"] = "json") -> Response:
+def parse_file(base: Base, file: UploadFile, format: Literal["json", "markdown", "pages"] = "json") -> Response:
     """Parse a file without keeping it. `pages` gives {"pages": [{"page": 1, "blocks": [{"text", "isTable"}]}]}."""
+    base.principal.require("write")
     if not _parsing.acquire(blocking=False):
         raise HTTPException(429, "Another file is being parsed. Try again, or upload this one.", {"Retry-After": "5"})
     try:
@@ -141,51 +196,31 @@ def _pages(document: Document) -> dict[str, object]:
     return {"pages": pages or [{"page": 1, "blocks": blocks(None)}]}
 
 
-@routes.get("/findings")
-def list_findings(base: Reader, document: str | None = None) -> list[DocumentFindings]:
-    """What the gates found, held files first."""
-    return base.findings(document)
-
-
-@routes.get("/review/page")
-def get_review_page(base: Writer, document: str, page: int | None = None) -> ReviewPage:
-    """The blocks and tables of a page, also of a held file."""
-    return base.review_page(document, page)
-
-
-@routes.get("/review/image", response_class=PngResponse)
-def get_review_image(base: Writer, document: str, page: int) -> Response:
-    """That page as a picture."""
-    return PngResponse(base.review_image(document, page))
-
-
-@routes.post("/review/correct")
-def correct(base: Writer, change: NewText) -> Reviewed:
+@routes.post("/review/correct", dependencies=_CHANGE)
+def correct(base: Base, change: NewText) -> Reviewed:
     """Give a block or a cell new text, in the token's name."""
-    return base.correct(
-        change.document, change.target, change.text, reason=change.reason, row=change.row, column=change.column
-    )
+    return base.correct(**dict(change))
 
 
-@routes.post("/review/accept")
-def accept(base: Writer, decision: Acceptance) -> Reviewed:
+@routes.post("/review/accept", dependencies=_CHANGE)
+def accept(base: Base, decision: Acceptance) -> Reviewed:
     """Pass findings, in the token's name."""
-    return base.accept(decision.document, decision.findings, reason=decision.reason)
+    return base.accept(**dict(decision))
 
 
-@routes.post("/releases/{release}/activate")
-def activate_release(base: Admin, release: str) -> Active:
+@routes.post("/releases/{release}/activate", dependencies=_CHANGE)
+def activate_release(base: Base, release: str, expected_release: ExpectedRelease = None) -> Published:
     """Serve this release."""
-    return Active(release=base.activate(release))
+    return base.switch(release, expected_release=expected_release)
 
 
-@routes.post("/releases/rollback")
-def roll_back(base: Admin) -> Active:
+@routes.post("/releases/rollback", dependencies=_CHANGE)
+def roll_back(base: Base, expected_release: ExpectedRelease = None) -> Published:
     """Go back to the release that was active before."""
-    return Active(release=base.rollback())
+    return base.switch(expected_release=expected_release)
 
 
 @routes.get("/audit")
-def get_audit_log(base: Admin, limit: Annotated[int, Query(ge=1, le=10_000)] = 100) -> list[AuditRecord]:
+def get_audit_log(base: Base, limit: Annotated[int, Query(ge=1, le=10_000)] = 100) -> list[AuditRecord]:
     """Who changed what, the newest first."""
     return base.audit_log(limit)

@@ -13,7 +13,7 @@ from typing import IO, Any
 from ibid.errors import BadFileError, StoreError, UsageError
 from ibid.store.blobs import Blobs, free_space, replacing
 
-ARCHIVE_FORMAT = 1
+FORMATS = {"backup": 1, "bundle": 2}
 _MANIFEST = "manifest.json"
 _PART = re.compile(r"[a-z]+(?:/\w[\w.-]*)+", re.ASCII)  # so no name can leave the folder that it is put in
 
@@ -61,7 +61,7 @@ def writing(path: Path, kind: str) -> Iterator[Writer]:
         raise UsageError(f"{path} exists already. Choose another name, or delete it first.")
     with replacing(path) as file, zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
         yield (writer := Writer(archive))
-        manifest = {"kind": kind, "format": ARCHIVE_FORMAT, "about": writer.about, "hashes": writer.hashes}
+        manifest = {"kind": kind, "format": FORMATS[kind], "about": writer.about, "hashes": writer.hashes}
         archive.writestr(_MANIFEST, json.dumps(manifest))
 
 
@@ -88,7 +88,7 @@ def _checked(archive: zipfile.ZipFile, kind: str, destination: Path) -> dict[str
     manifest = json.loads(archive.read(_MANIFEST))
     if manifest["kind"] != kind:
         raise BadFileError(f"it is not a {kind}. `ibid restore` takes backups, and `ibid release import` bundles.")
-    if manifest["format"] > ARCHIVE_FORMAT:
+    if manifest["format"] > FORMATS[kind]:
         raise BadFileError(f"it has the format {manifest['format']}, from a newer ibid. Upgrade ibid.")
     for name in {*archive.namelist(), *manifest["hashes"]} - {_MANIFEST}:
         if not _PART.fullmatch(name):

@@ -20,7 +20,7 @@ from psycopg.conninfo import make_conninfo
 from ibid.errors import StoreError
 from ibid.store.blobs import replacing
 from ibid.store.programs import find_programs
-from ibid.store.unprivileged import access
+from ibid.store.unprivileged import access, check_own
 
 START_TIMEOUT = 120  # seconds; recovery after a crash is part of a start
 MAX_SOCKET_FOLDER = 85  # bytes; a socket's whole path may have about 100
@@ -33,6 +33,7 @@ _SETTINGS = (
 class Cluster:
     def __init__(self, folder: Path) -> None:
         self._folder, self._data = folder, folder / "data"
+        check_own(self._data)
         folder.mkdir(mode=0o700, exist_ok=True)
         (folder / "users").mkdir(exist_ok=True)
         self._control = FileLock(folder / "control.lock", thread_local=False)

@@ -1,6 +1,7 @@
 """Connections to PostgreSQL, the named queries in sql/, and migrations."""
 
 import re
+import threading
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -17,16 +18,20 @@ from ibid.errors import StoreError, UnavailableError
 
 Connection = psycopg.Connection[Any]
 
-MIGRATION_LOCK, PUBLISHING_LOCK, PRUNING_LOCK, INDEXING_LOCK = range(0x1B1D_0001, 0x1B1D_0005)
+MIGRATION_LOCK, PUBLISHING_LOCK, PRUNING_LOCK, INDEXING_LOCK, UPLOADING_LOCK = range(0x1B1D_0001, 0x1B1D_0006)
 MIN_MAJOR = 14
 MIN_PGVECTOR = (0, 8)  # iterative scans
 POOL_SIZE = 12
 CONNECT_TIMEOUT = 10  # seconds
+_OPTIONS: dict[str, Any] = {"autocommit": True, "connect_timeout": CONNECT_TIMEOUT, "client_encoding": "utf8"}
 
 
 @cache
 def queries() -> dict[str, str]:
-    text = "\n".join(file.read_text("utf-8") for file in files("ibid.store").joinpath("sql").iterdir())
+    return named_queries("\n".join(file.read_text("utf-8") for file in files("ibid.store").joinpath("sql").iterdir()))
+
+
+def named_queries(text: str) -> dict[str, str]:
     _, *parts = re.split(r"^-- name: (\w+)\n", text, flags=re.MULTILINE)
     return dict(zip(parts[::2], parts[1::2], strict=True))
 
@@ -46,11 +51,12 @@ class Database:
         """`address` is asked for each new connection, so that it can restart an embedded server that has died."""
         self.address, self.embedded = address, embedded
         self._holder: ContextVar[Connection | None] = ContextVar("holder", default=None)
+        self._turns = {lock: threading.Lock() for lock in (PUBLISHING_LOCK, UPLOADING_LOCK)}
         with self._unpooled() as connection:
             migrate(connection)
         self._pool = ConnectionPool(
             address,
-            kwargs={"autocommit": True, "connect_timeout": CONNECT_TIMEOUT, "client_encoding": "utf8"},
+            kwargs=_OPTIONS,
             min_size=1,
             max_size=POOL_SIZE,
             configure=_configure,
@@ -78,6 +84,28 @@ class Database:
     def transaction(self) -> Iterator[Connection]:
         with self.connection() as connection, connection.transaction():
             yield connection
+
+    @contextmanager
+    def snapshot(self) -> Iterator[Connection]:
+        """Reads the database as of one moment."""
+        with self.transaction() as connection:
+            run(connection, "one_snapshot")
+            yield connection
+
+    @contextmanager
+    def exclusively(self, lock: int) -> Iterator[Connection]:
+        """A transaction that has this lock, and holds off pruning.
+
+        Those who wait for it take nothing from the pool: in this process they queue without any connection, and the
+        first of them waits on the one that holds off pruning.
+        """
+        with self._turns[lock], self.reusing():
+            connection = self._holder.get()
+            assert connection
+            with _translated(), connection.transaction():
+                run(connection, "use_schema")
+                run(connection, "lock", lock=lock)
+                yield connection
 
     @contextmanager
     def reusing(self) -> Iterator[None]:
@@ -122,7 +150,7 @@ class Database:
         # Those who hold a lock would empty the pool while they wait for a second connection.
         with (
             _translated(),
-            psycopg.connect(self.address(), autocommit=True, connect_timeout=CONNECT_TIMEOUT) as connection,
+            psycopg.connect(self.address(), **_OPTIONS) as connection,
         ):
             yield connection
 

@@ -23,13 +23,12 @@ def load(database: Database, archive: Reader) -> None:
     if archive.about["schema"] > migrations()[-1][0]:
         raise BadFileError("The backup was made by a newer ibid. Upgrade ibid.")
     with database.transaction() as connection:
-        ((own_id, _, blob_url),) = run(connection, "base")
+        ((own_id, blob_url),) = run(connection, "owner")
         run(connection, "drop_schema")
         migrate(connection, up_to=archive.about["schema"])
         for (table,) in run(connection, "own_tables"):
             _fill(connection, archive, table)
-        for embedder, dimensions in run(connection, "embedders"):
-            vectors = VectorTable(database, embedder, dimensions)
+        for vectors in VectorTable.all(database, connection):
             connection.execute(vectors.query("create_vectors"))
             _fill(connection, archive, vectors.name)
             vectors.index_if_due(connection)

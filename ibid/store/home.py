@@ -17,6 +17,7 @@ from ibid.store.blobs import Blobs, replacing
 from ibid.store.cache import Cache
 from ibid.store.cluster import Cluster
 from ibid.store.database import Database
+from ibid.store.unprivileged import check_not_anothers
 
 if TYPE_CHECKING:
     from ibid.store.bucket import BucketBlobs
@@ -50,6 +51,7 @@ def _no_base(where: str) -> NotFoundError:
 
 class Home:
     def __init__(self, folder: Path, *, create: bool) -> None:
+        check_not_anothers(folder / _MARKER)
         self.folder = folder
         self.settings: Settings = load_settings(folder)
         self.cache = Cache(folder / "cache" / "parses")
@@ -86,17 +88,17 @@ class Home:
 
     def _claim_or_join(self, own: str, *, create: bool) -> str:
         """The id of the base that a new folder is to belong to."""
-        if not self.database.run("base"):
+        if not self.database.run("owner"):
             if self._may_join and not create:
                 raise _no_base("in IBID_DATABASE_URL")
             if self._wanted_bucket:  # first, so that a wrong address is not recorded
                 self._bucket(f"{self._wanted_bucket}/{own}").claim()
             self.database.run("claim_base", id=own, blob_url=self._wanted_bucket)
-        ((name, _, bucket),) = self.database.run("base")
+        ((name, bucket),) = self.database.run("owner")
         return name if self._may_join and bucket == self._wanted_bucket else own
 
     def _blobs_of(self, name: str) -> Blobs:
-        found, _, bucket = next(iter(self.database.run("base")), (None, None, None))
+        found, bucket = next(iter(self.database.run("owner")), (None, None))
         if found != name:
             raise StoreError(
                 f"The database in IBID_DATABASE_URL is not that of the base at {self.folder}. Each base needs "

@@ -1,6 +1,7 @@
 """PostgreSQL refuses to run as root. For root it runs as `nobody`, without any folder's permissions being widened."""
 
 import os
+import shlex
 import shutil
 import stat
 import sys
@@ -17,6 +18,24 @@ from ibid.store.programs import Programs
 
 def is_root() -> bool:
     return sys.platform != "win32" and os.geteuid() == 0
+
+
+def check_not_anothers(marker: Path) -> None:
+    """Whatever root wrote in somebody's base would be closed to them. Its marker belongs to whoever made it."""
+    if is_root() and marker.exists() and (owner := marker.stat().st_uid) != 0:
+        folder = shlex.quote(str(marker.parent))
+        raise StoreError(
+            f"The base at {marker.parent} belongs to another account, which root would lock out. Run the command as "
+            f"that one, with `sudo -u '#{owner}'`, or take the base over with `chown -R root {folder}`."
+        )
+
+
+def check_own(data: Path) -> None:
+    if sys.platform != "win32" and not is_root() and data.exists() and data.stat().st_uid != os.geteuid():
+        raise StoreError(
+            f"{data} belongs to another account. If the base is yours, stop whatever uses it, and take it back with "
+            f"`sudo chown -R {os.geteuid()} {shlex.quote(str(data.parents[1]))}`."
+        )
 
 
 @contextmanager

@@ -41,6 +41,10 @@ class VectorTable:
         return cls(database, *rows[0]) if rows else None
 
     @classmethod
+    def all(cls, database: Database, connection: Connection) -> list[Self]:
+        return [cls(database, *row) for row in run(connection, "embedders")]
+
+    @classmethod
     def create(cls, database: Database, key: str, dimensions: int) -> Self:
         if dimensions > MAX_DIMENSIONS:
             raise ModelError(

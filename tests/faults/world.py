@@ -81,7 +81,7 @@ class World:
         self.add()
         files = {path.name: sha256(path.read_bytes()) for path in self.inbox.iterdir()}
         uploads = {name: sha for name, sha in self.builder.files.items() if name.startswith("upload")}
-        return Command(self.builder, ["sync", self.inbox], uploads | files)
+        return Command(self.builder, ["sync", self.inbox, "--allow-removals"], uploads | files)
 
     def import_(self):
         if self.server.files == self.builder.files:

@@ -30,6 +30,23 @@ class Found:
         return os.fsencode(self.path.name).decode(errors="backslashreplace")
 
 
+def stamp_of(path: Path) -> str | None:
+    """What a file keeps when it is moved on its disk, and loses when it is written to or copied."""
+    try:
+        status = path.stat()
+    except OSError:
+        return None
+    return f"{status.st_ino}:{status.st_size}:{status.st_mtime_ns}"
+
+
+def is_there(path: Path) -> bool:
+    """Under this very name, also where the file system ignores case."""
+    try:
+        return path.is_file() and any(other.name == path.name for other in path.parent.iterdir())
+    except OSError:  # it may well be
+        return True
+
+
 def find_files(paths: Iterable[str | os.PathLike[str]], *, outside: Path | None = None) -> list[Found]:
     found: dict[Path, Found] = {}
     for given in paths:

@@ -21,6 +21,12 @@ def rule_for(path: str, rules: Sequence[Rule]) -> Rule:
     return merged
 
 
+def collections_rule(path: str, rules: Sequence[Rule]) -> str | None:
+    """The pattern of the last rule that matches and names collections."""
+    naming = (rule for rule in reversed(rules) if rule.collection or "collection" in rule.facts)
+    return next((rule.path for rule in naming if _matches(path, rule.path)), None)
+
+
 def _matches(path: str, pattern: str) -> bool:
     """A pattern may start at any folder, and one that names a folder covers all that is in it."""
     path, pattern = (text.replace("\\", "/").casefold() for text in (path, pattern))

@@ -1,5 +1,5 @@
-import { api, path } from "./api.js";
-import { field, fill, grid, h } from "./dom.js";
+import { api, path, withQuery } from "./api.js";
+import { field, fill, grid, h, warnings } from "./dom.js";
 import { language, t } from "./texts.js";
 
 export async function releasesView(_, __, token) {
@@ -22,10 +22,17 @@ export async function releasesView(_, __, token) {
     );
   }
 
+  async function switchTo(target, expected_release) {
+    const { access } = await api(withQuery(target, { expected_release }), {}).finally(refresh);
+    const listed = (collections) => collections.join(", ") || t("no collection");
+    fill(changes, warnings(access.map(({ name, before, after }) => `${name}: ${listed(before)} → ${listed(after)}`)));
+  }
+
   async function refresh() {
     const releases = (await api("releases")).sort((a, b) => b.name.slice(1) - a.name.slice(1));
     const names = releases.map(({ name }) => name);
-    const action = (label, target) => admin && h("button", { onclick: () => api(target, {}).then(refresh) }, t(label));
+    const shown = releases.find(({ active }) => active)?.name;
+    const action = (label, target) => admin && h("button", { onclick: () => switchTo(target, shown) }, t(label));
     const rows = releases.map(({ name, active, created_at, documents, note }, index) => [
       [name, active && h("b", {}, ` ${t("Active")}`)],
       new Date(created_at).toLocaleString(language),

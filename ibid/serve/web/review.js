@@ -24,11 +24,11 @@ export async function reviewView(_, asked) {
   }
 
   async function open({ document }, finding) {
-    const { blocks, tables } = await api(withQuery("review/page", { document, page: finding.page }));
+    const { version, parse, blocks, tables } = await api(withQuery("review/page", { document, page: finding.page }));
     const image = (page) => withQuery("v1/review/image", { document, page });
     const show = (where) => where.page && showPages(pane, image, where.page, where.bbox ? [{ ...where, strong: true }] : [], false);
     const decide = async (action, change) => {
-      const outcome = await api(`review/${action}`, { document, ...change });
+      const outcome = await api(`review/${action}`, { document, expected_version: version, expected_parse: parse, ...change });
       await listFindings();
       fill(content);
       fill(pane);
@@ -38,7 +38,7 @@ export async function reviewView(_, asked) {
     const edit = (part, target) => {
       show(part);
       const text = h("textarea", { name: "text", rows: 3 }, part.text);
-      const submit = (values) => decide("correct", { ...target, text: text.value, reason: values.get("reason") });
+      const submit = (values) => decide("correct", { ...target, expected_text: part.text, text: text.value, reason: values.get("reason") });
       fill(editor, form({ class: "row" }, submit, field(t("Right text"), text), reason(), h("button", { class: "main" }, t("Correct"))));
       text.focus();
     };

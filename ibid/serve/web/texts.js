@@ -15,6 +15,8 @@ const CHINESE = {
   "Compare with": "比较对象", "They are the same.": "两者相同。", "The page could not be loaded.": "页面加载失败。",
   native: "原生文字", ocr: "OCR", corrected: "已更正", held: "已扣留", hold: "扣留", warn: "警告",
   queued: "排队中", running: "处理中", done: "完成", failed: "失败", cancelled: "已取消",
+  added: "已添加", unchanged: "未变化", "replaced version {}": "已替换第 {} 版", "no collection": "无文档集",
+  "Several of these files have this name. Rename them.": "所选文件中有重名，请先改名。",
   organisation: "机构", year: "年份", kind: "类型", publisher: "发布方", collection: "文档集", document: "文档",
 };
 

@@ -20,7 +20,7 @@ export async function uploadView() {
     const [done, total] = [job.state === "done" ? job.pages || 1 : job.pages_done, job.pages || 1];
     return [
       target ? h("a", { href: target }, job.name) : job.name,
-      t(job.state),
+      job.replaced ? t("replaced version {}", job.replaced.version) : t(job.outcome ?? job.state),
       [h("progress", { value: done, max: total }), job.pages > 0 && ` ${done} / ${total}`],
       ["queued", "running"].includes(job.state) ? h("button", { onclick: cancel }, t("Cancel")) : job.error,
     ];
@@ -28,7 +28,12 @@ export async function uploadView() {
 
   async function send(values, element) {
     fill(refusals);
-    for (const file of values.getAll("files")) {
+    const files = values.getAll("files");
+    for (const file of files) {
+      if (files.some((other) => other !== file && other.name === file.name)) {
+        refusals.append(...warnings([`${file.name}: ${t("Several of these files have this name. Rename them.")}`]));
+        continue;
+      }
       const body = new FormData();
       body.append("file", file);
       if (values.get("collection")) body.append("collection", values.get("collection"));

@@ -22,3 +22,23 @@ SELECT coalesce(max(number), 0) FROM ibid.migrations;
 
 -- name: record_migration
 INSERT INTO ibid.migrations (number) VALUES (%(number)s);
+
+-- name: hold_off_pruning
+SELECT pg_advisory_lock_shared(%(lock)s);
+
+-- name: try_pruning
+-- Only tried: a request that waits in the queue would block a writer that holds the shared lock and asks again.
+SELECT pg_try_advisory_lock(%(lock)s);
+
+-- name: claim_base
+-- The first base to open a database owns it.
+INSERT INTO base (id, blob_url) VALUES (%(id)s, %(blob_url)s) ON CONFLICT DO NOTHING;
+
+-- name: owner
+SELECT id, blob_url FROM base;
+
+-- name: database_identity
+SELECT datname, oid, system_identifier FROM pg_database, pg_control_system() WHERE datname = current_database();
+
+-- name: one_snapshot
+SET TRANSACTION ISOLATION LEVEL REPEATABLE READ READ ONLY;

@@ -1,0 +1,104 @@
+"""Telling a file that has moved from one that only has the same bytes.
+
+A wrong guess would hand a document's facts and corrections to another file's readers, so it takes evidence: the file's
+stamp, or that its bytes have left the same synced folder just now, or that their whole folder is gone.
+"""
+
+from collections import defaultdict
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from itertools import takewhile
+from pathlib import Path, PurePath
+
+from ibid.catalog.places import FilePlace
+from ibid.ingest.sources.files import is_there, stamp_of
+from ibid.releases.files import Arrival
+
+Moves = dict[str, FilePlace]
+"""By a file's new path, its old place."""
+
+
+def by_stamp(arrivals: Sequence[Arrival], candidates: Iterable[FilePlace]) -> Moves:
+    stamped = {place.stamp: place for place in candidates if place.stamp and _has_left(place)}
+    moves = {}
+    for arrival in arrivals:
+        place = stamped.get(arrival.stamp or "")
+        if place and place.path != arrival.path and (place.failure or place.seen in (None, arrival.sha256)):
+            moves[arrival.path] = stamped.pop(arrival.stamp or "")
+    return moves
+
+
+def by_bytes(
+    arrivals: Sequence[Arrival], candidates: Iterable[FilePlace], root: Path, missing: Collection[str]
+) -> Moves:
+    """`missing` are the paths in the synced folder that had files the last time. Paths that end alike go together."""
+    holders = defaultdict(list)
+    for place in candidates:
+        holders[place.seen].append(place)
+
+    def may_be(arrival: Arrival, place: FilePlace) -> bool:
+        old = Path(place.path)
+        if not old.is_absolute() or old.is_relative_to(root):
+            return place.path in missing
+        return place.present and old.name == PurePath(arrival.path).name and _is_gone(old.parent)
+
+    pairs = [
+        (arrival.path, place)
+        for arrival in arrivals
+        for place in (holders[arrival.sha256] if arrival.sha256 else ())
+        if may_be(arrival, place)
+    ]
+    moves: Moves = {}
+    taken = set()
+    for path, place in sorted(pairs, key=lambda pair: (-_common_end(pair[0], pair[1].path), pair[0], pair[1].path)):
+        if path not in moves and place.path not in taken:
+            moves[path] = place
+            taken.add(place.path)
+    return moves
+
+
+def renamed_folders(moves: Moves, is_new: Callable[[str], bool]) -> dict[str, str]:
+    """By old path, the new one of each folder that is gone and whose files stand alike in a new one."""
+    renamed: dict[str, str] = {}
+    for path, place in moves.items():
+        old, new = Path(place.path), Path(path)
+        for depth in reversed(range(min(_common_end(path, place.path), len(old.parents), len(new.parents)))):
+            if str(old.parents[depth]) in renamed:
+                break
+            if _is_gone(old.parents[depth]) and is_new(str(new.parents[depth])):
+                renamed[str(old.parents[depth])] = str(new.parents[depth])
+                break
+    return renamed
+
+
+def after_renaming(path: str, renamed: Mapping[str, str]) -> str:
+    old = next((parent for parent in PurePath(path).parents if str(parent) in renamed), None)
+    return str(renamed[str(old)] / PurePath(path).relative_to(old)) if old else path
+
+
+def onto_documents(moves: Moves, occupied: Collection[str]) -> Moves:
+    """The moves that overwrite a document, whose next version they are. One that has moved away itself is spared."""
+    overwriting: Moves = {}
+    while True:
+        left = {place.path for path, place in moves.items() if path not in overwriting}
+        more = {p: place for p, place in moves.items() if p in occupied and p not in left and p not in overwriting}
+        if not more:
+            return overwriting
+        overwriting |= more
+
+
+def _has_left(place: FilePlace) -> bool:
+    return stamp_of(Path(place.path)) != place.stamp or not is_there(Path(place.path))
+
+
+def _is_gone(folder: Path) -> bool:
+    """Not if the nearest folder that is left is empty, as the mount point of a share is."""
+    try:
+        return not folder.exists() and any(next(filter(Path.exists, folder.parents), folder).iterdir())
+    except OSError:
+        return False
+
+
+def _common_end(a: str, b: str) -> int:
+    """How many of their last parts are the same."""
+    ends = zip(reversed(PurePath(a).parts), reversed(PurePath(b).parts), strict=False)
+    return len(list(takewhile(lambda parts: parts[0] == parts[1], ends)))

@@ -1,0 +1,120 @@
+"""The state of a base: what waits, what has failed, what is stale, and what nobody can read."""
+
+import os
+from pathlib import Path
+
+from pydantic import Field
+
+from ibid.access.policy import Principal
+from ibid.base.parts import Parts
+from ibid.base.reparsing import Stale, stale
+from ibid.catalog import jobs, places, state
+from ibid.catalog.manifest import Entry
+from ibid.catalog.places import FilePlace
+from ibid.catalog.releases import Release
+from ibid.document import Data, digest
+from ibid.read.review import waiting_files
+from ibid.releases.config import newly_set_profile, vocabulary_today
+from ibid.releases.versions import FAILED_AGAIN, FAILED_UPLOAD, is_held
+
+
+class FailedFile(Data):
+    path: str
+    reason: str
+
+
+class Unplaced(Data):
+    document: str
+    name: str
+    paths: list[str]
+    collections: list[str]
+
+
+class BaseStatus(Data):
+    """A principal that is limited to some collections gets file names in place of paths."""
+
+    base: Path | None
+    release: str | None
+    documents: int
+    pages: int
+    warnings: int
+    profile: str | None
+    parser: dict[str, object] | None
+    held: list[str]
+    staged: list[str]
+    failed: list[FailedFile]
+    stale: list[Stale]
+    without_collection: list[Unplaced] = Field(description="Only unrestricted principals read these")
+    unplaced: list[Unplaced] = Field(description="With several paths and collections from an earlier ibid")
+    notes: list[str]
+
+
+def status(parts: Parts, principal: Principal) -> BaseStatus:
+    readers = parts.readers(principal)
+    reader, queued = readers.active(), waiting_files(readers)
+    entries = sorted(reader.entries, key=lambda entry: (entry.name, entry.id)) if reader else []
+    with parts.database.snapshot() as connection:
+        now = state.read(connection)
+        unsettled = [place for place in places.unsettled(connection) if principal.may_read(place.collections)]
+    unplaced = {place.document for place in unsettled if place.collections is None}
+
+    def shown(place: FilePlace) -> str:
+        return place.path if principal.unrestricted else place.name
+
+    def failed(place: FilePlace) -> FailedFile:
+        reason = str(place.failure).replace(place.path, place.name).replace(str(parts.home.folder), "the base")
+        return FailedFile(path=shown(place), reason=reason)
+
+    def described(entry: Entry) -> Unplaced:
+        assert reader
+        return Unplaced(document=entry.id, name=entry.name, paths=entry.paths, collections=reader.collections(entry))
+
+    return BaseStatus(
+        base=parts.home.folder if principal.unrestricted else None,
+        release=reader and reader.name,
+        documents=len(entries),
+        pages=sum(entry.content.pages for entry in entries),
+        warnings=sum(entry.content.warnings for entry in entries),
+        profile=reader and reader.config.profile.name,
+        parser=now.parser,
+        held=[shown(place) for place, parsed in queued if is_held(place, parsed)],
+        staged=[shown(place) for place, parsed in queued if not is_held(place, parsed)],
+        failed=[failed(place) for place in unsettled if place.failure and not _is_gone(parts, place)],
+        stale=[] if now.fed else list(stale(parts.intake(), entries)),
+        without_collection=[described(entry) for entry in entries if reader and not reader.collections(entry)],
+        unplaced=[described(entry) for entry in entries if entry.id in unplaced],
+        notes=["It is fed by bundles."] if now.fed else _notes(parts, parts.releases.active()),
+    )
+
+
+def measures(parts: Parts, principal: Principal) -> dict[str, int]:
+    principal.require_all_collections()
+    active = parts.releases.active()
+    with parts.database.connection() as connection:
+        counts = {f"jobs_{name}": count for name, count in jobs.counts(connection).items()}
+    return {"release": active.number if active else 0, "documents": len(active.listings) if active else 0} | counts
+
+
+def _is_gone(parts: Parts, place: FilePlace) -> bool:
+    """A replica cannot see the folders that files came from."""
+    is_of_its_file = not str(place.failure).startswith((FAILED_AGAIN, FAILED_UPLOAD))
+    is_on_this_disk = Path(place.path).is_absolute() and not parts.home.joined
+    return is_of_its_file and is_on_this_disk and "\\x" not in place.path and _is_deleted(place.path)
+
+
+def _is_deleted(path: str) -> bool:
+    """Not if the server's account may merely not look there."""
+    try:
+        os.lstat(path)
+    except OSError as error:
+        return isinstance(error, FileNotFoundError)
+    return False
+
+
+def _notes(parts: Parts, active: Release | None) -> list[str]:
+    notes = []
+    if active and digest(vocabulary_today(active, parts.home)) != digest(parts.releases.vocabulary(active.config)):
+        notes.append("The glossary or the labels have changed. `ibid release build` applies them.")
+    if active and (profile := newly_set_profile(active, parts.settings)):
+        notes.append(f"The settings name the profile {profile}. `ibid release build` switches to it.")
+    return notes

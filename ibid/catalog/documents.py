@@ -1,0 +1,48 @@
+"""What is true of a document whichever release is active. A row stays for ever, so no id is given twice."""
+
+from collections.abc import Iterable, Mapping
+
+from psycopg.types.json import Jsonb
+
+from ibid.catalog.queries import Queries
+from ibid.document import Data
+from ibid.store.database import Connection
+
+_sql = Queries(__name__)
+
+
+class DocumentRecord(Data):
+    id: str
+    collections: list[str]  # that have it today
+    version: int  # the highest so far
+    sha256: str  # of that version
+
+
+class AccessChange(Data):
+    """A document's collections before and after a command."""
+
+    document: str
+    name: str
+    before: list[str]
+    after: list[str]
+    why: str
+    restore: str | None = None  # if it is left with none: the command that gives it some
+
+    def __str__(self) -> str:
+        before, after = (", ".join(names) or "no collection" for names in (self.before, self.after))
+        return f"{self.name} ({self.document}): {before} -> {after}, by {self.why}"
+
+
+def records(connection: Connection, ids: Iterable[str]) -> dict[str, DocumentRecord]:
+    return {record.id: record for record in _sql.rows(connection, DocumentRecord, "records", ids=list(ids))}
+
+
+def save(connection: Connection, changed: Iterable[DocumentRecord]) -> None:
+    _sql.run_each(connection, "save", map(dict, changed))
+
+
+def narrow(connection: Connection, allowed: Mapping[str, Iterable[str]]) -> None:
+    """Take each document from all but its allowed collections, in every release and for good."""
+    lists = Jsonb({document: list(names) for document, names in allowed.items()})
+    if narrowed := _sql.values(connection, "narrow", allowed=lists, ids=list(allowed)):
+        _sql.run(connection, "count_narrowing", ids=narrowed)

@@ -1,0 +1,124 @@
+"""Places: a path, a URL or an upload, with what has been decided about the file there. They outlive every release."""
+
+import os
+from collections.abc import Iterable
+from typing import Any, Self
+
+from psycopg.types.json import Jsonb
+
+from ibid.catalog.manifest import Entry
+from ibid.catalog.queries import Queries, as_json
+from ibid.document import Data, Facts
+from ibid.store.database import Connection
+
+_sql = Queries(__name__)
+
+
+class Ruling(Data):
+    """What the rules of ibid.toml give a path."""
+
+    collections: list[str] = []
+    facts: Facts = {}
+    pattern: str | None = None  # of the rule that names the collections
+
+
+class FilePlace(Data):
+    path: str
+    name: str
+    document: str | None = None  # none until a version from here is published
+    collections: list[str] | None = []  # that the next version gets; none if a migration could not tell
+    chosen: bool = False  # by a person, for this very file
+    ruled: Ruling = Ruling()  # when it was last looked at, so that only a change of the rules overrides a person
+    facts: Facts = {}  # that were given for a version that is not published yet
+    seen: str | None = None  # the hash of the bytes that were last taken from disk
+    stamp: str | None = None  # of that file, by which it is known after a move
+    present: bool = True  # at the last sync
+    withheld: bool = False  # removed, purged or rolled back, so that the same bytes stay out
+    kept: Entry | None = None  # its document as it was when it left the active release
+    failure: str | None = None  # why its file could not be read
+
+    def but(self, **changes: Any) -> Self:
+        return self.model_copy(update=changes)
+
+    def vacated(self) -> "FilePlace | None":
+        """What stays when its file has moved away: a person's choice or removal also holds for the next one here."""
+        if not (self.chosen or self.withheld):
+            return None
+        return FilePlace(
+            path=self.path,
+            name=self.name,
+            collections=self.collections,
+            chosen=self.chosen,
+            ruled=self.ruled.model_copy(update={"facts": {}}),
+            seen=self.seen if self.withheld else None,
+            present=False,
+            withheld=self.withheld,
+        )
+
+
+class Folder(Data):
+    """The collections that `add` gave a folder, which new files in it get."""
+
+    path: str
+    collections: list[str]
+    after: int  # the newest release at the time
+
+
+def upload_path(key: str, name: str) -> str:
+    return f"upload:{key}/{name}"
+
+
+def at(connection: Connection, paths: Iterable[str] = (), documents: Iterable[str] = ()) -> dict[str, FilePlace]:
+    """The places with these paths or documents, and the others of the same documents."""
+    return _by_path(_sql.rows(connection, FilePlace, "at", paths=list(paths), documents=list(documents)))
+
+
+def under(connection: Connection, folder: str) -> dict[str, FilePlace]:
+    return _by_path(_sql.rows(connection, FilePlace, "under", prefix=folder.rstrip(os.sep) + os.sep))
+
+
+def that_had(connection: Connection, hashes: Iterable[str], stamps: Iterable[str] = ()) -> list[FilePlace]:
+    return _sql.rows(connection, FilePlace, "that_had", hashes=list(hashes), stamps=list(stamps))
+
+
+def called(connection: Connection, name: str) -> list[FilePlace]:
+    """By file name, or by their document's id."""
+    return _sql.rows(connection, FilePlace, "called", name=name)
+
+
+def unsettled(connection: Connection) -> list[FilePlace]:
+    """Those with a file that waits, has failed or is being uploaded, and those that are yet to be placed."""
+    return _sql.rows(connection, FilePlace, "unsettled")
+
+
+def outside_uploads(connection: Connection) -> list[FilePlace]:
+    return _sql.rows(connection, FilePlace, "outside_uploads")
+
+
+def remembering(connection: Connection) -> list[FilePlace]:
+    return _sql.rows(connection, FilePlace, "remembering")
+
+
+def save(connection: Connection, changed: Iterable[FilePlace]) -> None:
+    rows = (
+        dict(place) | {"ruled": as_json(place.ruled), "facts": Jsonb(place.facts), "kept": as_json(place.kept)}
+        for place in changed
+    )
+    _sql.run_each(connection, "save", rows)
+
+
+def drop(connection: Connection, paths: Iterable[str]) -> None:
+    _sql.run(connection, "drop", paths=list(paths))
+
+
+def folders(connection: Connection) -> dict[str, Folder]:
+    return {folder.path: folder for folder in _sql.rows(connection, Folder, "folders")}
+
+
+def save_folders(connection: Connection, changed: Iterable[Folder], dropped: Iterable[str] = ()) -> None:
+    _sql.run(connection, "drop_folders", paths=list(dropped))
+    _sql.run_each(connection, "save_folder", map(dict, changed))
+
+
+def _by_path(found: Iterable[FilePlace]) -> dict[str, FilePlace]:
+    return {place.path: place for place in found}

@@ -1,0 +1,54 @@
+-- name: at
+-- With the other places of their documents.
+SELECT * FROM places WHERE path = ANY (%(paths)s)
+UNION
+SELECT * FROM places WHERE document = ANY (%(documents)s::text[] || ARRAY(SELECT document FROM places WHERE path = ANY (%(paths)s)));
+
+-- name: under
+SELECT * FROM places WHERE starts_with(path, %(prefix)s);
+
+-- name: that_had
+SELECT * FROM places WHERE seen = ANY (%(hashes)s) OR stamp = ANY (%(stamps)s);
+
+-- name: called
+SELECT * FROM places WHERE name = %(name)s OR document = %(name)s ORDER BY path;
+
+-- name: unsettled
+SELECT * FROM places WHERE failure IS NOT NULL OR collections IS NULL
+UNION
+SELECT * FROM places WHERE path IN (
+    SELECT path FROM waiting WHERE state = 'waiting'
+    UNION SELECT request ->> 'path' FROM jobs WHERE state IN ('queued', 'running')
+)
+ORDER BY path;
+
+-- name: outside_uploads
+SELECT * FROM places WHERE NOT starts_with(path, 'upload:');
+
+-- name: remembering
+SELECT * FROM places WHERE kept IS NOT NULL;
+
+-- name: save
+INSERT INTO places (path, name, document, collections, chosen, ruled, facts, seen, stamp, present, withheld, kept, failure)
+VALUES (
+    %(path)s, %(name)s, %(document)s, %(collections)s, %(chosen)s, %(ruled)s, %(facts)s, %(seen)s, %(stamp)s,
+    %(present)s, %(withheld)s, %(kept)s, %(failure)s
+)
+ON CONFLICT (path) DO UPDATE SET
+    (name, document, collections, chosen, ruled, facts, seen, stamp, present, withheld, kept, failure) = (
+        excluded.name, excluded.document, excluded.collections, excluded.chosen, excluded.ruled, excluded.facts,
+        excluded.seen, excluded.stamp, excluded.present, excluded.withheld, excluded.kept, excluded.failure
+    );
+
+-- name: drop
+DELETE FROM places WHERE path = ANY (%(paths)s);
+
+-- name: folders
+SELECT path, collections, after FROM folders;
+
+-- name: save_folder
+INSERT INTO folders (path, collections, after) VALUES (%(path)s, %(collections)s, %(after)s)
+ON CONFLICT (path) DO UPDATE SET collections = excluded.collections, after = excluded.after;
+
+-- name: drop_folders
+DELETE FROM folders WHERE path = ANY (%(paths)s);

@@ -1,0 +1,25 @@
+-- name: save
+-- A name is free again once its token has ended.
+INSERT INTO tokens (name, hash, scope, collections, expires_at)
+VALUES (%(name)s, %(hash)s, %(scope)s, %(collections)s, now() + %(lifetime)s::interval)
+ON CONFLICT (name) DO UPDATE SET hash = excluded.hash, scope = excluded.scope, collections = excluded.collections,
+    created_at = now(), expires_at = excluded.expires_at, revoked_at = NULL
+WHERE tokens.revoked_at IS NOT NULL OR tokens.expires_at < now()
+RETURNING name;
+
+-- name: valid
+SELECT name, scope, collections, created_at, expires_at, revoked_at FROM tokens
+WHERE hash = %(hash)s AND revoked_at IS NULL AND coalesce(expires_at > now(), true);
+
+-- name: every
+SELECT name, scope, collections, created_at, expires_at, revoked_at FROM tokens ORDER BY created_at;
+
+-- name: revoke
+UPDATE tokens SET revoked_at = coalesce(revoked_at, now()) WHERE name = %(name)s RETURNING name;
+
+-- name: save_sign_in
+WITH expired AS (DELETE FROM sign_ins WHERE expires_at <= now())
+INSERT INTO sign_ins (hash, expires_at) VALUES (%(hash)s, now() + %(lifetime)s::interval);
+
+-- name: spend_sign_in
+DELETE FROM sign_ins WHERE hash = %(hash)s AND expires_at > now() RETURNING true;

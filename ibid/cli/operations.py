@@ -1,0 +1,64 @@
+"""Commands that are made from reader operations. All that one adds is how its answer is shown."""
+
+from collections.abc import Callable, Collection
+from inspect import Parameter, signature
+from typing import Annotated, Any
+
+import typer
+from pydantic.fields import FieldInfo
+
+from ibid.cli.app import app, command, open_base
+from ibid.read.operations import DECLARED, pairs, with_signature
+
+_PAGING = ("offset", "budget")  # a command prints the whole answer
+_FLAGS = {"k": "-k", "documents": "--document", "rerank": "--no-rerank"}
+_METAVARS = {"document": "DOC", "documents": "DOC", "where": "KEY=VALUE"}
+
+
+def reader_command(
+    function: Callable[..., Any],
+    name: str,
+    parent: typer.Typer = app,
+    *,
+    arguments: Collection[str] = (),
+    dashes: bool = False,
+) -> Callable[[Callable[..., None]], Callable[..., None]]:
+    """The required parameters and those in `arguments` go by position, and the others become options.
+
+    The decorated function takes the answer, and then any options of its own.
+    """
+    operation = DECLARED[function]
+    fields = {key: field for key, field in operation.fields.items() if key not in _PAGING}
+
+    def register(shows: Callable[..., None]) -> Callable[..., None]:
+        def run(**given: Any) -> None:
+            asked = {key: _value(key, field, given.pop(key)) for key, field in fields.items()}
+            with open_base() as base:
+                answer = operation.call(base.readers, **asked)
+            shows(answer, **given)
+
+        run.__doc__ = shows.__doc__
+        own = [p.replace(kind=Parameter.KEYWORD_ONLY) for p in list(signature(shows).parameters.values())[1:]]
+        made = [_parameter(key, field, field.is_required() or key in arguments) for key, field in fields.items()]
+        command(name, parent, dashes=dashes)(with_signature(run, made + own))
+        return shows
+
+    return register
+
+
+def _parameter(key: str, field: FieldInfo, by_position: bool) -> Parameter:
+    kind = list[str] | None if key == "where" else field.annotation
+    metavar = _METAVARS.get(key)
+    if by_position:
+        form = typer.Argument(metavar=metavar, help=field.description)
+    else:
+        form = typer.Option(_FLAGS.get(key, f"--{key.replace('_', '-')}"), metavar=metavar, help=field.description)
+    default = Parameter.empty if field.is_required() else False if kind is bool else field.default
+    return Parameter(key, Parameter.KEYWORD_ONLY, annotation=Annotated[kind, form], default=default)
+
+
+def _value(key: str, field: FieldInfo, given: Any) -> Any:
+    """A flag turns its default round."""
+    if key == "where":
+        return pairs(given)
+    return given != field.default if field.annotation is bool else given

@@ -1,0 +1,133 @@
+"""A document's text: its outline, sections and pages."""
+
+from typing import Annotated
+
+from pydantic import Field
+
+from ibid.document import Block, Document, Section
+from ibid.errors import NotFoundError, UsageError
+from ibid.read import answers
+from ibid.read.answers import json_size, page_of
+from ibid.read.operations import Budget, Doc, Offset, Page, ReleaseName, operation
+from ibid.read.reader import Readers, check_page
+from ibid.text import squeeze
+from ibid.text.markdown import blocks_markdown
+
+
+@operation("GET /documents/{document}/sections")
+def list_sections(
+    readers: Readers,
+    document: Doc,
+    *,
+    depth: Annotated[int | None, Field(description="Only this many levels; try 2 for a long report")] = None,
+    release: ReleaseName = None,
+    offset: Offset = 0,
+    budget: Budget = None,
+) -> answers.Outline:
+    """A document's headings with their ids and pages. Use it when you know the topic but a search finds no lead."""
+    about, parsed = readers.at(release).open(document)
+    chosen = [section for section in parsed.sections if depth is None or section.level <= depth]
+    sections, more = page_of(chosen, offset, budget, json_size)
+    return answers.Outline(**dict(about), sections=sections, next_offset=more)
+
+
+@operation("GET /documents/{document}/sections/{section:path}")
+def read_section(
+    readers: Readers,
+    document: Doc,
+    section: Annotated[str, Field(description="A hit's section_id, a number such as 5.4.2, or a title")],
+    *,
+    release: ReleaseName = None,
+    offset: Offset = 0,
+    budget: Budget = None,
+) -> answers.Passage:
+    """Read around a hit: a section with its subsections. Open a [TABLE: t3] in it with get_table."""
+    about, parsed = readers.at(release).open(document)
+    found = _section(parsed, section)
+    inside = {name for name, path in parsed.section_paths().items() if found in path}
+    return _passage(about, parsed, [block for block in parsed.blocks if block.section in inside], found, offset, budget)
+
+
+@operation("GET /documents/{document}/pages/{page}")
+def get_page_content(
+    readers: Readers,
+    document: Doc,
+    page: Page,
+    *,
+    release: ReleaseName = None,
+    offset: Offset = 0,
+    budget: Budget = None,
+) -> answers.Passage:
+    """Everything on one page as Markdown, tables included."""
+    about, parsed = readers.at(release).open(document)
+    check_page(parsed, page, about.document.name)
+    return _passage(about, parsed, [block for block in parsed.blocks if block.page == page], None, offset, budget)
+
+
+@operation("GET /documents/{document}/markdown")
+def get_markdown(
+    readers: Readers, document: Doc, *, release: ReleaseName = None, offset: Offset = 0, budget: Budget = None
+) -> answers.Passage:
+    """A document's full text. Right for a short one; an annual report takes dozens of calls."""
+    about, parsed = readers.at(release).open(document)
+    return _passage(about, parsed, parsed.blocks, None, offset, budget)
+
+
+def _passage(
+    about: answers.Answer,
+    document: Document,
+    blocks: list[Block],
+    section: Section | None,
+    offset: int,
+    budget: int | None,
+) -> answers.Passage:
+    written = blocks_markdown(document, blocks, tables=section is None)
+    several = len({block.page for block, _ in written}) > 1
+    parts, places, length, page = [], [], 0, None
+    for block, text in written:
+        parts.append((f"[PAGE {block.page}]\n" if several and block.page != page else "") + text + "\n\n")
+        places.append(
+            answers.BlockPlace(**block.model_dump(include=set(answers.BlockPlace.model_fields)), start=length)
+        )
+        length, page = length + len(parts[-1]), block.page
+    whole = "".join(parts).removesuffix("\n\n")
+    first = max(sum(place.start <= offset for place in places) - 1, 0)
+    shown, more = page_of(range(len(parts)), first, budget, lambda index: len(parts[index]) + json_size(places[index]))
+    stop = min(len(whole) if more is None else places[more].start, offset + (budget or len(whole)))
+    return answers.Passage(
+        **dict(about),
+        section=section,
+        pages=sorted({page for index in shown if (page := places[index].page)}),
+        text=whole[max(offset, 0) : stop],
+        blocks=[places[index] for index in shown],
+        warnings=warnings_of(document, [written[index][0] for index in shown]),
+        next_offset=stop if stop < len(whole) else None,
+    )
+
+
+def warnings_of(document: Document, blocks: list[Block]) -> list[str]:
+    names, pages = {block.id for block in blocks}, {block.page for block in blocks}
+    found = [
+        f
+        for f in document.findings
+        if f.block in names or (f.page in pages and (not f.block or f.gate == "doubtful-ocr"))
+    ]
+    return [f"Page {f.page}: {f.message}" if f.page else f.message for f in found]
+
+
+def _section(document: Document, name: str) -> Section:
+    """By id, by number, by title, or by a part of the title that only one has."""
+    wanted = squeeze(name)
+    for matches in (
+        lambda s: s.id == wanted,
+        lambda s: squeeze(s.number or "").rstrip(".、") == wanted.rstrip(".、"),
+        lambda s: squeeze(s.title) == wanted,
+        lambda s: wanted in squeeze(s.title),
+    ):
+        found = [section for section in document.sections if wanted and matches(section)]
+        if len(found) == 1:
+            return found[0]
+        if found:
+            choices = "; ".join(f"{s.id} {s.title[:40]}" + (f" (page {s.page})" if s.page else "") for s in found[:8])
+            raise UsageError(f"{len(found)} sections match {name!r}. Use an id: {choices}.")
+    raise NotFoundError(f"The document has no section {name!r}. List its sections to see their ids.")

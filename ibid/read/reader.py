@@ -1,0 +1,138 @@
+"""One release as one principal sees it. Whatever is read of a release is read through this."""
+
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from ibid.access import names
+from ibid.access.placing import fact_key
+from ibid.access.policy import Principal
+from ibid.catalog.manifest import Content, DocumentRef, Entry
+from ibid.catalog.releases import Release
+from ibid.document import Box, Document
+from ibid.errors import NotFoundError, UsageError
+from ibid.index.bm25 import Mask
+from ibid.index.chunks import Chunk
+from ibid.models.loading import Models
+from ibid.pdf.from_picture import pdf_of
+from ibid.pdf.pictures import pages_with_boxes
+from ibid.read.answers import Answer
+from ibid.releases.canonicals import Canonicals
+from ibid.releases.opened import OpenReleases
+from ibid.search.view import View
+from ibid.settings import Settings
+from ibid.store.home import Home
+from ibid.text import fold
+
+PAGE_DPI = 110
+USUAL_FILTERS = (
+    "collection", "id", "name", "format", "organisation", "aliases", "ticker", "period", "year", "quarter", "kind",
+    "publisher", "date", "standard", "title",
+)  # fmt: skip
+
+
+@dataclass(frozen=True)
+class Readers:
+    """Opens releases for a principal."""
+
+    principal: Principal
+    home: Home
+    settings: Settings
+    models: Models
+    canonicals: Canonicals
+    releases: OpenReleases
+
+    def at(self, release: str | None) -> "Reader":
+        """Without a name, the active one."""
+        return Reader(self, self.releases.named(release))
+
+    def active(self) -> "Reader | None":
+        return Reader(self, release) if (release := self.releases.active()) else None
+
+    def hit_url(self, release: str, hit: str) -> str:
+        return f"{self.settings.base_url}/v1/releases/{release}/hits/{hit}/page"
+
+    def picture(self, name: str, content: Content, pages: Mapping[int, Sequence[Box]]) -> bytes:
+        """A PNG of these pages, with their boxes marked."""
+        for page in pages:
+            check_page(self.canonicals.cached(content.canonical), page, name)
+        pdf = pdf_of(self.home.blobs.path(content.sha256), content.format, self.home.cache.root / content.sha256)
+        return pages_with_boxes(pdf, dict(pages), dpi=PAGE_DPI)
+
+
+class Reader:
+    def __init__(self, readers: Readers, release: Release) -> None:
+        self._readers, self._release, self._principal = readers, release, readers.principal
+        self.name, self.config = release.name, release.config
+
+    @cached_property
+    def ids(self) -> Collection[str]:
+        return self._principal.readable(self._release)
+
+    @cached_property
+    def entries(self) -> list[Entry]:
+        return [self._release.listings[document].entry for document in self.ids]
+
+    @cached_property
+    def view(self) -> View:
+        """It has every document, so it is only of use with `visible`."""
+        return self._readers.releases.view(self._release)
+
+    @cached_property
+    def visible(self) -> Mask:
+        return self.view.everything() if self._principal.unrestricted else self.view.documents(self.ids)
+
+    def collections(self, entry: Entry) -> list[str]:
+        return self._principal.known(self._release.listings[entry.id].readers)
+
+    def entry(self, document: str) -> Entry:
+        if entry := self._with_id(document):
+            return entry
+        found = names.called(document, self._principal, self.entries)
+        if not found:
+            raise names.not_found(document, self.name)
+        if len({(entry.name, entry.content.canonical) for entry in found}) > 1:  # equal files read alike
+            raise names.ambiguous(document, self._principal, found)
+        return min(found, key=lambda entry: entry.id)
+
+    def open(self, document: str) -> tuple[Answer, Document]:
+        entry = self.entry(document)
+        about = Answer(release=self.name, document=DocumentRef.of(entry))
+        return about, self._readers.canonicals.cached(entry.content.canonical)
+
+    def hit(self, hit: str) -> tuple[Entry, Chunk]:
+        entry = self._with_id(hit.partition("-")[0])
+        if not entry or (number := self.view.chunk_named(entry, hit)) is None:
+            raise NotFoundError(f"There is no hit {hit!r} in {self.name}. Search again.")
+        return entry, self.view.chunks([number])[number]
+
+    def matching(self, where: Mapping[str, str | list[str]]) -> Collection[str]:
+        """The ids of the documents that have these facts."""
+        found = self.ids
+        for given, values in where.items():
+            having = self._having(given, set(map(fold, [values] if isinstance(values, str) else values)))
+            found = {document for document in having if document in found}
+        return found
+
+    def _having(self, given: str, wanted: set[str]) -> set[str]:
+        key, release = fact_key(given), self._release
+        if key == "collection":
+            known = self._principal.known(release.by_collection)
+            return {document for name in known if fold(name) in wanted for document in release.by_collection[name]}
+        if key not in USUAL_FILTERS and not any(key in entry.facts for entry in self.entries):
+            facts = {*USUAL_FILTERS, *(key for entry in self.entries for key in entry.facts)}
+            raise UsageError(f"No document has a fact {given!r}. The facts are {', '.join(sorted(facts))}.")
+        keys = (key, "aliases", "ticker") if key == "organisation" else (key,)
+        return {document for k in keys for value in wanted for document in release.by_fact.get(k, {}).get(value, ())}
+
+    def _with_id(self, document: str) -> Entry | None:
+        listing = self._release.listings.get(document)
+        return listing.entry if listing and self._principal.may_read(listing.readers) else None
+
+
+def check_page(document: Document, page: int, name: str) -> None:
+    numbers = [item.page for item in document.pages]
+    if not numbers:
+        raise NotFoundError(f"{name} has no pages. Leave the page out, or read it by section.")
+    if page not in numbers:
+        raise NotFoundError(f"{name} has the pages {numbers[0]} to {numbers[-1]}. Name one of them.")

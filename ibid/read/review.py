@@ -1,0 +1,95 @@
+"""What the gates have found, in published documents and in the files that wait."""
+
+from pydantic import Field
+
+from ibid.access import names
+from ibid.catalog import places, waiting
+from ibid.catalog.manifest import Parsed
+from ibid.catalog.places import FilePlace
+from ibid.document import Block, Correction, Data, Finding, Table
+from ibid.read.operations import operation
+from ibid.read.reader import Readers
+from ibid.releases.targets import Target, find_target
+from ibid.releases.versions import is_held
+
+
+class DocumentFindings(Data):
+    document: str  # the id, or what stands for it while a file is in no release
+    name: str
+    held: bool
+    findings: list[Finding]
+    corrections: list[Correction]
+
+
+class ReviewPage(Data):
+    version: int | None = Field(description="For a decision's `expected_version`")
+    parse: str = Field(description="For its `expected_parse`")
+    blocks: list[Block]
+    tables: list[Table]
+
+
+def waiting_files(readers: Readers) -> list[tuple[FilePlace, Parsed]]:
+    with readers.home.database.snapshot() as connection:
+        queue = waiting.queue(connection)
+        found = places.at(connection, queue)
+    return [(found[p], file.parsed) for p, file in queue.items() if readers.principal.may_read(found[p].collections)]
+
+
+@operation("GET /findings", for_agents=False)
+def list_findings(readers: Readers, document: str | None = None) -> list[DocumentFindings]:
+    """What the gates found, held files first. None means that they passed, not that a person has looked."""
+
+    def listed(key: str, parsed: Parsed, *, held: bool = False) -> DocumentFindings:
+        whole = readers.canonicals.cached(parsed.content.canonical)
+        return DocumentFindings(
+            document=key, name=parsed.name, held=held, findings=whole.findings, corrections=whole.corrections
+        )
+
+    def of_waiting(place: FilePlace, parsed: Parsed) -> DocumentFindings:
+        return listed(names.handle(readers.principal, place.path), parsed, held=is_held(place, parsed))
+
+    if document:
+        target = _target(readers, document)
+        if target.entry and not target.waiting:
+            return [listed(target.entry.id, target.under_review())]
+        return [of_waiting(target.places[0], target.under_review())]
+    queued = [(place, parsed) for place, parsed in waiting_files(readers) if is_held(place, parsed) or _has_any(parsed)]
+    published = sorted(reader.entries, key=lambda entry: entry.id) if (reader := readers.active()) else []
+    return [of_waiting(*item) for item in queued] + [
+        listed(entry.id, parsed) for entry in published if _has_any(parsed := Parsed.of(entry))
+    ]
+
+
+@operation("GET /review/page", for_agents=False)
+def get_review_page(readers: Readers, document: str, page: int | None) -> ReviewPage:
+    """The blocks and tables of a page, also of a held file."""
+    readers.principal.require("write")
+    target = _target(readers, document)
+    content = target.under_review().content
+    parsed = readers.canonicals.cached(content.canonical)
+    with readers.home.database.connection() as connection:
+        version = target.version(connection)
+    return ReviewPage(
+        version=version,
+        parse=content.parse,
+        blocks=[block for block in parsed.blocks if block.page == page],
+        tables=[table for table in parsed.tables if page in (fragment.page for fragment in table.fragments)],
+    )
+
+
+@operation("GET /review/image", for_agents=False)
+def get_review_image(readers: Readers, document: str, page: int) -> bytes:
+    """That page as a picture."""
+    readers.principal.require("write")
+    parsed = _target(readers, document).under_review()
+    return readers.picture(parsed.name, parsed.content, {page: []})
+
+
+def _target(readers: Readers, document: str) -> Target:
+    active = readers.releases.active()
+    with readers.home.database.snapshot() as connection:
+        return find_target(connection, readers.principal, active, document)
+
+
+def _has_any(parsed: Parsed) -> bool:
+    return bool(parsed.content.warnings or parsed.content.reviews)

@@ -1,0 +1,112 @@
+"""Searching, finding a hit again, and checking a quote."""
+
+import os
+from pathlib import Path
+from typing import Annotated
+
+from pydantic import Field
+
+from ibid.catalog.manifest import DocumentRef
+from ibid.errors import UsageError
+from ibid.read import answers
+from ibid.read.answers import json_size, page_of
+from ibid.read.operations import Doc, ReleaseName, operation
+from ibid.read.quotes import verify
+from ibid.read.reader import Readers, check_page
+from ibid.search import evaluation
+from ibid.search.hits import find
+from ibid.search.ranking import Ranker
+from ibid.search.results import MAX_QUERY, Query, SearchResult
+from ibid.text import printable, squeeze
+
+MAX_LABEL = 500  # characters of a row's or a column's name
+
+
+@operation("POST /search", not_for_agents=("rerank", "explain"))
+def search_knowledge(readers: Readers, query: Query) -> SearchResult:
+    """Start here. Finds passages and table rows in all documents, each with its page, boxes and url.
+
+    Name the company, year or standard in the query, and ask for one thing at a time. A best score under 0.2 means
+    that the base probably has no answer.
+    """
+    reader = readers.at(query.release)
+    view, profile, allowed = reader.view, reader.config.profile, reader.visible
+    if query.documents:
+        allowed = allowed & view.documents(reader.entry(name).id for name in query.documents)
+    if query.where:
+        allowed = allowed & view.documents(reader.matching(query.where))
+    if not allowed.any():
+        return SearchResult(release=reader.name, hits=[])
+    text, embedder = printable(query.query).strip() or "?", readers.models.embedder(profile.embedder)
+    reranker = readers.models.reranker_for(profile) if query.rerank else None
+    ranker = Ranker(view, text, reader.visible, allowed, embedder)
+    result = find(ranker, query, reranker, lambda hit: readers.hit_url(reader.name, hit))
+    # The documents without hits can be hundreds, so they are paged too, after the hits.
+    shown, more = page_of([*result.hits, *result.without_hits], query.offset, query.budget, json_size)
+    split = max(len(result.hits) - query.offset, 0)
+    return result.model_copy(update={"hits": shown[:split], "without_hits": shown[split:], "next_offset": more})
+
+
+@operation(
+    "POST /documents/{document}/search", not_for_agents=("documents", "where", "per_document", "rerank", "explain")
+)
+def search_document(readers: Readers, document: Doc, query: Query) -> SearchResult:
+    """Search inside one document, once you know which is the right one."""
+    return search_knowledge(readers, query.model_copy(update={"documents": [document]}))
+
+
+@operation("POST /documents/{document}/verify")
+def verify_quote(
+    readers: Readers,
+    document: Doc,
+    page: Annotated[int | None, Field(description="Leave it out only for a document without pages")],
+    quote: Annotated[str, Field(description='Words as printed, or one number with its unit, such as "3,699 million"')],
+    *,
+    row: Annotated[
+        str | None, Field(max_length=MAX_LABEL, description="The label of the row in which you believe it stands")
+    ] = None,
+    column: Annotated[
+        str | None, Field(max_length=MAX_LABEL, description="The name of that column, such as 2024")
+    ] = None,
+    release: ReleaseName = None,
+) -> answers.Verification:
+    """Check a quote or number before you state it. Give row and column too: last year's figure is on the same page.
+
+    The status is found, scaled (it matches after scaling and rounding), other_page, or not_found with the nearest text.
+    """
+    if not squeeze(quote) or len(quote) > MAX_QUERY:
+        raise UsageError(f"A quote has 1 to {MAX_QUERY} characters.")
+    about, parsed = readers.at(release).open(document)
+    if parsed.pages or page is not None:
+        check_page(parsed, page or 0, about.document.name)
+    return verify(about, parsed, page, quote, row, column)
+
+
+@operation("GET /releases/{release}/hits/{hit}", for_agents=False)
+def get_hit(readers: Readers, hit: str, *, release: ReleaseName = None) -> answers.Citation:
+    """A hit, found again by its id."""
+    reader = readers.at(release)
+    entry, chunk = reader.hit(hit)
+    shared = chunk.model_dump(include=set(answers.Citation.model_fields))
+    return answers.Citation(release=reader.name, document=DocumentRef.of(entry), id=hit, **shared)
+
+
+def get_hit_page(readers: Readers, hit: str, *, release: ReleaseName = None) -> bytes | str:
+    """What a hit's url shows: a PNG of its pages with its boxes, or without pages its text and place."""
+    entry, chunk = readers.at(release).hit(hit)
+    if chunk.page is None:
+        where = chunk.locator.describe() if chunk.locator else " > ".join(chunk.section)
+        return f"{entry.name}, {where}\n\n{chunk.text}\n"
+    pages = sorted({chunk.page, *(place.page for place in chunk.boxes)})
+    boxes = {page: [place.bbox for place in chunk.boxes if place.page == page] for page in pages}
+    return readers.picture(entry.name, entry.content, boxes)
+
+
+def evaluate(
+    readers: Readers, questions: str | os.PathLike[str], *, release: ReleaseName = None, rerank: bool = True
+) -> evaluation.Evaluation:
+    """How often the search finds the right page for a file of questions."""
+    reader = readers.at(release)
+    profile, asked = reader.config.profile, evaluation.read_questions(Path(questions))
+    reranker = readers.models.reranker_for(profile) if rerank else None
+    return evaluation.evaluate(reader.view, reader.visible, asked, readers.models.embedder(profile.embedder), reranker)

@@ -1,0 +1,95 @@
+"""A document's tables."""
+
+import json
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from ibid.document import Document, Table
+from ibid.errors import NotFoundError, UsageError
+from ibid.read import answers
+from ibid.read.answers import json_size, page_of
+from ibid.read.operations import Budget, Doc, Offset, ReleaseName, operation
+from ibid.read.passages import warnings_of
+from ibid.read.reader import Readers
+from ibid.text.export import records
+from ibid.text.markdown import table_markdown
+
+TableFormat = Literal["markdown", "records", "cells"]
+
+
+@operation("GET /documents/{document}/tables")
+def list_tables(
+    readers: Readers,
+    document: Doc,
+    *,
+    label: Annotated[
+        str | None, Field(description="Such as balance_sheet, income_statement, cash_flow, key_figures, forecast")
+    ] = None,
+    page: int | None = None,
+    release: ReleaseName = None,
+    offset: Offset = 0,
+    budget: Budget = None,
+) -> answers.TableList:
+    """A document's tables with caption, label, unit, pages and the text before each. The quick way to a statement."""
+    about, parsed = readers.at(release).open(document)
+    chosen = [_table_info(t) for t in parsed.tables if label in (None, t.label) and (page is None or page in t.pages)]
+    tables, more = page_of(chosen, offset, budget, json_size)
+    return answers.TableList(**dict(about), tables=tables, next_offset=more)
+
+
+@operation("GET /documents/{document}/tables/{table}")
+def get_table(
+    readers: Readers,
+    document: Doc,
+    table: Annotated[str, Field(description="Such as t3")],
+    *,
+    format: Annotated[
+        TableFormat, Field(description="markdown to read, records to compute, cells to cite")
+    ] = "markdown",
+    first_row: Annotated[int | None, Field(description="From 1, header included")] = None,
+    last_row: int | None = None,
+    release: ReleaseName = None,
+    budget: Budget = None,
+) -> answers.TableAnswer:
+    """A whole table, joined over its pages. Numbers are as printed: mind `unit`, and in `cells` each cell's own."""
+    about, parsed = readers.at(release).open(document)
+    found = find_table(parsed, table, about.document.name)
+    start = max((first_row or 1) - 1, 0 if format == "cells" else found.header_rows)
+    first, last = 1 if first_row is None else first_row, len(found.rows) if last_row is None else last_row
+    if not 1 <= first <= min(last, len(found.rows)):
+        raise UsageError(f"Table {found.id} has the rows 1 to {len(found.rows)}, header included.")
+    body = records(found) if format == "records" else []
+
+    def size(row: int) -> int:
+        if format == "records":
+            return len(json.dumps(body[row - found.header_rows], ensure_ascii=False)) + 5
+        return sum(json_size(cell) if format == "cells" else len(cell.text) + 4 for cell in found.rows[row]) + 8
+
+    rows, more = page_of(range(min(last, len(found.rows))), start, budget, size)
+    blocks = {fragment.block for fragment in found.fragments}
+    return answers.TableAnswer(
+        **dict(about),
+        table=_table_info(found),
+        footnotes=found.footnotes,
+        warnings=warnings_of(parsed, [block for block in parsed.blocks if block.id in blocks]),
+        first_row=start + 1,
+        last_row=start + len(rows),
+        next_row=more and more + 1,
+        row_pages=[found.rows[row][0].page for row in rows],
+        markdown=table_markdown(found, range(start, start + len(rows))) if format == "markdown" else None,
+        records=[body[row - found.header_rows] for row in rows] if format == "records" else None,
+        cells=[found.rows[row] for row in rows] if format == "cells" else None,
+    )
+
+
+def find_table(document: Document, table: str, name: str) -> Table:
+    if found := next((item for item in document.tables if item.id in (table.lower(), f"t{table}")), None):
+        return found
+    raise NotFoundError(f"{name} has no table {table!r}. It has {len(document.tables)}, called t1, t2 and so on.")
+
+
+def _table_info(table: Table) -> answers.TableInfo:
+    return answers.TableInfo(
+        **table.model_dump(include=set(answers.TableInfo.model_fields) - {"rows"}), rows=len(table.rows)
+    )

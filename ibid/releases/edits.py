@@ -1,0 +1,129 @@
+"""Setting facts and collections, and removing documents."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from ibid.access.placing import BY_PERSON, Naming, clean_facts
+from ibid.catalog import audit, jobs
+from ibid.catalog.manifest import Parsed
+from ibid.catalog.places import FilePlace
+from ibid.releases import versions
+from ibid.releases.draft import Change, Draft
+from ibid.releases.targets import Expected, Target, find_target
+
+
+@dataclass(frozen=True)
+class SetFacts(Change):
+    document: str
+    naming: Naming
+    names_no_collection: bool  # though it was asked to set them
+    expected: Expected
+
+    @property
+    def note(self) -> str:
+        return "set facts"
+
+    def apply(self, draft: Draft) -> None:
+        target = find_target(draft.connection, draft.principal, draft.active, self.document, or_gone=True)
+        for place in target.places:
+            versions.require_write(draft, place)
+        if self.naming.collections or self.names_no_collection:
+            draft.principal.require_write(self.naming.collections)
+        self.expected.check(draft.connection, target)
+        if self.names_no_collection:
+            draft.notes.append(f"No collection was named, so {target.name} stays in those that it has.")
+
+        is_one_of_its_paths = len(target.places) < len(draft.places_of(target.places[0].document))
+        if target.entry and not (is_one_of_its_paths and self.naming.collections):
+            self._set_published(draft, target.entry.id)
+        else:
+            self._set_at_place(draft, target)
+        for place in target.places:
+            self._release_if_placed(draft, place)
+        self._log_facts(draft, target)
+
+    def _placed(self, place: FilePlace) -> FilePlace:
+        return place.but(collections=self.naming.collections, chosen=True) if self.naming.collections else place
+
+    def _set_published(self, draft: Draft, document: str) -> None:
+        listed = draft.listed(document)
+        assert listed
+        facts = clean_facts(listed.entry.set_facts | self.naming.facts)
+        entry = listed.entry.model_copy(update={"set_facts": facts})
+        draft.put(entry, self.naming.collections or listed.readers, BY_PERSON)
+        for place in draft.places_of(entry.id):  # what was given with a waiting version must not override this later
+            left = {key: value for key, value in place.facts.items() if key not in self.naming.facts}
+            draft.keep(self._placed(place).but(facts=left))
+
+    def _set_at_place(self, draft: Draft, target: Target) -> None:
+        for place in target.places:
+            place = draft.keep(self._placed(place).but(facts=clean_facts(place.facts | self.naming.facts)))
+            if target.entry and not target.waiting:
+                parsed = draft.canonicals.named(Parsed.of(target.entry), place.name)
+                versions.publish_version(draft, place, parsed, BY_PERSON)
+            elif self.naming.collections:
+                versions.narrow(draft, place, BY_PERSON)
+                draft.audit("place", f"{place.path}: {', '.join(self.naming.collections)}")
+                draft.notes.append(f"The next version of {place.name} goes to {', '.join(self.naming.collections)}.")
+
+    def _release_if_placed(self, draft: Draft, before: FilePlace) -> None:
+        """A file that was held only since nobody had said whom it is for."""
+        place, queued = draft.place(before.path), draft.queued_at(before.path)
+        if before.collections is None and place and queued and not versions.is_held(place, queued.parsed):
+            versions.admit(draft, place, queued.parsed, BY_PERSON)
+
+    def _log_facts(self, draft: Draft, target: Target) -> None:
+        place = draft.place(target.places[0].path)
+        if self.naming.facts and place and place.document:
+            audit.record_facts(draft.connection, draft.principal.name, place.document, self.naming.facts)
+        elif self.naming.facts:  # without an id, a purge could not find the values
+            draft.audit("set", f"{target.name}: {', '.join(self.naming.facts)}")
+
+
+@dataclass(frozen=True)
+class Remove(Change):
+    documents: Sequence[str]
+    expected: Expected
+
+    @property
+    def note(self) -> str:
+        return f"remove {len(self.documents)} document(s)"
+
+    def apply(self, draft: Draft) -> None:
+        targets = [find_target(draft.connection, draft.principal, draft.active, name) for name in self.documents]
+        for target in targets:
+            self.expected.check(draft.connection, target)
+            for place in target.places:
+                versions.require_write(draft, place)
+        for target in targets:
+            if target.waiting and target.entry:
+                _discard_waiting(draft, target.waiting.path)
+                draft.notes.append(
+                    f"Only the waiting version of {target.name} was removed. The published one stays; to remove "
+                    f"that too, name {target.entry.id}."
+                )
+            else:
+                withhold(draft, [place.path for place in target.places])
+
+
+def withhold(draft: Draft, paths: Sequence[str]) -> None:
+    """Take out all that has come from these places. The same bytes do not come in again by themselves."""
+    for place in filter(None, map(draft.place, paths)):
+        draft.set_waiting(place.path, None)
+        # A failed file's bytes were never taken, so it is known by its stamp.
+        seen = None if place.failure and place.stamp else place.seen
+        versions.withdraw(draft, place.but(withheld=True, seen=seen, failure=None))
+    jobs.cancel_at(draft.connection, paths)
+    draft.audit("remove", ", ".join(paths))
+
+
+def _discard_waiting(draft: Draft, path: str) -> None:
+    """The collections and facts that were named with it go too."""
+    place = draft.place(path)
+    record = place and draft.record(place.document)
+    assert place and record
+    draft.set_waiting(path, None)
+    if place.collections not in (None, record.collections):
+        place = place.but(collections=record.collections, chosen=True)
+    draft.keep(place.but(facts={}))
+    draft.audit("remove", f"the waiting version of {path}")

@@ -1,0 +1,107 @@
+"""Making an earlier release the active one. That takes back a widening of access, and never undoes a narrowing."""
+
+from pathlib import PurePath
+
+from ibid.access.policy import Principal
+from ibid.catalog import places, releases, state
+from ibid.catalog.documents import AccessChange
+from ibid.catalog.places import FilePlace, upload_path
+from ibid.catalog.releases import Listing, Release
+from ibid.errors import NotFoundError
+from ibid.releases.draft import REFUSED, Draft, restoring
+from ibid.releases.publisher import Publisher
+from ibid.releases.reports import Published
+from ibid.releases.targets import Expected
+
+
+def switch(publisher: Publisher, principal: Principal, name: str | None, expected: Expected) -> Published:
+    """Without a name, to the release that was active before."""
+    principal.require("admin")
+    with publisher.locked() as connection:
+        draft = publisher.draft(connection, principal)
+        expected.check_release(draft.active)
+        if name is None and not releases.roll_back(connection):
+            raise NotFoundError(
+                "No release was active before this one. `ibid release activate` takes any that `ibid release "
+                "list` shows."
+            )
+        now = state.read(connection)
+        target = publisher.releases.named(f"r{now.active}" if name is None else name)
+        publisher.releases.view(target)  # a release that cannot be opened must not become the active one
+        if target.number != now.active:
+            releases.activate(connection, target.number)
+        access = _follow(draft, target, "a rollback" if name is None else f"activating {target.name}", fed=now.fed)
+        draft.audit(*(("rollback", f"to {target.name}") if name is None else ("activate", target.name)))
+    changed = not draft.active or draft.active.number != target.number
+    return Published(release=target.name, changed=changed, access=access)
+
+
+def _follow(draft: Draft, target: Release, why: str, *, fed: bool) -> list[AccessChange]:
+    """Bring places and readers in line with the release."""
+    before = draft.active.listings if draft.active else {}
+    differing = [d for d in before.keys() | target.listings.keys() if before.get(d) != target.listings.get(d)]
+    draft.load(ids=differing)
+    lost: dict[str, set[str]] = {}
+    for document in sorted(differing):
+        old, new, record = before.get(document), target.listings.get(document), draft.record(document)
+        taken = set(record.collections) - new.readers if new and record else set()
+        if taken:
+            releases.disown(draft.connection, document, taken)
+        if new:
+            draft.give(new.entry, new.readers, why)
+            if not (fed or draft.places_of(document)):  # another document has taken its place since
+                path = upload_path(document, new.entry.name)
+                draft.keep(
+                    FilePlace(path=path, name=new.entry.name, document=document, collections=sorted(new.readers))
+                )
+        for place in draft.places_of(document):
+            lost[place.path] = taken
+            _requeue(draft, _listed(draft, place, new, taken) if new else _unlisted(draft, place, old), target)
+    _take_back_from_folders(draft, target, lost)
+    return [_with_former_readers(draft, change, target) for change in draft.save()]
+
+
+def _listed(draft: Draft, place: FilePlace, listing: Listing, taken: set[str]) -> FilePlace:
+    if place.collections is not None and not taken.isdisjoint(place.collections):
+        # It is a person's decision, so the folder that the file is in does not give them back.
+        place = place.but(collections=sorted(set(place.collections) - taken), chosen=True)
+    if len(draft.places_of(place.document)) == 1:
+        place = place.but(name=listing.entry.name)
+    return draft.keep(place.but(kept=None, withheld=False, failure=None if place.failure == REFUSED else place.failure))
+
+
+def _unlisted(draft: Draft, place: FilePlace, listing: Listing | None) -> FilePlace:
+    return draft.keep(place.but(kept=listing and listing.entry, withheld=place.present))
+
+
+def _requeue(draft: Draft, place: FilePlace, target: Release) -> None:
+    """A file that a review let in waits again once that is rolled back, and no longer once it is in again."""
+    file = draft.waiting_at(place.path)
+    if not file or file.released_in is None:
+        return
+    listing, sha256 = target.listings.get(place.document or ""), file.parsed.content.sha256
+    if listing and listing.entry.content.sha256 == sha256:
+        draft.set_waiting(place.path, file.model_copy(update={"state": "released"}))
+    elif file.state == "released" and (place.present or target.number < file.released_in):
+        draft.set_waiting(place.path, file.model_copy(update={"state": "waiting" if place.present else "absent"}))
+        if place.kept:  # which has the acceptance
+            draft.keep(place.but(kept=None, withheld=False, facts=place.kept.set_facts | place.facts))
+
+
+def _take_back_from_folders(draft: Draft, target: Release, lost: dict[str, set[str]]) -> None:
+    """What was given to a folder after this release, and is taken from its files, is not for new files either."""
+    narrowed = {PurePath(path): taken for path, taken in lost.items() if taken}
+    for folder in places.folders(draft.connection).values():
+        taken = set[str]().union(*(names for path, names in narrowed.items() if path.is_relative_to(folder.path)))
+        if folder.after >= target.number and not taken.isdisjoint(folder.collections):
+            left = sorted(set(folder.collections) - taken)
+            places.save_folders(draft.connection, [folder.model_copy(update={"collections": left})])
+            draft.audit("place", f"new files in {folder.path}: {', '.join(left) or 'no collection'}")
+
+
+def _with_former_readers(draft: Draft, change: AccessChange, target: Release) -> AccessChange:
+    """The command that restores a document names the collections that it had in this release."""
+    if change.after:
+        return change
+    former = releases.first_readers(draft.connection, target.number, change.document)
+    return change.model_copy(update={"restore": restoring(change.document, former)})

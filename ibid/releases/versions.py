@@ -1,0 +1,139 @@
+"""The steps that changes share: how a file at a place becomes a document's next version, waits, or leaves."""
+
+from dataclasses import replace
+
+from ibid.access.placing import clean_facts
+from ibid.catalog.documents import DocumentRecord
+from ibid.catalog.manifest import Content, Entry, Parsed
+from ibid.catalog.places import FilePlace
+from ibid.catalog.waiting import WaitingFile
+from ibid.ingest.review import carry_over
+from ibid.releases.canonicals import Canonicals
+from ibid.releases.draft import Draft
+from ibid.releases.reports import Outcome, Status
+
+# How the failures begin that a sound file on disk does not mend.
+FAILED_AGAIN, FAILED_UPLOAD = "it could not be parsed again: ", "its upload failed: "
+UNPLACED = (
+    "its document has had several paths and collections, so it is not known whom these bytes are for. "
+    "Give the path a rule, or use `ibid set PATH collection=C`."
+)
+
+
+def require_write(draft: Draft, place: FilePlace) -> None:
+    """Both the published version's readers and those of the next one would see the change."""
+    draft.principal.require_write(place.collections)
+    if listed := draft.listed(place.document):
+        draft.principal.require_write(listed.readers)
+
+
+def is_held(place: FilePlace, parsed: Parsed) -> bool:
+    return bool(parsed.content.holds) or place.collections is None
+
+
+def admit(
+    draft: Draft, place: FilePlace, parsed: Parsed, why: str, *, publish: bool = True, whole: bool = False
+) -> Outcome:
+    """Publish a file with what people have decided about its earlier parses, or let it wait."""
+    earlier = draft.waiting_at(place.path)
+    if earlier and earlier.state != "released":
+        parsed = with_reviews(draft.canonicals, parsed, earlier.parsed.content)
+    if latest := latest_entry(draft, place):
+        parsed = with_reviews(draft.canonicals, parsed, latest.content)
+    is_same_file = earlier and earlier.parsed.content.sha256 == parsed.content.sha256
+    released_in = earlier.released_in if earlier and is_same_file else None
+    place = draft.keep(place.but(failure=None, withheld=False))
+    if is_held(place, parsed) or not publish:
+        draft.set_waiting(place.path, WaitingFile(path=place.path, parsed=parsed, released_in=released_in))
+        if publish:
+            narrow(draft, place, why)
+        reason = UNPLACED if place.collections is None else None
+        status: Status = "held" if is_held(place, parsed) else "staged"
+        return Outcome(status, content=parsed.content, reason=reason, collections=place.collections)
+    if earlier and not (earlier.state == "released" and is_same_file):
+        draft.set_waiting(place.path, None)
+    return publish_version(draft, place, parsed, why, whole=whole)
+
+
+def publish_version(draft: Draft, place: FilePlace, parsed: Parsed, why: str, *, whole: bool = False) -> Outcome:
+    """Of a document with several paths, this one goes its own way, unless the version is for the `whole`."""
+    before, old = draft.listed(place.document), latest_entry(draft, place)
+    readers = place.collections or []
+    if len(draft.places_of(place.document)) > 1 and not whole:
+        place, before = _leave(draft, place), None
+    document = place.document or draft.new_id(place.path, parsed.content.sha256)
+    draft.keep(place.but(document=document, name=parsed.name, facts={}, kept=None, withheld=False))
+    own = [draft.keep(other.but(collections=readers)) for other in draft.places_of(document)]
+    entry = Entry(
+        id=document,
+        name=parsed.name,
+        paths=[other.path for other in own],
+        version=next_version(draft.record(document), before.entry if before else None, parsed.content),
+        content=parsed.content,
+        read_facts=parsed.read_facts,
+        set_facts=clean_facts((old.set_facts if old else {}) | place.facts),
+    )
+    draft.put(entry, readers, why)
+    outcome = Outcome("added", document, entry.content, collections=readers)
+    if before is None:
+        return outcome
+    replaced = before.entry if before.entry.content.sha256 != entry.content.sha256 else None
+    return replace(outcome, status="unchanged" if before == draft.listed(document) else "updated", replaced=replaced)
+
+
+def next_version(record: DocumentRecord | None, published: Entry | None, content: Content) -> int:
+    if published and published.content.sha256 == content.sha256:
+        return published.version
+    return record.version + (record.sha256 != content.sha256) if record else 1
+
+
+def latest_entry(draft: Draft, place: FilePlace) -> Entry | None:
+    """Its document as it is published, or as it last was."""
+    listed = draft.listed(place.document)
+    return listed.entry if listed else place.kept
+
+
+def narrow(draft: Draft, place: FilePlace, why: str) -> None:
+    """While a place's next version is not in, those who are not to have it lose the document, and nobody gains it."""
+    if place.document and place.collections is not None and len(draft.places_of(place.document)) == 1:
+        draft.narrow(place.document, place.name, place.collections, why)
+
+
+def withdraw(draft: Draft, place: FilePlace) -> None:
+    """Take a place's document out of the release, and remember it there."""
+    listed = draft.listed(place.document)
+    if listed is None:
+        draft.keep(place)
+    elif len(draft.places_of(place.document)) > 1:
+        _leave(draft, place.but(kept=listed.entry))
+    else:
+        draft.drop(listed.entry.id)
+        draft.keep(place.but(kept=listed.entry))
+
+
+def relabel(draft: Draft, document: str | None) -> None:
+    """Give a published document the paths that it has now, and the name of one of them."""
+    listed, own = draft.listed(document), draft.places_of(document)
+    if listed and own and (paths := [place.path for place in own]) != sorted(listed.entry.paths):
+        name = listed.entry.name if any(place.name == listed.entry.name for place in own) else own[0].name
+        facts = draft.canonicals.named(Parsed.of(listed.entry), name).read_facts
+        entry = listed.entry.model_copy(update={"paths": paths, "name": name, "read_facts": facts})
+        record = draft.record(document)
+        draft.put(entry, listed.readers.intersection(record.collections if record else ()), "a move")
+
+
+def with_reviews(canonicals: Canonicals, parsed: Parsed, old: Content) -> Parsed:
+    """A parse takes over what people have corrected and accepted in an earlier one."""
+    new = parsed.content
+    if not old.reviews or old.canonical == new.canonical:
+        return parsed
+    if not new.reviews and (old.parse, old.parser) == (new.parse, new.parser):
+        return canonicals.stored(canonicals.cached(old.canonical), old, parsed.name)
+    document = carry_over(canonicals.cached(old.canonical), canonicals.cached(new.canonical))
+    return canonicals.stored(document, new, parsed.name)
+
+
+def _leave(draft: Draft, place: FilePlace) -> FilePlace:
+    alone = draft.keep(place.but(document=None))
+    relabel(draft, place.document)
+    return alone
