@@ -130,6 +130,16 @@ def test_a_choice_outlives_its_rule_until_the_rule_changes(quick, write):
     assert any("secret -> board" in record.detail for record in quick.audit_log())
 
 
+def test_a_slow_sync_does_not_bring_back_the_rule_that_it_started_with(quick, write):
+    with_settings(quick, rules=[Rule(path="files", collection="public")])
+    quick.sync(folder := write("a.txt", "One.").parent)
+    write("b.txt", "Two.")
+    later = quick.restricted_to(None)
+    with_settings(later, rules=[Rule(path="files", collection="board")])
+    quick.sync(folder, progress=lambda stage, done, _: stage == "Indexing documents" and done and later.sync(folder))
+    assert collections_of(quick) == {"a.txt": ["board"], "b.txt": ["board"]}
+
+
 def test_a_new_file_gets_what_its_folder_was_given_also_once_that_is_renamed(quick, write):
     quick.add(folder := write("board/a.txt", "One.").parent, collections=["board"])
     write("board/2024/b.txt", "Two.")

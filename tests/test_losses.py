@@ -212,3 +212,12 @@ def test_a_failed_file_is_listed_until_it_is_mended_or_gone(quick, write):
     assert quick.sync(paths[0].parent).complete
     assert quick.status().failed == []
     assert collections_of(quick) == {"mended.txt": ["hr"]}
+
+
+def test_a_failed_upload_is_dismissed_without_harm_to_its_document(quick, write):
+    uploaded(quick, write("a.txt", "Good."))
+    failed = uploaded(quick, write("a.txt", " \n"))
+    assert len(quick.status().failed) == 1
+    quick.cancel_job(failed.id)
+    assert quick.status().failed == []
+    assert readable(quick) == {"a.txt": "Good."}

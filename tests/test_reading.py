@@ -1,6 +1,5 @@
 import asyncio
 import json
-from types import SimpleNamespace
 
 import pytest
 from hypothesis import given
@@ -8,9 +7,8 @@ from hypothesis import strategies as st
 from mcp import Client
 
 from ibid.errors import NotFoundError, UsageError
-from ibid.search.results import DocumentRef
 from ibid.serve.mcp import mcp_server
-from ibid.serve.tools import BUDGET, search_knowledge
+from ibid.serve.tools import BUDGET
 from tests.support import Pdf, ibid, rasterised, words_in
 
 EN, ZH = "example-pumps-2024.pdf", "示例电气_2024年报.pdf"
@@ -77,16 +75,15 @@ def test_a_last_row_before_the_first_is_refused(sample_base, last_row):
         sample_base.get_table(EN, "t1", last_row=last_row)
 
 
-def test_documents_without_hits_are_paged_within_the_budget(sample_base):
-    others = [DocumentRef(id=f"d{n}", name=f"{n}.pdf", version=1, sha256="0" * 64, facts={}) for n in range(600)]
-    whole = sample_base.search("capex", k=2, rerank=False).model_copy(update={"without_hits": others})
-    parts, offset = [], 0
+def test_documents_without_hits_are_paged_after_the_hits(sample_base):
+    asked = {"where": {"format": "pdf"}, "per_document": 1}
+    whole, parts, offset = sample_base.search("Which foundries supply the castings?", **asked), [], 0
     while offset is not None:
-        parts.append(search_knowledge(SimpleNamespace(search=lambda *_, **__: whole), "capex", offset=offset))
+        parts.append(sample_base.search("Which foundries supply the castings?", offset=offset, budget=1, **asked))
         offset = parts[-1].next_offset
-    assert max(len(part.model_dump_json()) for part in parts) <= BUDGET
+    assert [(len(part.hits), len(part.without_hits)) for part in parts] == [(1, 0), (0, 1), (0, 1)]
     assert [hit for part in parts for hit in part.hits] == whole.hits
-    assert [document for part in parts for document in part.without_hits] == others
+    assert [document for part in parts for document in part.without_hits] == whole.without_hits
 
 
 def test_a_verified_cell_comes_with_its_row_column_unit_and_box(sample_base, samples):

@@ -66,6 +66,13 @@ def test_watching_waits_for_a_file_that_is_still_being_copied(base, write):
     assert isinstance(next(rounds), NotFoundError) and list(listed(base)) == ["b.txt"]
 
 
+def test_watching_follows_a_change_of_the_rules(quick, write):
+    rounds = quick.watch(write("a.txt", "First.").parent, settle=0.05)
+    next(rounds)
+    (quick.folder / "ibid.toml").write_text('[[rules]]\npath = "a.txt"\ncollection = "board"')
+    assert [(step.action, step.collections) for step in next(rounds).plan] == [("place", ["board"])]
+
+
 def test_rules_choose_parser_pages_collection_and_facts_and_a_move_follows_them(base, write, samples):
     rules = [
         Rule(path="drafts", exclude=True),

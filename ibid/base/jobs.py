@@ -13,7 +13,6 @@ from ibid.catalog.jobs import JobInfo, JobResult, Upload
 from ibid.catalog.places import FilePlace, upload_path
 from ibid.errors import (
     BadFileError,
-    ConflictError,
     ForbiddenError,
     IbidError,
     NotFoundError,
@@ -26,7 +25,7 @@ from ibid.ingest.formats import PAGED
 from ibid.ingest.pages import Source, count_pages
 from ibid.ingest.sources.files import Found
 from ibid.releases.targets import Expected, Target, find_target
-from ibid.releases.uploads import TakeUpload, may_replace, place_for, version_name
+from ibid.releases.uploads import DismissFailure, TakeUpload, may_replace, place_for, version_name
 from ibid.store.database import UPLOADING_LOCK
 from ibid.text import printable
 
@@ -100,11 +99,14 @@ def find(parts: Parts, principal: Principal, job: str) -> JobInfo:
 
 
 def cancel(parts: Parts, principal: Principal, job: str) -> JobInfo:
-    own = find(parts, principal, job).id
+    """Of one that has failed, the failure is no longer listed."""
+    own = find(parts, principal, job)
+    if own.state == "failed":
+        parts.publisher.publish(principal, DismissFailure(own.id))
     with parts.database.transaction() as connection:
-        jobs.cancel(connection, own)
-        audit.record(connection, principal.name, "cancel", own)
-    return find(parts, principal, own)
+        jobs.cancel(connection, own.id)
+        audit.record(connection, principal.name, "cancel", own.id)
+    return find(parts, principal, own.id)
 
 
 def run(parts: Parts, job: str) -> None:
@@ -169,7 +171,9 @@ def _publish(parts: Parts, sender: Principal, job: str, upload: Upload) -> None:
 def _fail(parts: Parts, sender: Principal, job: str, upload: Upload, reason: str) -> None:
     try:
         parts.publisher.publish(sender, TakeUpload(job, upload, None, _public(parts, reason)))
-    except (ConflictError, ForbiddenError):  # its place is no longer the sender's to mark
+    except UnavailableError:
+        raise
+    except IbidError:  # for one, its place is no longer the sender's to mark
         with parts.database.connection() as connection:
             jobs.finish(connection, job, JobResult(state="failed", error=_public(parts, reason)))
 

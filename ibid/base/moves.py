@@ -18,12 +18,16 @@ Moves = dict[str, FilePlace]
 
 
 def by_stamp(arrivals: Sequence[Arrival], candidates: Iterable[FilePlace]) -> Moves:
-    stamped = {place.stamp: place for place in candidates if place.stamp and _has_left(place)}
+    stamped = defaultdict(list)
+    for place in candidates:
+        stamped[place.stamp].append(place)
     moves = {}
     for arrival in arrivals:
-        place = stamped.get(arrival.stamp or "")
-        if place and place.path != arrival.path and (place.failure or place.seen in (None, arrival.sha256)):
-            moves[arrival.path] = stamped.pop(arrival.stamp or "")
+        alike = stamped[arrival.stamp] if arrival.stamp else []  # several, if they are links to one file
+        fitting = (p for p in alike if p.path != arrival.path and (p.failure or p.seen in (None, arrival.sha256)))
+        if source := next(filter(_has_left, fitting), None):
+            moves[arrival.path] = source
+            alike.remove(source)
     return moves
 
 

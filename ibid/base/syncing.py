@@ -16,7 +16,7 @@ from ibid.ingest.intake import UNREADABLE
 from ibid.ingest.sources.files import Found, find_files
 from ibid.releases.files import TakeFiles
 from ibid.releases.reports import FileReport
-from ibid.settings import Progress, silently
+from ibid.settings import Progress, load_settings, silently
 
 SETTLE = 3.0  # seconds for which a file must stay as it is, before it counts as copied
 RETRY = 60  # seconds until a round that failed, or a file that was locked, is tried again
@@ -52,9 +52,12 @@ def watch(
     taken: dict[str, object] = {}
     before: dict[str, object] = {}
     retries: dict[str, float] = {}
-    complaint, first = None, True
+    complaint, first, written = None, True, load_settings(parts.home.folder).rules
     while True:
         try:
+            # With rules that are out of date, it would undo what a sync with the new ones has done.
+            if written != (written := load_settings(parts.home.folder).rules):
+                parts, taken = replace(parts, settings=parts.settings.model_copy(update={"rules": written})), {}
             # An empty folder never counts: the flag was given before anybody could know of that.
             synced = _listed(parts, root, allow_removals=False)
             now = {file.label: _state(file) for file in synced.files}

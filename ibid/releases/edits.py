@@ -97,7 +97,7 @@ class Remove(Change):
                 versions.require_write(draft, place)
         for target in targets:
             if target.waiting and target.entry:
-                _discard_waiting(draft, target.waiting.path)
+                _discard_waiting(draft, target.places[0])
                 draft.notes.append(
                     f"Only the waiting version of {target.name} was removed. The published one stays; to remove "
                     f"that too, name {target.entry.id}."
@@ -117,13 +117,7 @@ def withhold(draft: Draft, paths: Sequence[str]) -> None:
     draft.audit("remove", ", ".join(paths))
 
 
-def _discard_waiting(draft: Draft, path: str) -> None:
-    """The collections and facts that were named with it go too."""
-    place = draft.place(path)
-    record = place and draft.record(place.document)
-    assert place and record
-    draft.set_waiting(path, None)
-    if place.collections not in (None, record.collections):
-        place = place.but(collections=record.collections, chosen=True)
-    draft.keep(place.but(facts={}))
-    draft.audit("remove", f"the waiting version of {path}")
+def _discard_waiting(draft: Draft, place: FilePlace) -> None:
+    draft.set_waiting(place.path, None)
+    versions.give_up(draft, place)
+    draft.audit("remove", f"the waiting version of {place.path}")

@@ -152,6 +152,8 @@ class TakeFiles(Change):
         if before:
             versions.require_write(draft, before)
             before = _without_plans_for_other_bytes(draft, arrival, before)
+            if arrival.planned and before.ruled != arrival.planned.ruled:  # a later command has read newer rules
+                arrival = replace(arrival, ruling=before.ruled)
         is_seen = before is not None and arrival.is_seen(before)
         found = self.placement(arrival, before, folders, draft.principal)
         place = found.place.but(stamp=arrival.stamp, present=True)
@@ -181,7 +183,8 @@ class TakeFiles(Change):
             if self.publish:
                 versions.relabel(draft, place.document)
             return outcome
-        if is_wanted and draft.queued_at(place.path):  # the file is the published version again
+        other = draft.waiting_at(place.path)
+        if is_wanted and other and other.state != "released":  # the file is the published version again
             draft.set_waiting(place.path, None)
         outcome = self._keep(draft, place, why)
         if outcome.status == "unchanged" and outcome.document in draft.changed:

@@ -126,3 +126,20 @@ class TakeUpload(Change):
         if upload.expected_version not in (None, version := listed and listed.entry.version):
             raise ConflictError(f"{upload.name} has version {version} now, and not {upload.expected_version}.")
         return place
+
+
+@dataclass(frozen=True)
+class DismissFailure(Change):
+    job: str
+
+    @property
+    def note(self) -> str:
+        return "cancel"
+
+    def apply(self, draft: Draft) -> None:
+        place = draft.place(jobs.upload_of(draft.connection, self.job).path)
+        is_listed = place and (place.failure or "").startswith(versions.FAILED_UPLOAD)
+        if place and is_listed and may_replace(draft.principal, draft.active, place):
+            place = draft.keep(place.but(failure=None))
+            if not draft.queued_at(place.path):
+                versions.give_up(draft, place)

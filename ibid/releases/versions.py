@@ -99,6 +99,13 @@ def narrow(draft: Draft, place: FilePlace, why: str) -> None:
         draft.narrow(place.document, place.name, place.collections, why)
 
 
+def give_up(draft: Draft, place: FilePlace) -> None:
+    """A version will not come in, so the collections and facts that were named for it go too."""
+    if (record := draft.record(place.document)) and place.collections not in (None, record.collections):
+        place = place.but(collections=record.collections, chosen=True)
+    draft.keep(place.but(facts={}))
+
+
 def withdraw(draft: Draft, place: FilePlace) -> None:
     """Take a place's document out of the release, and remember it there."""
     listed = draft.listed(place.document)

@@ -153,7 +153,7 @@ def get_job(base: Base, job: str) -> JobInfo:
 
 @routes.delete("/jobs/{job}")
 def cancel_job(base: Base, job: str) -> JobInfo:
-    """Cancel an upload, unless it has ended."""
+    """Cancel an upload, unless it has ended. One that has failed is no longer listed in the status."""
     return base.cancel_job(job)
 
 
