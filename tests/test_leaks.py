@@ -1,5 +1,6 @@
 """Nobody reads what nobody gave them."""
 
+import shutil
 import zipfile
 
 import pytest
@@ -65,6 +66,54 @@ def test_new_readers_wait_for_the_version_that_was_meant_for_them(quick, write, 
     write("deal.txt", "Somebody pays.")
     quick.sync(path.parent)
     assert readable(quick, "public") == {"deal.txt": "Somebody pays."}
+
+
+def held_upload(base, write):
+    uploaded(base, write("up/deal.txt", SPOILT), document="deal.txt", collections=["public"])
+    base.add(write("deal.txt", "Falcon pays 77."))
+
+
+def staged_and_removed(base, write):
+    base.add(write("deal.txt", "Somebody pays."), collections=["public"], publish=False)
+    base.remove(base.list_documents(where={"name": "deal.txt"}).documents[0].id)
+    base.rollback()
+
+
+def failed_and_absent(base, write):
+    base.add(path := write("deal.txt", b""), collections=["public"])
+    path.unlink()
+    base.sync(path.parent, allow_removals=True)
+    write("deal.txt", "Falcon pays 77.")
+
+
+def staged_and_overwritten(base, write):
+    base.add(write("deal.txt", "Somebody pays."), collections=["public"], publish=False)
+    write("deal.txt", "Falcon pays 78.")
+
+
+def failed_after_a_staged_one(base, write):
+    base.add(write("deal.txt", "Falcon pays 78."), publish=False)
+    base.add(write("deal.txt", b""), collections=["public"])
+    base.build()
+
+
+@pytest.mark.parametrize(
+    "attempt", [held_upload, staged_and_removed, failed_and_absent, staged_and_overwritten, failed_after_a_staged_one]
+)
+def test_collections_named_for_a_version_that_never_came_in_get_no_other(quick, write, attempt):
+    quick.add(path := write("deal.txt", "Falcon pays 77."), collections=["legal"])
+    attempt(quick, write)
+    quick.sync(path.parent, allow_removals=True)
+    assert readable(quick)["deal.txt"].startswith("Falcon")
+    assert [readable(quick, "public", release.name) for release in quick.releases()] == [{}] * len(quick.releases())
+
+
+def test_a_token_goes_on_with_the_held_version_that_it_has_sent_elsewhere(quick, write):
+    quick.add(write("deal.txt", "Falcon pays 77."), collections=["legal"])
+    sender = quick.restricted_to(["legal", "public"])
+    uploaded(sender, write("up/deal.txt", SPOILT), worker=quick, document="deal.txt", collections=["public"])
+    sender.correct("deal.txt", "b1", "Somebody pays.", reason="a test")
+    assert readable(quick) == readable(quick, "public") == {"deal.txt": "Somebody pays."}
 
 
 def test_an_upload_is_the_next_version_wherever_its_document_has_gone(quick, write):
@@ -161,12 +210,35 @@ def test_a_move_into_a_folder_with_other_collections_overrides_a_choice(quick, w
         assert collections_of(quick)["b.txt"] == [expected]
 
 
-def test_a_file_that_is_moved_aside_for_its_successor_stays_private(quick, write):
+@pytest.mark.parametrize("added_first", [False, True])
+def test_a_file_that_is_moved_aside_for_its_successor_stays_private(quick, write, added_first):
     quick.add(path := write("pay.txt", "Last year."), collections=["hr"])
     path.rename(path.with_name("pay-2023.txt"))
     write("pay.txt", "This year.")
+    if added_first:
+        quick.add(path)
     quick.sync(path.parent)
     assert collections_of(quick) == {"pay.txt": ["hr"], "pay-2023.txt": ["hr"]}
+
+
+def test_a_folder_with_one_equal_file_does_not_take_over_a_deleted_ones_documents(quick, write):
+    write("site/readme.txt", "Boilerplate."), write("old/readme.txt", "Boilerplate.")
+    quick.add(old := write("old/report.txt", "On Smith.").parent, collections=["hr"], facts={"employee": "Smith"})
+    shutil.rmtree(old)
+    with_settings(quick, rules=[Rule(path="site", collection="public")])
+    quick.sync(write("site/report.txt", "On pumps.").parent)
+    assert "Smith" not in quick.restricted_to(["public"]).list_documents().model_dump_json()
+    assert readable(quick, "hr")["report.txt"] == "On Smith."
+
+
+def test_what_a_folder_is_given_holds_for_a_file_that_is_absent(quick, write):
+    quick.add([path := write("a.txt", "One."), write("b.txt", "Two.")], collections=["public"])
+    path.unlink()
+    quick.sync(path.parent)
+    quick.add(path.parent, collections=["hr"])
+    assert readable(quick, "public", "r1") == {}
+    quick.sync(write("a.txt", "One.").parent)
+    assert collections_of(quick) == {"a.txt": ["hr"], "b.txt": ["hr"]}
 
 
 def test_naming_collections_replaces_them_and_naming_none_keeps_them(quick, write):
@@ -197,8 +269,10 @@ def test_a_rollback_takes_back_a_widening_and_never_undoes_a_narrowing(quick, wr
 
 def test_a_rollback_takes_back_what_a_folder_was_given(quick, write):
     quick.add(folder := write("board/a.txt", "One.").parent, collections=["board"])
+    write("board/held.txt", SPOILT)
     quick.add(folder, collections=["board", "public"])
     quick.rollback()
+    assert quick.restricted_to(["public"]).findings() == []
     write("board/b.txt", "Two.")
     quick.sync(folder)
     assert collections_of(quick) == {"a.txt": ["board"], "b.txt": ["board"]}
@@ -215,6 +289,22 @@ def test_an_older_bundle_takes_back_a_widening_and_never_undoes_a_narrowing(quic
     for bundle, expected in ((first, "ab"), (second, "ac"), (first, "a"), (second, "a"), (third, "ab")):
         server.import_release(bundle)
         assert collections_of(server) == {"x.txt": list(expected)}
+
+
+@pytest.mark.parametrize("then", ["removed", "redacted"])
+def test_a_bundle_carries_a_loss_that_its_release_does_not_show(quick, open_base, write, tmp_path, then):
+    quick.add([write("x.txt", "Falcon pays."), write("y.txt", "Other.")], collections=["public"])
+    quick.export_release("r1", first := tmp_path / "1.zip")
+    quick.set_facts("x.txt", {"collection": "legal"})
+    quick.remove("x.txt") if then == "removed" else quick.add(write("x.txt", "Somebody pays."), collections=["public"])
+    quick.export_release("r3", second := tmp_path / "3.zip")
+    for name, bundles in (("in order", [first, second]), ("old one last", [second, first])):
+        server = open_base(name)
+        for bundle in bundles:
+            server.import_release(bundle)
+        texts = {text for release in ("r1", "r2") for text in readable(server, "public", release).values()}
+        assert texts - {"Somebody pays."} == {"Other."}
+        assert ("Somebody pays." in texts) == (then == "redacted" and name == "in order")
 
 
 def test_a_restricted_principal_changes_and_copies_nothing_beyond_its_collections(quick, write, tmp_path):

@@ -7,7 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from ibid.errors import ConflictError, RemovalError
-from tests.support import SPOILT, collections_of, ibid, readable, uploaded
+from tests.support import SPOILT, collections_of, ibid, readable, uploaded, with_settings
 
 
 def test_a_file_that_was_absent_comes_back_with_its_corrections_and_facts(quick, write):
@@ -221,3 +221,52 @@ def test_a_failed_upload_is_dismissed_without_harm_to_its_document(quick, write)
     quick.cancel_job(failed.id)
     assert quick.status().failed == []
     assert readable(quick) == {"a.txt": "Good."}
+
+
+def test_adding_an_unchanged_file_leaves_its_held_upload_waiting(quick, write):
+    quick.add(path := write("disk/a.txt", "Good."))
+    uploaded(quick, write("a.txt", SPOILT))
+    quick.add(path.parent)
+    assert quick.status().held == [str(path)]
+
+
+def test_the_plan_names_a_staged_file_that_the_sync_will_publish(quick, write):
+    quick.add(write("a.txt", "One."), collections=["legal"])
+    quick.add(path := write("a.txt", "Two."), collections=["public"], publish=False)
+    (step,) = quick.sync(path.parent, dry_run=True).plan
+    assert (step.action, step.before, step.collections) == ("update", ["legal"], ["public"])
+
+
+def test_a_correction_that_is_rolled_back_leaves_the_staged_version_too(quick, write):
+    (file,) = quick.add(write("a.txt", "The limit is 10 bar.")).files
+    quick.correct(file.document, "b1", "Wrong.", reason="a test")
+    quick.add(write("a.txt", "The limit is 10 bar.\n\nMore."), publish=False)
+    quick.rollback()
+    quick.build()
+    assert readable(quick) == {"a.txt": "The limit is 10 bar.\n\nMore."}
+
+
+def test_no_purged_version_comes_back_by_a_sync(quick, write):
+    quick.add([write("b.txt", "Other."), path := write("a.txt", "Secret.")])
+    quick.add(write("a.txt", SPOILT))
+    quick.purge("a.txt")
+    write("a.txt", "Secret.")
+    quick.sync(path.parent)
+    assert readable(quick) == {"b.txt": "Other."}
+
+
+def test_a_refused_sync_can_be_made_again_and_forgets_no_decision(quick, write):
+    seal = write("old/seal.txt", "The seal is made of rubber.")
+    quick.sync(folder := write("old/a.txt", "Good.").parents[1])
+    quick.sync(write("old/a.txt", "Bad.").parent)
+    quick.rollback()
+    questions = write("../q.jsonl", '{"question": "seal material", "document": "seal.txt"}')
+    with_settings(quick, questions=questions)
+    write("old/new.txt", "New.")
+    seal.unlink()
+    (folder / "old").rename(folder / "renamed")
+    assert quick.sync(folder).refused
+    write("renamed/seal.txt", "The seal is made of rubber.")
+    with_settings(quick, questions=None)
+    quick.sync(folder)
+    assert readable(quick) == {"a.txt": "Good.", "new.txt": "New.", "seal.txt": "The seal is made of rubber."}

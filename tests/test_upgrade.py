@@ -4,6 +4,7 @@ from pathlib import Path
 
 import pytest
 
+from ibid.errors import UsageError
 from ibid.settings import Rule, load_settings
 from tests.support import SPOILT, collections_of, readable, with_settings
 
@@ -100,11 +101,20 @@ def test_new_bytes_at_one_of_several_paths_wait_until_they_are_placed(old, folde
         old.sync(folder)
     else:
         old.set_facts("hr/x.txt", {"collection": "hr"})
-    assert readable(old, "hr") == {"x.txt": "Smith is let go.", "form.txt": "A blank form."}
-    assert readable(old, "public") == {"form.txt": "A blank form.", "plain.txt": "Plain."}
-    assert old.list_documents(where={"name": "form.txt"}).documents[0].id == before.id
+    assert "Smith is let go." in [hit.text for hit in old.restricted_to(["hr"]).search("Smith").hits]
+    assert readable(old, "public") == {"x.txt": "A blank form.", "plain.txt": "Plain."}
     old.set_facts("pub/form.txt", {"collection": "public"})
+    assert old.list_documents(where={"name": "form.txt"}).documents[0].id == before.id
     assert old.status().unplaced == []
+
+
+def test_an_unplaced_document_shows_no_new_name_or_fact_of_one_path(old, folder):
+    (folder / "hr/x.txt").rename(folder / "hr/dismissal.txt")
+    old.sync(folder)
+    assert sorted(readable(old, "public")) == ["plain.txt", "x.txt"]
+    with pytest.raises(UsageError, match="collection too"):
+        old.set_facts("hr/dismissal.txt", {"employee": "Smith"})
+    assert old.restricted_to(["hr", "public"]).set_facts("x.txt", {"collection": "hr"}).access
 
 
 def test_paths_that_share_one_collection_part_when_their_bytes_do(old, folder):

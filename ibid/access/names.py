@@ -8,6 +8,7 @@ from typing import Protocol, TypeVar
 from ibid.access.policy import Principal
 from ibid.document import digest
 from ibid.errors import NotFoundError, UsageError
+from ibid.ingest.sources.download import is_url, provenance
 from ibid.text import fold, printable
 
 
@@ -25,7 +26,7 @@ T = TypeVar("T", bound=Named)
 
 def called(given: str, principal: Principal, items: Sequence[T]) -> list[T]:
     """By id; or else by file name or the end of a path; or else by name in any case, with or without its extension."""
-    folded = fold(given)
+    folded, given = fold(given), as_stored(given)
     return (
         [item for item in items if item.id == given]
         or [
@@ -35,6 +36,11 @@ def called(given: str, principal: Principal, items: Sequence[T]) -> list[T]:
         ]
         or [item for item in items if folded in (fold(item.name), fold(PurePath(item.name).stem))]
     )
+
+
+def as_stored(given: str) -> str:
+    """A URL's place lacks its secrets."""
+    return provenance(given) if is_url(given) else printable(given)
 
 
 def is_path_of(given: str, path: str) -> bool:

@@ -92,7 +92,7 @@ def placed(
 
     # An older choice gives way only to a rule that is new for the file, or to a move among other collections.
     has_moved = before.path != path
-    usual_before = _usual(before.ruled, folder_of(before.path, folders)) if has_moved else before.ruled.collections
+    usual_before = usual(before.ruled, folder_of(before.path, folders)) if has_moved else before.ruled.collections
     if ruling.collections and ruling.collections != usual_before:
         return put_in(ruling.collections, f"the rule {ruling.pattern!r}")
     if folder and not ruling.collections and folder.collections != before.collections:
@@ -105,7 +105,7 @@ def placed(
     return Placed(now, None)
 
 
-def _usual(ruling: Ruling, folder: Folder | None) -> list[str]:
+def usual(ruling: Ruling, folder: Folder | None) -> list[str]:
     """What a new file gets there."""
     return ruling.collections or (folder.collections if folder else [])
 

@@ -5,11 +5,13 @@ from collections.abc import Collection, Iterable
 from dataclasses import dataclass, replace
 from typing import Self, get_args
 
+from ibid.catalog.places import FilePlace
 from ibid.catalog.releases import Release
 from ibid.catalog.tokens import Scope, Token
 from ibid.errors import ForbiddenError
 
 DEFAULT_COLLECTION = "default"
+_OUTSIDE = "That would change a collection outside this token's. Use a token that has them all."
 _SCOPES: tuple[Scope, ...] = get_args(Scope)
 
 
@@ -56,6 +58,10 @@ class Principal:
         """It takes all of a file's collections, since the readers of each would see the change."""
         return self.collections is None or (bool(collections) and self.collections.issuperset(collections or ()))
 
+    def may_change(self, place: FilePlace, readers: Iterable[str]) -> bool:
+        """The `readers` of its published version would see the change, and those who are to read the next one."""
+        return self.may_write({*(place.collections or ()), *readers})
+
     def readable(self, release: Release) -> Collection[str]:
         """The ids of the documents that exist for it."""
         if self.collections is None:
@@ -79,4 +85,9 @@ class Principal:
     def require_write(self, collections: Collection[str] | None) -> None:
         self.require("write")
         if not self.may_write(collections):
-            raise ForbiddenError("That would change a collection outside this token's. Use a token that has them all.")
+            raise ForbiddenError(_OUTSIDE)
+
+    def require_change(self, place: FilePlace, readers: Iterable[str]) -> None:
+        self.require("write")
+        if not self.may_change(place, readers):
+            raise ForbiddenError(_OUTSIDE)

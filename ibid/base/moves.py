@@ -9,6 +9,7 @@ from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from itertools import takewhile
 from pathlib import Path, PurePath
 
+from ibid.access.placing import Folders, folder_of, usual
 from ibid.catalog.places import FilePlace
 from ibid.ingest.sources.files import is_there, stamp_of
 from ibid.releases.files import Arrival
@@ -32,7 +33,7 @@ def by_stamp(arrivals: Sequence[Arrival], candidates: Iterable[FilePlace]) -> Mo
 
 
 def by_bytes(
-    arrivals: Sequence[Arrival], candidates: Iterable[FilePlace], root: Path, missing: Collection[str]
+    arrivals: Sequence[Arrival], candidates: Iterable[FilePlace], root: Path, missing: Collection[str], folders: Folders
 ) -> Moves:
     """`missing` are the paths in the synced folder that had files the last time. Paths that end alike go together."""
     holders = defaultdict(list)
@@ -43,7 +44,13 @@ def by_bytes(
         old = Path(place.path)
         if not old.is_absolute() or old.is_relative_to(root):
             return place.path in missing
-        return place.present and old.name == PurePath(arrival.path).name and _is_gone(old.parent)
+        # Unrelated folders have equal files too, so this alone is not enough to give a document other readers.
+        keeps_readers = usual(arrival.ruling, folder_of(arrival.path, folders)) in (
+            [],
+            place.collections,
+            place.ruled.collections,
+        )
+        return place.present and old.name == PurePath(arrival.path).name and keeps_readers and _is_gone(old.parent)
 
     pairs = [
         (arrival.path, place)
@@ -91,7 +98,8 @@ def onto_documents(moves: Moves, occupied: Collection[str]) -> Moves:
 
 
 def _has_left(place: FilePlace) -> bool:
-    return stamp_of(Path(place.path)) != place.stamp or not is_there(Path(place.path))
+    path = Path(place.path)
+    return not path.is_absolute() or stamp_of(path) != place.stamp or not is_there(path)
 
 
 def _is_gone(folder: Path) -> bool:

@@ -12,7 +12,8 @@ from ibid.access.placing import ruling_for
 from ibid.access.policy import Principal
 from ibid.base import moves
 from ibid.base.parts import Parts
-from ibid.catalog import places, state, waiting
+from ibid.catalog import documents, places, state, waiting
+from ibid.catalog.documents import DocumentRecord
 from ibid.catalog.manifest import Entry
 from ibid.catalog.places import FilePlace
 from ibid.catalog.releases import Listing, Release
@@ -22,6 +23,7 @@ from ibid.errors import BadFileError
 from ibid.ingest.intake import Identified
 from ibid.ingest.sources.files import Found, stamp_of
 from ibid.releases.files import Arrival, TakeFiles
+from ibid.releases.versions import Earlier, is_held
 from ibid.store.database import Connection
 
 
@@ -47,6 +49,7 @@ class Plan:
     change: TakeFiles  # whose arrivals are not parsed yet
     identified: dict[str, Identified]
     queued: dict[str, WaitingFile]  # by the path where the file has been
+    records: dict[str, DocumentRecord]
     active: Release | None
     known: list[FilePlace]  # in the synced folder, or in the one that it was before it was renamed
     steps: list[Step]
@@ -87,13 +90,16 @@ def plan(parts: Parts, principal: Principal, asked: TakeFiles, files: Sequence[F
         moved, renamed, left_behind = _find_moves(connection, principal, arrivals, synced, missing, live)
         arrivals = list(_with_moves(arrivals, moved, live))
         queued = waiting.at(connection, (arrival.origin for arrival in arrivals))
+        records = documents.records(
+            connection, (a.planned.document for a in arrivals if a.planned and a.planned.document)
+        )
         folders, last_release = places.folders(connection), state.read(connection).last_release
 
     origins = {arrival.origin for arrival in arrivals if arrival.origin != arrival.path}
     gone = [place for path, place in sorted((missing | left_behind).items()) if place.present and path not in origins]
     excluded = frozenset(file.label for file in synced.files if file.excluded) if synced else frozenset()
     change = replace(asked, arrivals=arrivals, renamed_folders=renamed, gone=gone, excluded=excluded)
-    made = Plan(change, identified, queued, active, [*(own | left_behind).values()], [])
+    made = Plan(change, identified, queued, records, active, [*(own | left_behind).values()], [])
     folders = change.folders_after(folders, principal, last_release)
     steps = [step for arrival in arrivals if (step := _step(made, arrival, folders, principal))]
     removals = [
@@ -161,7 +167,9 @@ def _find_moves(
         return [a for a in new if a.path not in moved and not (a.planned and (a.planned.document or a.path in live))]
 
     if synced:
-        moved |= moves.by_bytes(placeless(), unclaimed(candidates.values()), synced.root, missing)
+        moved |= moves.by_bytes(
+            placeless(), unclaimed(candidates.values()), synced.root, missing, places.folders(connection)
+        )
 
     has_files: dict[str, bool] = {}
 
@@ -206,20 +214,25 @@ def _with_moves(arrivals: Sequence[Arrival], moved: moves.Moves, live: set[str])
 def _step(made: Plan, arrival: Arrival, folders: dict[str, places.Folder], principal: Principal) -> Step | None:
     """It also refuses what the principal may not do."""
     place, listing = arrival.planned, made.listing(arrival.planned)
-    if listing:
-        principal.require_write(listing.readers)
-    found = made.change.placement(arrival, place, folders, principal)
-    before = sorted(listing.readers) if listing else place and place.collections
+    earlier, queued = None, made.waiting_for(arrival)
+    if place:
+        principal.require_change(place, listing.readers if listing else ())
+        record = made.records.get(place.document or "")
+        earlier = Earlier(made.latest(arrival), record.collections if record else None, queued)
+    found = made.change.placement(arrival, place, earlier, folders, principal)
+    before = sorted(listing.readers) if listing else place.collections if place else None
     is_new_here = not place or not arrival.is_seen(place)
     comes_back = place and not (place.present or place.withheld or listing)
+    is_staged = queued and not is_held(found.place, queued.parsed) and made.takes_bytes(arrival)
+    loses_readers = not set(before or ()) <= set(found.place.collections or before or ())
     action: Literal["add", "update", "move", "place"]
     if arrival.origin != arrival.path:
         action = "move"
-    elif (is_new_here or comes_back) and not arrival.failure:
-        action = "update" if listing or (made.waiting_for(arrival) and not comes_back) else "add"
-    elif place and found.by and found.place.collections != before:
+    elif (is_new_here or comes_back or is_staged) and not arrival.failure:
+        action = "update" if listing or (queued and is_new_here) else "add"
+    elif place and found.place.collections != before and (found.by or loses_readers or not queued):
         action = "place"
-    elif listing and listing.entry.set_facts | found.place.facts != listing.entry.set_facts:
+    elif listing and not queued and listing.entry.set_facts | found.place.facts != listing.entry.set_facts:
         action = "update"
     else:
         return None

@@ -11,11 +11,16 @@ from ibid.store.database import Connection
 _sql = Queries(__name__)
 
 
+Losses = dict[str, int]
+"""For each collection that has lost a document, the newest release at the time. Bundles carry these to servers."""
+
+
 class DocumentRecord(Data):
     id: str
-    collections: list[str]  # that have it today
-    version: int  # the highest so far
-    sha256: str  # of that version
+    collections: list[str] = []  # that have it today
+    version: int = 0  # the highest so far; 0 if a server knows only its losses
+    sha256: str = ""  # of that version
+    losses: Losses = {}
 
 
 class AccessChange(Data):
@@ -38,7 +43,11 @@ def records(connection: Connection, ids: Iterable[str]) -> dict[str, DocumentRec
 
 
 def save(connection: Connection, changed: Iterable[DocumentRecord]) -> None:
-    _sql.run_each(connection, "save", map(dict, changed))
+    _sql.run_each(connection, "save", (dict(record) | {"losses": Jsonb(record.losses)} for record in changed))
+
+
+def losses(connection: Connection) -> dict[str, Losses]:
+    return dict(_sql.run(connection, "losses"))
 
 
 def narrow(connection: Connection, allowed: Mapping[str, Iterable[str]]) -> None:

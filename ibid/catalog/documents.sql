@@ -1,9 +1,14 @@
 -- name: records
-SELECT id, collections, version, sha256 FROM documents WHERE id = ANY (%(ids)s);
+SELECT id, collections, version, sha256, losses FROM documents WHERE id = ANY (%(ids)s);
+
+-- name: losses
+SELECT id, losses FROM documents WHERE losses <> '{}';
 
 -- name: save
-INSERT INTO documents (id, collections, version, sha256) VALUES (%(id)s, %(collections)s, %(version)s, %(sha256)s)
-ON CONFLICT (id) DO UPDATE SET collections = excluded.collections, version = excluded.version, sha256 = excluded.sha256;
+INSERT INTO documents (id, collections, version, sha256, losses)
+VALUES (%(id)s, %(collections)s, %(version)s, %(sha256)s, %(losses)s)
+ON CONFLICT (id) DO UPDATE
+SET (collections, version, sha256, losses) = (excluded.collections, excluded.version, excluded.sha256, excluded.losses);
 
 -- name: narrow
 WITH allowed AS (

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterable
-from typing import Any, Self
+from pathlib import PurePath
 
 from psycopg.types.json import Jsonb
 
@@ -34,11 +34,9 @@ class FilePlace(Data):
     stamp: str | None = None  # of that file, by which it is known after a move
     present: bool = True  # at the last sync
     withheld: bool = False  # removed, purged or rolled back, so that the same bytes stay out
+    purged: list[str] = []  # the hashes of all its purged versions, until new bytes come in
     kept: Entry | None = None  # its document as it was when it left the active release
     failure: str | None = None  # why its file could not be read
-
-    def but(self, **changes: Any) -> Self:
-        return self.model_copy(update=changes)
 
     def vacated(self) -> "FilePlace | None":
         """What stays when its file has moved away: a person's choice or removal also holds for the next one here."""
@@ -51,6 +49,21 @@ class FilePlace(Data):
             chosen=self.chosen,
             ruled=self.ruled.model_copy(update={"facts": {}}),
             seen=self.seen if self.withheld else None,
+            present=False,
+            withheld=self.withheld,
+            purged=self.purged,
+        )
+
+    def for_former_file(self) -> "FilePlace":
+        """Where another file has taken its path: what the first one gets if it turns up, having been moved aside."""
+        return FilePlace(
+            path=f"formerly:{self.path}",
+            name="",
+            collections=self.collections,
+            chosen=self.chosen,
+            ruled=Ruling(collections=self.ruled.collections),
+            seen=self.seen,
+            stamp=self.stamp,
             present=False,
             withheld=self.withheld,
         )
@@ -81,9 +94,9 @@ def that_had(connection: Connection, hashes: Iterable[str], stamps: Iterable[str
     return _sql.rows(connection, FilePlace, "that_had", hashes=list(hashes), stamps=list(stamps))
 
 
-def called(connection: Connection, name: str) -> list[FilePlace]:
-    """By file name, or by their document's id."""
-    return _sql.rows(connection, FilePlace, "called", name=name)
+def called(connection: Connection, given: str) -> list[FilePlace]:
+    """Those that a name, a path, a URL or a document's id may stand for."""
+    return _sql.rows(connection, FilePlace, "called", given=given, name=PurePath(given).name)
 
 
 def unsettled(connection: Connection) -> list[FilePlace]:

@@ -11,7 +11,7 @@ SELECT * FROM places WHERE starts_with(path, %(prefix)s);
 SELECT * FROM places WHERE seen = ANY (%(hashes)s) OR stamp = ANY (%(stamps)s);
 
 -- name: called
-SELECT * FROM places WHERE name = %(name)s OR document = %(name)s ORDER BY path;
+SELECT * FROM places WHERE name = %(name)s OR document = %(given)s OR path = %(given)s ORDER BY path;
 
 -- name: unsettled
 SELECT * FROM places WHERE failure IS NOT NULL OR collections IS NULL
@@ -29,15 +29,16 @@ SELECT * FROM places WHERE NOT starts_with(path, 'upload:');
 SELECT * FROM places WHERE kept IS NOT NULL;
 
 -- name: save
-INSERT INTO places (path, name, document, collections, chosen, ruled, facts, seen, stamp, present, withheld, kept, failure)
+INSERT INTO places
+    (path, name, document, collections, chosen, ruled, facts, seen, stamp, present, withheld, purged, kept, failure)
 VALUES (
     %(path)s, %(name)s, %(document)s, %(collections)s, %(chosen)s, %(ruled)s, %(facts)s, %(seen)s, %(stamp)s,
-    %(present)s, %(withheld)s, %(kept)s, %(failure)s
+    %(present)s, %(withheld)s, %(purged)s, %(kept)s, %(failure)s
 )
 ON CONFLICT (path) DO UPDATE SET
-    (name, document, collections, chosen, ruled, facts, seen, stamp, present, withheld, kept, failure) = (
+    (name, document, collections, chosen, ruled, facts, seen, stamp, present, withheld, purged, kept, failure) = (
         excluded.name, excluded.document, excluded.collections, excluded.chosen, excluded.ruled, excluded.facts,
-        excluded.seen, excluded.stamp, excluded.present, excluded.withheld, excluded.kept, excluded.failure
+        excluded.seen, excluded.stamp, excluded.present, excluded.withheld, excluded.purged, excluded.kept, excluded.failure
     );
 
 -- name: drop

@@ -18,10 +18,8 @@ class State(Data):
     last_release: int
     narrowings: int  # how often documents have lost readers
     rules_noted: bool  # false only just after migration 5, while places do not know what their rules say
-    fed: bool  # by bundles, the newest of which had the rest
-    fed_from: str | None
-    fed_release: int
-    fed_narrowings: int
+    fed: bool  # by bundles
+    fed_release: int  # the highest number that their releases had
 
 
 def read(connection: Connection) -> State:
@@ -32,8 +30,8 @@ def pin_parser(connection: Connection, parser: dict[str, Any], *, again: bool) -
     _sql.run(connection, "pin_parser", parser=Jsonb(parser), again=again)
 
 
-def mark_fed(connection: Connection, origin: str | None, release: int, narrowings: int) -> None:
-    _sql.run(connection, "mark_fed", origin=origin, release=release, narrowings=narrowings)
+def mark_fed(connection: Connection, release: int) -> None:
+    _sql.run(connection, "mark_fed", release=release)
 
 
 def mark_rules_noted(connection: Connection) -> None:

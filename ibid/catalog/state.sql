@@ -1,5 +1,5 @@
 -- name: state
-SELECT id, parser, fed, last_release, narrowings, rules_noted, fed_from, fed_release, fed_narrowings,
+SELECT id, parser, fed, last_release, narrowings, rules_noted, fed_release,
     (SELECT release FROM activations ORDER BY position DESC LIMIT 1) AS active
 FROM base;
 
@@ -7,7 +7,7 @@ FROM base;
 UPDATE base SET parser = %(parser)s WHERE parser IS NULL OR %(again)s;
 
 -- name: mark_fed
-UPDATE base SET fed = true, fed_from = %(origin)s, fed_release = %(release)s, fed_narrowings = %(narrowings)s;
+UPDATE base SET fed = true, fed_release = greatest(fed_release, %(release)s);
 
 -- name: mark_rules_noted
 UPDATE base SET rules_noted = true;

@@ -1,16 +1,16 @@
 -- Access moves from documents to places and releases, and a release is stored as its difference from another.
 
 -- `narrowings` counts the times that a document has lost readers, so that a loaded release can tell that it is behind.
--- The `fed_` columns describe the newest bundle that was imported.
+-- `fed_release` is the highest number among the releases that it has imported.
 ALTER TABLE base ADD narrowings bigint NOT NULL DEFAULT 0, ADD rules_noted boolean NOT NULL DEFAULT true,
-    ADD fed_from text, ADD fed_release integer NOT NULL DEFAULT 0, ADD fed_narrowings bigint NOT NULL DEFAULT 0;
+    ADD fed_release integer NOT NULL DEFAULT 0;
 UPDATE base SET rules_noted = fed, fed_release = (
     SELECT coalesce(max(substring(note FROM '^import of r([0-9]+)$')::integer), 0) FROM releases
 );
 
--- The highest version that a document has had, whose number is never given to other bytes.
+-- catalog/documents.py explains the columns. `narrowed` is the base's `narrowings` at its last loss of readers.
 ALTER TABLE documents ADD version integer NOT NULL DEFAULT 0, ADD sha256 text NOT NULL DEFAULT '',
-    ADD narrowed bigint NOT NULL DEFAULT 0;
+    ADD losses jsonb NOT NULL DEFAULT '{}', ADD narrowed bigint NOT NULL DEFAULT 0;
 CREATE INDEX ON documents (narrowed);
 UPDATE documents SET version = latest.version, sha256 = latest.data -> 'content' ->> 'sha256'
 FROM (SELECT DISTINCT ON (document) * FROM entries ORDER BY document, version DESC, id DESC) AS latest
@@ -29,6 +29,7 @@ CREATE TABLE places (
     stamp text,
     present boolean NOT NULL DEFAULT true,
     withheld boolean NOT NULL DEFAULT false,
+    purged text[] NOT NULL DEFAULT '{}',
     kept jsonb,
     failure text
 );
@@ -55,7 +56,14 @@ CREATE TEMPORARY TABLE listed ON COMMIT DROP AS
 SELECT entries.*, max(release) AS newest,
     bool_or(release = (SELECT release FROM activations ORDER BY position DESC LIMIT 1)) AS active
 FROM entries JOIN release_entries ON entry = entries.id GROUP BY entries.id;
-ANALYZE listed;
+CREATE TEMPORARY TABLE moved_by_hand ON COMMIT DROP AS
+SELECT DISTINCT split_part(detail, ' ', 1) AS document FROM audit
+WHERE action = 'set' AND detail NOT LIKE '% collections=None';
+ANALYZE listed, moved_by_hand;
+
+UPDATE audit SET detail = split_part(detail, ' ', 1) || ' (purged)' WHERE action = 'set' AND EXISTS (
+    SELECT FROM audit AS purge WHERE purge.action = 'purge ' || split_part(audit.detail, ' ', 1) AND purge.id > audit.id
+);
 
 -- A document that has had several paths, and has several collections, does not say which path was meant for which.
 -- The last bytes that came from a path count as seen, so what was removed or rolled back stays out.
@@ -69,9 +77,6 @@ WITH paths AS (
     SELECT document, bool_or(active) AS lives, max(newest) AS last_listed,
         bool_or(jsonb_array_length(data -> 'paths') > 1) AS had_twins
     FROM listed GROUP BY document
-), moved_by_hand AS (
-    SELECT DISTINCT split_part(detail, ' ', 1) AS document FROM audit
-    WHERE action = 'set' AND detail NOT LIKE '% collections=None'
 ), removals AS (
     SELECT detail FROM audit WHERE action = 'remove'
 )
@@ -91,18 +96,30 @@ SELECT path,
     CASE WHEN NOT lives AND newest = last_listed THEN data END
 FROM holders JOIN last_bytes USING (path) JOIN history USING (document) JOIN documents ON documents.id = document;
 
--- A waiting file that named no collection is as private as the document at its path, or else as one with its bytes.
+-- A waiting file at a new path that named no collection is as private as a document with its bytes.
 INSERT INTO places (path, name, collections)
 SELECT path, data ->> 'name', coalesce((
     SELECT collections FROM listed JOIN documents ON documents.id = document
     WHERE active AND listed.data -> 'content' ->> 'sha256' = pending.data -> 'content' ->> 'sha256' LIMIT 1
 ), '{default}')
 FROM pending ON CONFLICT DO NOTHING;
+
+-- A next version goes where a person has moved its document. Otherwise it gets its rule's collections, or those that
+-- were named beside its document's.
 UPDATE places SET
-    collections = coalesce(nullif(ARRAY(SELECT jsonb_array_elements_text(data -> 'collections')), '{}'), collections),
-    chosen = chosen OR data -> 'collections' <> '[]',
+    collections = CASE
+        WHEN named = '{}' OR (is_published AND places.document IN (SELECT document FROM moved_by_hand)) THEN collections
+        WHEN NOT is_published OR (data ->> 'exclusive')::boolean THEN named
+        ELSE ARRAY(SELECT unnest(named) UNION SELECT unnest(collections) ORDER BY 1)
+    END,
+    chosen = chosen OR named <> '{}',
     facts = data -> 'set_facts', seen = data -> 'content' ->> 'sha256', present = true, withheld = false
-FROM pending WHERE pending.path = places.path;
+FROM (
+    SELECT path, data, ARRAY(SELECT jsonb_array_elements_text(data -> 'collections')) AS named,
+        present AND document IS NOT NULL AS is_published
+    FROM pending JOIN places USING (path)
+) AS next
+WHERE next.path = places.path;
 
 -- `released_in` is the release that a review let a held file into. It waits again if that is rolled back.
 ALTER TABLE pending RENAME TO waiting;

@@ -9,7 +9,8 @@ import numpy as np
 from pydantic import TypeAdapter, ValidationError
 
 from ibid.access.policy import Principal
-from ibid.catalog import chunks, releases, state
+from ibid.catalog import chunks, documents, releases, state
+from ibid.catalog.documents import Losses
 from ibid.catalog.manifest import Config, Entry, manifest_hash
 from ibid.catalog.releases import Listing, Release, number_of
 from ibid.document import Data, digest
@@ -42,9 +43,7 @@ class _Contents(Data):
     entries: list[Entry]
     collections: dict[str, list[str]]
     blobs: list[str]  # also those that it leaves out
-    # Format 1 lacks these two: the base that it is from, and how often that had narrowed access.
-    origin: str | None = None
-    narrowings: int = 0
+    losses: dict[str, Losses] = {}  # also of documents that it does not list; format 1 has none
 
 
 def export_release(
@@ -66,7 +65,7 @@ def export_release(
                 with path.open("rb") as part:
                     bundle.add(f"{role}/{path.name}", pieces_of(part))
         with home.database.connection() as connection:
-            now = state.read(connection)
+            losses = {} if state.read(connection).fed else documents.losses(connection)
         contents = _Contents(
             name=new.name,
             hash=new.hash,
@@ -76,8 +75,7 @@ def export_release(
             # As of now, since a large bundle takes a while.
             collections={d: sorted(one.readers) for d, one in publisher.releases.named(new.name).listings.items()},
             blobs=sorted(blobs),
-            origin=now.id,
-            narrowings=now.narrowings,
+            losses=losses,
         )
         bundle.add("release/contents.json", contents.model_dump_json().encode())
 
@@ -123,47 +121,47 @@ def import_release(publisher: Publisher, principal: Principal, file: Path) -> Pu
 
 
 def _switch_to(publisher: Publisher, draft: Draft, contents: _Contents, chunk_sets: dict[str, int]) -> Published:
-    active, may_widen = draft.active, _note_arrival(draft, contents)
-    draft.load(ids=contents.collections)
-    listings = {}
-    for entry in contents.entries:
-        given, record = frozenset(contents.collections[entry.id]), draft.record(entry.id)
-        readers = given if may_widen or not record else given.intersection(record.collections)
-        if readers != given:
-            draft.notes.append(
-                f"{entry.name} does not go back to {', '.join(sorted(given - readers))}, since this bundle is older "
-                "than that loss. To give it back, publish and export a new release."
-            )
-        listings[entry.id] = Listing(entry, digest(entry), chunk_sets[entry.content.canonical], readers)
+    active, why = draft.active, f"the import of {contents.name}"
+    state.mark_fed(draft.connection, number_of(contents.name))
+    draft.load(ids=[*contents.collections, *contents.losses])
+    narrowed = {document for document, losses in contents.losses.items() if draft.learn(document, losses, why)}
+    listings = {
+        entry.id: Listing(entry, digest(entry), chunk_sets[entry.content.canonical], _readers(draft, contents, entry))
+        for entry in contents.entries
+    }
     before = active.listings if active else {}
-    difference = {d: listings.get(d) for d in before.keys() | listings.keys() if before.get(d) != listings.get(d)}
+    difference = {
+        document: listings.get(document)
+        for document in before.keys() | listings.keys()
+        if before.get(document) != listings.get(document) or document in narrowed
+    }
     release = release_of(contents.config, listings)
     _try(publisher, release)
-    if active and not difference and active.hash == release.hash:
-        return Published(release=active.name, changed=False, notes=draft.notes)
     for listing in filter(None, difference.values()):
-        draft.put(listing.entry, listing.readers, f"the import of {contents.name}")
+        draft.give(listing.entry, listing.readers, why)
     access = draft.save()
+    if active and not difference and active.hash == release.hash:
+        return Published(release=active.name, changed=False, access=access, notes=draft.notes)
     number = releases.save(draft.connection, release, active, difference, f"import of {contents.name}")
     releases.activate(draft.connection, number)
     draft.audit("import", f"r{number}: {contents.hash}")
     return Published(release=f"r{number}", changed=True, access=access, notes=draft.notes)
 
 
-def _note_arrival(draft: Draft, contents: _Contents) -> bool:
-    """Whether it is newer than every bundle so far. Only then can it know of all that a collection has lost."""
-    seen = state.read(draft.connection)
-    number = number_of(contents.name)
-    if contents.origin and seen.fed_from not in (None, contents.origin):  # another base counts for itself
-        state.mark_fed(draft.connection, contents.origin, number, contents.narrowings)
-        return True
-    state.mark_fed(
-        draft.connection,
-        contents.origin or seen.fed_from,
-        max(number, seen.fed_release),
-        max(contents.narrowings, seen.fed_narrowings),
-    )
-    return number > seen.fed_release and contents.narrowings >= seen.fed_narrowings
+def _readers(draft: Draft, contents: _Contents, entry: Entry) -> frozenset[str]:
+    """A bundle does not give back what a collection has lost since its release was made, there or here."""
+    given, record, number = contents.collections[entry.id], draft.record(entry.id), number_of(contents.name)
+    if record is None:
+        return frozenset(given)
+    readers = frozenset(name for name in given if record.losses.get(name, 0) < number)
+    if record.version and number <= draft.base.fed_release:
+        readers = readers.intersection(record.collections)
+    if refused := sorted(set(given) - readers):
+        draft.notes.append(
+            f"{entry.name} does not go to {', '.join(refused)}, since this base has seen a newer release than "
+            f"{contents.name}. To give it back, publish and export a new one."
+        )
+    return readers
 
 
 def _try(publisher: Publisher, release: Release) -> None:

@@ -10,10 +10,11 @@ from typing import TypeVar
 
 from ibid.access.policy import Principal
 from ibid.catalog import audit, documents, places, waiting
-from ibid.catalog.documents import AccessChange, DocumentRecord
-from ibid.catalog.manifest import Entry
+from ibid.catalog.documents import AccessChange, DocumentRecord, Losses
+from ibid.catalog.manifest import Entry, Parsed
 from ibid.catalog.places import FilePlace
 from ibid.catalog.releases import Release
+from ibid.catalog.state import State
 from ibid.catalog.waiting import WaitingFile
 from ibid.document import digest
 from ibid.releases.canonicals import Canonicals
@@ -49,10 +50,11 @@ class Draft:
     """The base as a change leaves it. Rows are read as they are needed, and written together by `save`."""
 
     def __init__(
-        self, connection: Connection, principal: Principal, active: Release | None, number: int, canonicals: Canonicals
+        self, connection: Connection, principal: Principal, active: Release | None, base: State, canonicals: Canonicals
     ) -> None:
         self.connection, self.principal, self.active, self.canonicals = connection, principal, active, canonicals
-        self.number = number  # that its release will have
+        self.base = base  # as it was when the lock was taken
+        self.number = base.last_release + 1  # that its release will have
         self.changed: dict[str, Listed | None] = {}
         self.files: dict[str, Outcome] = {}
         self.notes: list[str] = []
@@ -63,6 +65,7 @@ class Draft:
         self._stored_waiting: dict[str, WaitingFile] = {}
         self._stored_records: dict[str, DocumentRecord] = {}
         self._paths: dict[str, set[str]] = defaultdict(set)  # of each loaded document
+        self._origins: dict[str, str] = {}  # by path, where a moved file was
         self._loaded: set[str] = set()
         self._given: dict[str, tuple[str, str]] = {}  # by document: its name, and who or what gave it its collections
 
@@ -106,6 +109,10 @@ class Draft:
             self._paths[old.document].discard(path)
         self._places[path] = None
 
+    def note_move(self, origin: str, path: str) -> None:
+        self._origins[path] = origin
+        self.audit("move", f"{origin} -> {path}")
+
     def waiting_at(self, path: str) -> WaitingFile | None:
         self.load([path])
         return self._waiting.get(path)
@@ -146,26 +153,32 @@ class Draft:
 
     def give(self, entry: Entry, collections: Iterable[str], why: str) -> None:
         """These have the document from now on. Any others lose it in every release."""
-        record = self.record(entry.id)
-        version, sha256 = max(
-            (entry.version, entry.content.sha256), (record.version, record.sha256) if record else (0, "")
-        )
-        self._records[entry.id] = DocumentRecord(
-            id=entry.id, collections=sorted(collections), version=version, sha256=sha256
-        )
+        record = self.record(entry.id) or DocumentRecord(id=entry.id)
+        if entry.version > record.version:
+            record = record.but(version=entry.version, sha256=entry.content.sha256)
+        self._records[entry.id] = record.but(collections=sorted(collections))
         self._given[entry.id] = entry.name, why
 
     def narrow(self, document: str, name: str, within: Iterable[str], why: str) -> None:
         """It needs no new release."""
         record, allowed = self.record(document), set(within)
         if record and not allowed.issuperset(record.collections):
-            left = sorted(allowed.intersection(record.collections))
-            self._records[document], self._given[document] = (
-                record.model_copy(update={"collections": left}),
-                (name, why),
-            )
+            self._records[document] = record.but(collections=sorted(allowed.intersection(record.collections)))
+            self._given[document] = name, why
             if listed := self.changed.get(document):
                 self.changed[document] = Listed(listed.entry, listed.readers & allowed)
+
+    def learn(self, document: str, losses: Losses, why: str) -> set[str]:
+        """Of a document's losses where it is published, take those that are new here. Says whose they are."""
+        record = self.record(document) or DocumentRecord(id=document)
+        new = {name: release for name, release in losses.items() if release > record.losses.get(name, -1)}
+        if new:
+            self._records[document] = record.but(losses=record.losses | new)
+            listed = self._in_active(document)
+            self.narrow(document, listed.entry.name if listed else document, set(record.collections) - new.keys(), why)
+            documents.save(self.connection, [self._records[document]])
+            documents.narrow(self.connection, {document: self._records[document].collections})
+        return set(new)
 
     def audit(self, action: str, detail: str) -> None:
         audit.record(self.connection, self.principal.name, action, detail)
@@ -180,7 +193,9 @@ class Draft:
         queued, cleared = _differences(self._stored_waiting, self._waiting)
         waiting.drop(self.connection, cleared)
         waiting.save(self.connection, queued)
-        given = [self._records[document] for document in self._given]
+        for place in changed:
+            self._record_plans(place)
+        given = [self._with_losses(self._records[document]) for document in self._given]
         documents.save(self.connection, given)
         known = {record.id: record.collections for record in given if record.id in self._stored_records}
         documents.narrow(self.connection, known)
@@ -195,28 +210,43 @@ class Draft:
         listing = self.active.listings.get(document) if self.active and document else None
         return Listed(listing.entry, listing.readers) if listing else None
 
+    def _with_losses(self, record: DocumentRecord) -> DocumentRecord:
+        """A server's are numbered by the base that feeds it."""
+        stored = self._stored_records.get(record.id)
+        lost = set(stored.collections) - set(record.collections) if stored and not self.base.fed else ()
+        return record.but(losses=record.losses | dict.fromkeys(lost, self.base.last_release))
+
     def _hold_back(self) -> None:
         for document, listed in self.changed.items():
             if (before := self._stored_records.get(document)) and listed:
                 self.narrow(document, listed.entry.name, before.collections, self._given[document][1])
             for place in self.places_of(document):
-                old = self._stored_places.get(place.path) or FilePlace(path=place.path, name=place.name)
-                brought_bytes = listed and (outcome := self.files.get(place.path)) and outcome.status != "unchanged"
-                self.keep(
-                    place.but(
-                        seen=old.seen,
-                        present=old.present,
-                        withheld=old.withheld,
-                        kept=old.kept,
-                        facts=listed.entry.set_facts if listed and brought_bytes else old.facts,
-                        failure=REFUSED if brought_bytes else old.failure,
-                    )
-                )
-                self._waiting[place.path] = self._stored_waiting.get(place.path)
+                origin = self._origins.get(place.path, place.path)
+                old = self._stored_places.get(origin) or FilePlace(path=place.path, name=place.name)
+                place = place.but(seen=old.seen, present=old.present, withheld=old.withheld, purged=old.purged)
+                place = place.but(kept=old.kept, facts=old.facts, failure=old.failure)
+                outcome, now = self.files.get(place.path), self._waiting.get(place.path)
+                if listed and outcome and outcome.status != "unchanged":
+                    place = place.but(facts=listed.entry.set_facts, failure=REFUSED)
+                self.keep(place)
+                if listed and now and now.released_in == self.number:  # the review stands
+                    self.set_waiting(place.path, now.but(parsed=Parsed.of(listed.entry), state="waiting"))
+                else:
+                    self.set_waiting(place.path, self._stored_waiting.get(origin))
+
+    def _record_plans(self, place: FilePlace) -> None:
+        """Who is to read a file that is not in yet has changed, and no document's collections show it."""
+        old, record = self._stored_places.get(self._origins.get(place.path, place.path)), self.record(place.document)
+        is_shown = record and record.collections == place.collections
+        if old and place.name and place.collections not in (None, old.collections) and not is_shown:
+            names = ", ".join(place.collections or ["no collection"])
+            self.audit("place", f"the next version of {place.path}: {names}")
+            self.notes.append(f"The next version of {place.name} is for {names}.")
 
     def _record_access(self, record: DocumentRecord) -> AccessChange | None:
         """A new document's collections are in its file's report, and only in the log here."""
         stored, (name, why) = self._stored_records.get(record.id), self._given[record.id]
+        stored = stored if stored and stored.version else None
         before = sorted(stored.collections) if stored else []
         if stored and before == record.collections and (before or record.id not in self.changed):
             return None

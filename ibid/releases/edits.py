@@ -1,14 +1,15 @@
 """Setting facts and collections, and removing documents."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from ibid.access.placing import BY_PERSON, Naming, clean_facts
 from ibid.catalog import audit, jobs
 from ibid.catalog.manifest import Parsed
 from ibid.catalog.places import FilePlace
+from ibid.errors import UsageError
 from ibid.releases import versions
-from ibid.releases.draft import Change, Draft
+from ibid.releases.draft import REFUSED, Change, Draft
 from ibid.releases.targets import Expected, Target, find_target
 
 
@@ -29,12 +30,17 @@ class SetFacts(Change):
             versions.require_write(draft, place)
         if self.naming.collections or self.names_no_collection:
             draft.principal.require_write(self.naming.collections)
-        self.expected.check(draft.connection, target)
+        self.expected.check(draft.connection, replace(target, waiting=None) if target.entry else target)
         if self.names_no_collection:
             draft.notes.append(f"No collection was named, so {target.name} stays in those that it has.")
 
         is_one_of_its_paths = len(target.places) < len(draft.places_of(target.places[0].document))
-        if target.entry and not (is_one_of_its_paths and self.naming.collections):
+        if is_one_of_its_paths and target.places[0].collections is None and not self.naming.collections:
+            raise UsageError(
+                f"{target.name} has several paths and collections, so all their readers would see that. "
+                "Name this path's collection too, with collection=C."
+            )
+        if target.entry and not is_one_of_its_paths:
             self._set_published(draft, target.entry.id)
         else:
             self._set_at_place(draft, target)
@@ -54,6 +60,7 @@ class SetFacts(Change):
         for place in draft.places_of(entry.id):  # what was given with a waiting version must not override this later
             left = {key: value for key, value in place.facts.items() if key not in self.naming.facts}
             draft.keep(self._placed(place).but(facts=left))
+        versions.relabel(draft, entry.id)
 
     def _set_at_place(self, draft: Draft, target: Target) -> None:
         for place in target.places:
@@ -61,10 +68,10 @@ class SetFacts(Change):
             if target.entry and not target.waiting:
                 parsed = draft.canonicals.named(Parsed.of(target.entry), place.name)
                 versions.publish_version(draft, place, parsed, BY_PERSON)
+            elif self.naming.collections and place.kept and place.document and not draft.waiting_at(place.path):
+                draft.give(place.kept, self.naming.collections, BY_PERSON)  # for when it comes back
             elif self.naming.collections:
                 versions.narrow(draft, place, BY_PERSON)
-                draft.audit("place", f"{place.path}: {', '.join(self.naming.collections)}")
-                draft.notes.append(f"The next version of {place.name} goes to {', '.join(self.naming.collections)}.")
 
     def _release_if_placed(self, draft: Draft, before: FilePlace) -> None:
         """A file that was held only since nobody had said whom it is for."""
@@ -96,11 +103,11 @@ class Remove(Change):
             for place in target.places:
                 versions.require_write(draft, place)
         for target in targets:
-            if target.waiting and target.entry:
+            if target.waiting and (published := draft.listed(target.places[0].document)):
                 _discard_waiting(draft, target.places[0])
                 draft.notes.append(
                     f"Only the waiting version of {target.name} was removed. The published one stays; to remove "
-                    f"that too, name {target.entry.id}."
+                    f"that too, name {published.entry.id}."
                 )
             else:
                 withhold(draft, [place.path for place in target.places])
@@ -112,12 +119,12 @@ def withhold(draft: Draft, paths: Sequence[str]) -> None:
         draft.set_waiting(place.path, None)
         # A failed file's bytes were never taken, so it is known by its stamp.
         seen = None if place.failure and place.stamp else place.seen
-        versions.withdraw(draft, place.but(withheld=True, seen=seen, failure=None))
+        versions.withdraw(draft, versions.give_up(draft, place).but(withheld=True, seen=seen, failure=None))
     jobs.cancel_at(draft.connection, paths)
     draft.audit("remove", ", ".join(paths))
 
 
 def _discard_waiting(draft: Draft, place: FilePlace) -> None:
     draft.set_waiting(place.path, None)
-    versions.give_up(draft, place)
+    versions.give_up(draft, place.but(failure=None) if place.failure == REFUSED else place)
     draft.audit("remove", f"the waiting version of {place.path}")

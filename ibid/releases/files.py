@@ -4,15 +4,16 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path, PurePath
 
-from ibid.access.placing import Folders, Naming, Placed, folder_of, placed
+from ibid.access.placing import BY_PERSON, Folders, Naming, Placed, folder_of, placed
 from ibid.access.policy import Principal
 from ibid.catalog import jobs, places
 from ibid.catalog.manifest import Parsed
 from ibid.catalog.places import FilePlace, Folder, Ruling
-from ibid.ingest.sources.files import is_there, stamp_of
+from ibid.ingest.sources.files import is_another_file, is_there, stamp_of
 from ibid.releases import versions
 from ibid.releases.draft import Change, Draft
 from ibid.releases.reports import Outcome
+from ibid.releases.versions import Earlier
 
 _KEPT_OUT = "it was removed or rolled back, and has not changed since. `ibid add` takes it in."
 _OVERRIDDEN = "another version was put in its stead, and it has not changed since. `ibid add` takes it in."
@@ -40,6 +41,8 @@ class Arrival:
 
     def is_seen(self, place: FilePlace) -> bool:
         """Whether these are the bytes that were last taken from there, or that a person has turned away."""
+        if self.sha256 in place.purged:
+            return True
         if place.seen is None:
             return place.withheld and self.stamp is not None and self.stamp == place.stamp
         return self.sha256 == place.seen
@@ -80,7 +83,11 @@ class TakeFiles(Change):
             after[path] = folders[path] if same else new_one
         return after
 
-    def placement(self, arrival: Arrival, place: FilePlace | None, folders: Folders, principal: Principal) -> Placed:
+    def placement(
+        self, arrival: Arrival, place: FilePlace | None, earlier: Earlier | None, folders: Folders, principal: Principal
+    ) -> Placed:
+        if place and earlier:
+            place = earlier.for_bytes(place, arrival.sha256, is_seen=arrival.is_seen(place))
         if place and place.collections is None and not arrival.is_seen(place):  # any rule will do for new bytes
             place = place.but(ruled=Ruling(facts=place.ruled.facts))
         found = placed(
@@ -100,9 +107,8 @@ class TakeFiles(Change):
         ):
             shared = sorted(set(arrival.within).intersection(found.place.collections or ()))
             found = Placed(found.place.but(collections=shared, chosen=True), "the choice for the file moved over it")
-        if place:
-            principal.require_write(place.collections)
-        principal.require_write(found.place.collections)
+        if found.by:
+            principal.require_write(found.place.collections)
         return found
 
     def apply(self, draft: Draft) -> None:
@@ -112,8 +118,10 @@ class TakeFiles(Change):
         current = [a for a in self.arrivals if a.path in moved or not self._is_overtaken(draft, a)]
         # All are put down before any is taken in, since a document with several paths is named after them.
         placements = [self._put_down(draft, arrival, moved.get(arrival.path), folders) for arrival in current]
-        for arrival, (is_seen, by) in zip(current, placements, strict=True):
-            draft.files[arrival.path] = replace(self._take(draft, arrival, is_seen, by), placed_by=by)
+        for arrival, (before, by) in zip(current, placements, strict=True):
+            draft.files[arrival.path] = replace(self._take(draft, arrival, before, by), placed_by=by)
+        if self.naming.collections and self.publish:
+            self._place_absent(draft)
         for planned in self.gone:
             place = draft.place(planned.path)
             if place and place.present and (place.path in self.excluded or not is_there(Path(place.path))):
@@ -121,12 +129,21 @@ class TakeFiles(Change):
 
     def _save_folders(self, draft: Draft) -> Folders:
         before = places.folders(draft.connection)
-        after = self.folders_after(before, draft.principal, draft.number - 1)
+        after = self.folders_after(before, draft.principal, draft.base.last_release)
         changed = [folder for path, folder in after.items() if folder != before.get(path)]
         places.save_folders(draft.connection, changed, before.keys() - after.keys())
         for folder in changed:
             draft.audit("place", f"new files in {folder.path}: {', '.join(folder.collections)}")
         return after
+
+    def _place_absent(self, draft: Draft) -> None:
+        """What a folder is given also holds for its files that are away."""
+        away = [p.path for f in self.named_folders for p in places.under(draft.connection, f).values() if not p.present]
+        draft.load(away)
+        for place in filter(None, map(draft.place, away)):
+            if not place.present and draft.principal.may_write(place.collections):
+                place = draft.keep(place.but(collections=self.naming.collections, chosen=False))
+                versions.narrow(draft, place, BY_PERSON)
 
     def _is_overtaken(self, draft: Draft, arrival: Arrival) -> bool:
         """Parsing takes a while, and what has happened at its place since is newer."""
@@ -146,36 +163,37 @@ class TakeFiles(Change):
 
     def _put_down(
         self, draft: Draft, arrival: Arrival, moved: FilePlace | None, folders: Folders
-    ) -> tuple[bool, str | None]:
-        """Record where the file is and whom it is for. Says whether its bytes are known, and what has placed it."""
-        before = moved or draft.place(arrival.path)
+    ) -> tuple[FilePlace | None, str | None]:
+        """Record where the file is and whom it is for. Gives its place as it was, and what has chosen just now."""
+        before, earlier = moved or draft.place(arrival.path), None
         if before:
             versions.require_write(draft, before)
-            before = _without_plans_for_other_bytes(draft, arrival, before)
+            earlier = versions.earlier_at(draft, before, arrival.path)
             if arrival.planned and before.ruled != arrival.planned.ruled:  # a later command has read newer rules
                 arrival = replace(arrival, ruling=before.ruled)
         is_seen = before is not None and arrival.is_seen(before)
-        found = self.placement(arrival, before, folders, draft.principal)
+        found = self.placement(arrival, before, earlier, folders, draft.principal)
         place = found.place.but(stamp=arrival.stamp, present=True)
-        if moved or not is_seen or self.is_explicit:
+        if moved or ((self.is_explicit or not is_seen) and not arrival.failure):
             place = place.but(name=arrival.name)
         draft.keep(place)
+        if before and before.chosen and not (moved or is_seen) and is_another_file(before.stamp, arrival.stamp):
+            draft.keep(before.for_former_file())
         if before and not before.present and is_seen:
             _come_back(draft, place, arrival)
-        return is_seen, found.by
+        return before, found.by
 
-    def _take(self, draft: Draft, arrival: Arrival, is_seen: bool, by: str | None) -> Outcome:
+    def _take(self, draft: Draft, arrival: Arrival, before: FilePlace | None, by: str | None) -> Outcome:
         place, why = draft.place(arrival.path), by or "an earlier choice"
         assert place
-        was = draft.active and draft.active.listings.get(place.document or "")
         if arrival.failure:
-            versions.narrow(draft, draft.keep(place.but(failure=arrival.failure)), why)
+            place = versions.fail(draft, place, before.collections if before else None, arrival.failure, why)
             versions.relabel(draft, place.document)
             return Outcome("failed", reason=arrival.failure, collections=place.collections)
-        is_wanted = self.is_explicit or not is_seen
-        if is_wanted or place.seen:
+        has_changed = not (before and arrival.is_seen(before))
+        if has_changed or self.is_explicit or place.seen:
             place = draft.keep(place.but(seen=arrival.sha256))
-        if is_wanted or not (place.failure or "").startswith((versions.FAILED_AGAIN, versions.FAILED_UPLOAD)):
+        if has_changed or not (place.failure or "").startswith((versions.FAILED_AGAIN, versions.FAILED_UPLOAD)):
             place = draft.keep(place.but(failure=None))
         if arrival.parsed:
             parsed = draft.canonicals.named(arrival.parsed, place.name)
@@ -184,11 +202,12 @@ class TakeFiles(Change):
                 versions.relabel(draft, place.document)
             return outcome
         other = draft.waiting_at(place.path)
-        if is_wanted and other and other.state != "released":  # the file is the published version again
-            draft.set_waiting(place.path, None)
+        if has_changed and other and other.state != "released":  # the file is the published version again
+            versions.drop_waiting(draft, place)
         outcome = self._keep(draft, place, why)
         if outcome.status == "unchanged" and outcome.document in draft.changed:
-            return replace(outcome, status="updated" if was else "added")
+            was_listed = draft.active and outcome.document in draft.active.listings
+            return replace(outcome, status="updated" if was_listed else "added")
         return outcome
 
     def _keep(self, draft: Draft, place: FilePlace, why: str) -> Outcome:
@@ -198,16 +217,16 @@ class TakeFiles(Change):
             versions.narrow(draft, place, why)
             return Outcome("skipped", reason=_KEPT_OUT if place.withheld else _OVERRIDDEN)
         entry = listed.entry
-        has_news = (
-            place.collections not in (None, sorted(listed.readers))
-            or (entry.set_facts | place.facts) != entry.set_facts
-        )
-        if has_news and (draft.queued_at(place.path) or place.failure):
-            versions.narrow(draft, place, why)
-        elif has_news and place.collections is not None and self.publish:
-            return versions.publish_version(draft, place, draft.canonicals.named(Parsed.of(entry), place.name), why)
-        elif has_news:
-            return versions.admit(draft, place, Parsed.of(entry), why, publish=self.publish)
+        has_new_readers = place.collections not in (None, sorted(listed.readers))
+        if has_new_readers or (entry.set_facts | place.facts) != entry.set_facts:
+            # They are for the version that waits, unless they were named just now for this one.
+            is_for_another = draft.queued_at(place.path) and not (self.naming.collections and self.publish)
+            if is_for_another:
+                versions.narrow(draft, place, why)
+            elif place.collections is not None and self.publish:
+                return versions.publish_version(draft, place, draft.canonicals.named(Parsed.of(entry), place.name), why)
+            else:
+                return versions.admit(draft, place, Parsed.of(entry), why, publish=self.publish)
         if self.publish:
             versions.relabel(draft, entry.id)
         if entry.content.sha256 != place.seen and entry.id not in draft.changed:
@@ -250,22 +269,10 @@ def _lift_moved(draft: Draft, arrivals: Sequence[Arrival]) -> dict[str, FilePlac
             draft.keep(left)
     for path, place in lifted.items():
         draft.set_waiting(path, queued[path])
-        draft.audit("move", f"{place.path} -> {path}")
+        draft.note_move(place.path, path)
     if lifted:
         jobs.follow_moves(draft.connection, {place.path: path for path, place in lifted.items()})
     return lifted
-
-
-def _without_plans_for_other_bytes(draft: Draft, arrival: Arrival, place: FilePlace) -> FilePlace:
-    """Collections that were chosen for a version that never came in do not go to the one before it."""
-    latest, record = versions.latest_entry(draft, place), draft.record(place.document)
-    if not (latest and record and place.chosen and place.collections and arrival.sha256 == latest.content.sha256):
-        return place
-    queued = draft.waiting_at(arrival.path)
-    has_other = queued and queued.state != "released" and queued.parsed.content.sha256 != arrival.sha256
-    if place.failure or (has_other and not arrival.is_seen(place)):
-        return place.but(collections=record.collections)
-    return place
 
 
 def _come_back(draft: Draft, place: FilePlace, arrival: Arrival) -> None:

@@ -4,7 +4,6 @@ import shutil
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from pathlib import PurePath
 
 from ibid.access import names
 from ibid.access.policy import Principal
@@ -21,7 +20,6 @@ from ibid.releases.publisher import Publisher
 from ibid.releases.targets import Unpublished
 from ibid.store.database import Connection
 from ibid.store.vectors import VectorTable
-from ibid.text import printable
 
 
 class Twin(Data):
@@ -76,7 +74,8 @@ def purge(publisher: Publisher, principal: Principal, given: str, *, dry_run: bo
         entries = releases.kept_entries(connection)
         document, own = _to_purge(connection, principal, entries, given)
         dropped = releases.that_list(connection, document) if document else []
-        twins = _twins(connection, entries, document, own)
+        hashes = _hashes(connection, entries, document, own)
+        twins = _twins(connection, entries, document, own, hashes)
         is_live = state.read(connection).active in dropped
     paths = [place.path for place in own]
     if dry_run:
@@ -89,7 +88,7 @@ def purge(publisher: Publisher, principal: Principal, given: str, *, dry_run: bo
             dropped = releases.that_list(connection, document) if document else []
             if state.read(connection).active in dropped:
                 raise UsageError(f"{given} has been added again meanwhile. Purge it once more.")
-            _erase(connection, document, paths)
+            _erase(connection, document, paths, hashes)
             needed = _drop_rows(connection, publisher, principal, dropped, f"purge {document or paths[0]}")
         freed = _drop_files(publisher, needed)
         with database.connection() as connection:
@@ -103,7 +102,7 @@ def _to_purge(
     """A document of any kept release, or what a place remembers, with the places that are its own today."""
     remembered = [
         Unpublished.of(place, place.document or place.path)
-        for place in places.called(connection, PurePath(printable(given)).name)
+        for place in places.called(connection, names.as_stored(given))
         if place.kept or place.failure or place.seen or waiting.at(connection, [place.path])
     ]
     candidates: list[Entry | Unpublished] = [*entries, *remembered]
@@ -118,11 +117,19 @@ def _to_purge(
     return item.id, list(places.at(connection, documents=[item.id]).values())
 
 
-def _twins(connection: Connection, entries: list[Entry], document: str | None, own: list[FilePlace]) -> list[Twin]:
+def _hashes(connection: Connection, entries: list[Entry], document: str | None, own: list[FilePlace]) -> set[str]:
+    """Of all its versions."""
+    return {
+        *(entry.content.sha256 for entry in entries if entry.id == document),
+        *(place.kept.content.sha256 for place in own if place.kept),
+        *(file.parsed.content.sha256 for file in waiting.at(connection, (place.path for place in own)).values()),
+    }
+
+
+def _twins(
+    connection: Connection, entries: list[Entry], document: str | None, own: list[FilePlace], hashes: set[str]
+) -> list[Twin]:
     paths, queued = {place.path for place in own}, waiting.every(connection)
-    hashes = {entry.content.sha256 for entry in entries if entry.id == document}
-    hashes |= {place.kept.content.sha256 for place in own if place.kept}
-    hashes |= {file.parsed.content.sha256 for file in queued if file.path in paths}
     others = [*entries, *(place.kept for place in places.remembering(connection) if place.kept and _is_needed(place))]
     published = {
         entry.id: Twin(document=entry.id, name=entry.name, path=entry.paths[0])
@@ -136,8 +143,8 @@ def _twins(connection: Connection, entries: list[Entry], document: str | None, o
     ]
 
 
-def _erase(connection: Connection, document: str | None, paths: list[str]) -> None:
-    """A place keeps its collections and its file's hash, by which `sync` leaves that out."""
+def _erase(connection: Connection, document: str | None, paths: list[str], hashes: set[str]) -> None:
+    """A place keeps its collections and its files' hashes, by which `sync` leaves those out."""
     copies = [p for p in places.remembering(connection) if p.kept and p.kept.id == document and p.path not in paths]
     own = [
         place.but(
@@ -146,6 +153,7 @@ def _erase(connection: Connection, document: str | None, paths: list[str]) -> No
             ruled=place.ruled.model_copy(update={"facts": {}}),
             failure=None,
             withheld=True,
+            purged=sorted(hashes.union(place.purged)),
             seen=None if place.failure and place.stamp else place.seen,
         )
         for place in places.at(connection, paths).values()

@@ -54,8 +54,7 @@ class Publisher:
             yield connection
 
     def draft(self, connection: Connection, principal: Principal) -> Draft:
-        number = state.read(connection).last_release + 1
-        return Draft(connection, principal, self.releases.active(), number, self.canonicals)
+        return Draft(connection, principal, self.releases.active(), state.read(connection), self.canonicals)
 
     def config(self) -> Config:
         return config_after(self.releases.active(), self.home, self.settings)

@@ -12,6 +12,7 @@ from ibid.releases.draft import REFUSED, Draft, restoring
 from ibid.releases.publisher import Publisher
 from ibid.releases.reports import Published
 from ibid.releases.targets import Expected
+from ibid.releases.versions import narrow, without_corrections
 
 
 def switch(publisher: Publisher, principal: Principal, name: str | None, expected: Expected) -> Published:
@@ -30,13 +31,13 @@ def switch(publisher: Publisher, principal: Principal, name: str | None, expecte
         publisher.releases.view(target)  # a release that cannot be opened must not become the active one
         if target.number != now.active:
             releases.activate(connection, target.number)
-        access = _follow(draft, target, "a rollback" if name is None else f"activating {target.name}", fed=now.fed)
+        access = _follow(draft, target, "a rollback" if name is None else f"activating {target.name}")
         draft.audit(*(("rollback", f"to {target.name}") if name is None else ("activate", target.name)))
     changed = not draft.active or draft.active.number != target.number
-    return Published(release=target.name, changed=changed, access=access)
+    return Published(release=target.name, changed=changed, access=access, notes=draft.notes)
 
 
-def _follow(draft: Draft, target: Release, why: str, *, fed: bool) -> list[AccessChange]:
+def _follow(draft: Draft, target: Release, why: str) -> list[AccessChange]:
     """Bring places and readers in line with the release."""
     before = draft.active.listings if draft.active else {}
     differing = [d for d in before.keys() | target.listings.keys() if before.get(d) != target.listings.get(d)]
@@ -49,7 +50,7 @@ def _follow(draft: Draft, target: Release, why: str, *, fed: bool) -> list[Acces
             releases.disown(draft.connection, document, taken)
         if new:
             draft.give(new.entry, new.readers, why)
-            if not (fed or draft.places_of(document)):  # another document has taken its place since
+            if not (draft.base.fed or draft.places_of(document)):  # another document has taken its place since
                 path = upload_path(document, new.entry.name)
                 draft.keep(
                     FilePlace(path=path, name=new.entry.name, document=document, collections=sorted(new.readers))
@@ -57,6 +58,7 @@ def _follow(draft: Draft, target: Release, why: str, *, fed: bool) -> list[Acces
         for place in draft.places_of(document):
             lost[place.path] = taken
             _requeue(draft, _listed(draft, place, new, taken) if new else _unlisted(draft, place, old), target)
+            _undo_corrections(draft, place.path, old, new)
     _take_back_from_folders(draft, target, lost)
     return [_with_former_readers(draft, change, target) for change in draft.save()]
 
@@ -77,10 +79,12 @@ def _unlisted(draft: Draft, place: FilePlace, listing: Listing | None) -> FilePl
 def _requeue(draft: Draft, place: FilePlace, target: Release) -> None:
     """A file that a review let in waits again once that is rolled back, and no longer once it is in again."""
     file = draft.waiting_at(place.path)
+    listing = target.listings.get(place.document or "")
+    if file and file.released_in is None and listing and listing.entry.content == file.parsed.content:
+        draft.set_waiting(place.path, None)  # it was staged, and its release refused
     if not file or file.released_in is None:
         return
-    listing, sha256 = target.listings.get(place.document or ""), file.parsed.content.sha256
-    if listing and listing.entry.content.sha256 == sha256:
+    if listing and listing.entry.content.sha256 == file.parsed.content.sha256:
         draft.set_waiting(place.path, file.model_copy(update={"state": "released"}))
     elif file.state == "released" and (place.present or target.number < file.released_in):
         draft.set_waiting(place.path, file.model_copy(update={"state": "waiting" if place.present else "absent"}))
@@ -88,8 +92,18 @@ def _requeue(draft: Draft, place: FilePlace, target: Release) -> None:
             draft.keep(place.but(kept=None, withheld=False, facts=place.kept.set_facts | place.facts))
 
 
+def _undo_corrections(draft: Draft, path: str, old: Listing | None, new: Listing | None) -> None:
+    """A version that waits has taken over the published one's corrections, and loses those that are rolled back."""
+    file = draft.waiting_at(path)
+    if file and file.released_in is None and old and new and old.entry.content.reviews:
+        before, after = (draft.canonicals.cached(one.entry.content.canonical).corrections for one in (old, new))
+        stay = {(record.review, record.new) for record in after}
+        undone = [record for record in before if (record.review, record.new) not in stay]
+        draft.set_waiting(path, file.but(parsed=without_corrections(draft, file.parsed, undone)))
+
+
 def _take_back_from_folders(draft: Draft, target: Release, lost: dict[str, set[str]]) -> None:
-    """What was given to a folder after this release, and is taken from its files, is not for new files either."""
+    """What was given to a folder after this release, and is taken from its files, is not for its others either."""
     narrowed = {PurePath(path): taken for path, taken in lost.items() if taken}
     for folder in places.folders(draft.connection).values():
         taken = set[str]().union(*(names for path, names in narrowed.items() if path.is_relative_to(folder.path)))
@@ -97,11 +111,15 @@ def _take_back_from_folders(draft: Draft, target: Release, lost: dict[str, set[s
             left = sorted(set(folder.collections) - taken)
             places.save_folders(draft.connection, [folder.model_copy(update={"collections": left})])
             draft.audit("place", f"new files in {folder.path}: {', '.join(left) or 'no collection'}")
+            for place in filter(None, map(draft.place, places.under(draft.connection, folder.path))):
+                is_in_target = place.document in target.listings
+                if not (place.chosen or is_in_target) and place.collections == folder.collections:
+                    narrow(draft, draft.keep(place.but(collections=left)), f"the folder {folder.path}")
 
 
 def _with_former_readers(draft: Draft, change: AccessChange, target: Release) -> AccessChange:
     """The command that restores a document names the collections that it had in this release."""
-    if change.after:
+    if change.after or change.document not in target.listings:
         return change
     former = releases.first_readers(draft.connection, target.number, change.document)
     return change.model_copy(update={"restore": restoring(change.document, former)})

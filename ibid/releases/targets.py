@@ -1,7 +1,6 @@
 """What a name means to a change: a published document, a file that waits or has failed, or one that has left."""
 
 from dataclasses import dataclass
-from pathlib import PurePath
 
 from ibid.access import names
 from ibid.access.policy import Principal
@@ -13,7 +12,6 @@ from ibid.catalog.waiting import WaitingFile
 from ibid.errors import ConflictError, NotFoundError
 from ibid.releases.versions import next_version
 from ibid.store.database import Connection
-from ibid.text import printable
 
 
 @dataclass(frozen=True)
@@ -116,6 +114,6 @@ def find_target(
 def _gone(connection: Connection, principal: Principal, given: str) -> list[Unpublished]:
     return [
         Unpublished.of(place, place.document or names.handle(principal, place.path))
-        for place in places.called(connection, PurePath(printable(given)).name)
+        for place in places.called(connection, names.as_stored(given))
         if principal.may_read(place.collections)
     ]

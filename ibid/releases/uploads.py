@@ -22,7 +22,7 @@ from ibid.store.database import Connection
 
 def may_replace(principal: Principal, active: Release | None, place: FilePlace) -> bool:
     listing = active and active.listings.get(place.document or "")
-    return principal.may_write(place.collections) and (not listing or principal.may_write(listing.readers))
+    return principal.may_change(place, listing.readers if listing else ())
 
 
 def place_for(
@@ -83,13 +83,15 @@ class TakeUpload(Change):
             draft.files[path] = Outcome("skipped", reason="A later upload of the document has come in first.")
             return
         place = self._checked(draft, draft.place(path))
+        place = versions.earlier_at(draft, place).for_bytes(place, upload.sha256)
         place = place.but(facts=clean_facts(place.facts | upload.facts))
+        before = place
         if upload.collections:
             place = place.but(collections=upload.collections, chosen=True)
         if self.parsed:
             draft.files[path] = versions.admit(draft, place, self.parsed, BY_PERSON, whole=True)
         else:
-            versions.narrow(draft, draft.keep(place.but(failure=f"{versions.FAILED_UPLOAD}{self.failure}")), BY_PERSON)
+            versions.fail(draft, place, before.collections, f"{versions.FAILED_UPLOAD}{self.failure}", BY_PERSON)
             draft.files[path] = Outcome("failed", reason=self.failure)
 
     def conclude(self, draft: Draft, published: Published) -> None:

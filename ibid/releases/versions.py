@@ -1,12 +1,14 @@
 """The steps that changes share: how a file at a place becomes a document's next version, waits, or leaves."""
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 from ibid.access.placing import clean_facts
+from ibid.catalog import parses
 from ibid.catalog.documents import DocumentRecord
 from ibid.catalog.manifest import Content, Entry, Parsed
 from ibid.catalog.places import FilePlace
 from ibid.catalog.waiting import WaitingFile
+from ibid.document import Correction
 from ibid.ingest.review import carry_over
 from ibid.releases.canonicals import Canonicals
 from ibid.releases.draft import Draft
@@ -20,11 +22,40 @@ UNPLACED = (
 )
 
 
+@dataclass(frozen=True)
+class Earlier:
+    """What has come from a place so far."""
+
+    latest: Entry | None
+    today: list[str] | None  # the collections that have its document
+    waiting: WaitingFile | None
+
+    def for_bytes(self, place: FilePlace, sha256: str | None, *, is_seen: bool = False) -> FilePlace:
+        """The place as these bytes find it. Collections that were chosen for another version are not for them."""
+        is_shared = self.latest and len(self.latest.paths) > 1
+        if self.today is None or place.collections is None or not place.chosen or is_shared:
+            return place
+        waiting = self.waiting.parsed.content if self.waiting and self.waiting.state != "released" else None
+        if waiting and (waiting.sha256 == sha256 or is_seen):  # it goes on waiting
+            return place
+        if is_seen or (self.latest and self.latest.content.sha256 == sha256):
+            return place.but(collections=self.today)
+        if waiting and not waiting.holds:  # a staged choice is not made yet, and must not be lost either
+            return place.but(collections=sorted(set(self.today).intersection(place.collections)))
+        return place
+
+
+def earlier_at(draft: Draft, place: FilePlace, path: str | None = None) -> Earlier:
+    """`path` is where it has just been moved to."""
+    record = draft.record(place.document)
+    return Earlier(
+        latest_entry(draft, place), record.collections if record else None, draft.waiting_at(path or place.path)
+    )
+
+
 def require_write(draft: Draft, place: FilePlace) -> None:
-    """Both the published version's readers and those of the next one would see the change."""
-    draft.principal.require_write(place.collections)
-    if listed := draft.listed(place.document):
-        draft.principal.require_write(listed.readers)
+    listed = draft.listed(place.document)
+    draft.principal.require_change(place, listed.readers if listed else ())
 
 
 def is_held(place: FilePlace, parsed: Parsed) -> bool:
@@ -42,7 +73,9 @@ def admit(
         parsed = with_reviews(draft.canonicals, parsed, latest.content)
     is_same_file = earlier and earlier.parsed.content.sha256 == parsed.content.sha256
     released_in = earlier.released_in if earlier and is_same_file else None
-    place = draft.keep(place.but(failure=None, withheld=False))
+    if not is_same_file:
+        drop_waiting(draft, place)
+    place = draft.keep(place.but(failure=None, withheld=False, purged=[]))
     if is_held(place, parsed) or not publish:
         draft.set_waiting(place.path, WaitingFile(path=place.path, parsed=parsed, released_in=released_in))
         if publish:
@@ -99,11 +132,29 @@ def narrow(draft: Draft, place: FilePlace, why: str) -> None:
         draft.narrow(place.document, place.name, place.collections, why)
 
 
-def give_up(draft: Draft, place: FilePlace) -> None:
+def fail(draft: Draft, place: FilePlace, before: list[str] | None, reason: str, why: str) -> FilePlace:
+    """`before` are its collections until this attempt. A file that waits there gains no readers by it."""
+    waiting = draft.waiting_at(place.path)
+    if waiting and waiting.state != "released" and place.collections is not None:
+        place = place.but(collections=before and sorted(set(before).intersection(place.collections)))
+    narrow(draft, place := draft.keep(place.but(failure=reason)), why)
+    return place
+
+
+def drop_waiting(draft: Draft, place: FilePlace) -> None:
+    """For newer bytes."""
+    if queued := draft.queued_at(place.path):
+        draft.audit("supersede", f"the waiting version of {place.path}")
+        draft.notes.append(f"The version of {queued.parsed.name} that was waiting has given way to a newer file.")
+    draft.set_waiting(place.path, None)
+
+
+def give_up(draft: Draft, place: FilePlace) -> FilePlace:
     """A version will not come in, so the collections and facts that were named for it go too."""
-    if (record := draft.record(place.document)) and place.collections not in (None, record.collections):
+    record = draft.record(place.document)
+    if record and place.collections not in (None, record.collections) and len(draft.places_of(record.id)) == 1:
         place = place.but(collections=record.collections, chosen=True)
-    draft.keep(place.but(facts={}))
+    return draft.keep(place.but(facts={}) if record else place)
 
 
 def withdraw(draft: Draft, place: FilePlace) -> None:
@@ -119,10 +170,16 @@ def withdraw(draft: Draft, place: FilePlace) -> None:
 
 
 def relabel(draft: Draft, document: str | None) -> None:
-    """Give a published document the paths that it has now, and the name of one of them."""
+    """Give a published document the paths that it has now, and the name of one of them.
+
+    One that is yet to be placed keeps its name, since any other may be for only some of its readers.
+    """
     listed, own = draft.listed(document), draft.places_of(document)
-    if listed and own and (paths := [place.path for place in own]) != sorted(listed.entry.paths):
-        name = listed.entry.name if any(place.name == listed.entry.name for place in own) else own[0].name
+    if not listed or not own:
+        return
+    keeps_name = any(place.name == listed.entry.name or place.collections is None for place in own)
+    paths, name = [place.path for place in own], listed.entry.name if keeps_name else own[0].name
+    if (paths, name) != (sorted(listed.entry.paths), listed.entry.name):
         facts = draft.canonicals.named(Parsed.of(listed.entry), name).read_facts
         entry = listed.entry.model_copy(update={"paths": paths, "name": name, "read_facts": facts})
         record = draft.record(document)
@@ -138,6 +195,17 @@ def with_reviews(canonicals: Canonicals, parsed: Parsed, old: Content) -> Parsed
         return canonicals.stored(canonicals.cached(old.canonical), old, parsed.name)
     document = carry_over(canonicals.cached(old.canonical), canonicals.cached(new.canonical))
     return canonicals.stored(document, new, parsed.name)
+
+
+def without_corrections(draft: Draft, parsed: Parsed, undone: list[Correction]) -> Parsed:
+    """A waiting file, made again from its parse without the corrections that it took over and that are `undone`."""
+    document, unwanted = draft.canonicals.cached(parsed.content.canonical), {(c.review, c.new) for c in undone}
+    left = [record for record in document.corrections if (record.review, record.new) not in unwanted]
+    if len(left) < len(document.corrections):
+        for plain in parses.canonicals(draft.connection, [parsed.content.parse]):
+            again = carry_over(document.but(corrections=left), draft.canonicals.cached(plain))
+            return draft.canonicals.stored(again, parsed.content, parsed.name)
+    return parsed
 
 
 def _leave(draft: Draft, place: FilePlace) -> FilePlace:

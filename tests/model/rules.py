@@ -26,6 +26,7 @@ class Document:
     present: bool = True
     withheld: bool = False
     last: Version | None = None
+    purged: frozenset = frozenset()  # words
 
 
 @dataclass
@@ -65,7 +66,7 @@ class Model:
 
     def put(self, document, version):
         self.draft[document] = version, document.collections
-        document.last, document.withheld = version, False
+        document.last, document.withheld, document.purged = version, False, frozenset()
 
     def publish(self):
         for document in self.documents:
@@ -94,7 +95,15 @@ class Model:
     def _take_from_folder(self, document, taken):
         folder = document.path and folder_of(document.path)
         if folder in self.folders and self.folders[folder][1] >= int(self.stack[-1][1:]):
-            self.folders[folder] = self.folders[folder][0] - taken, self.folders[folder][1]
+            before, made = self.folders[folder]
+            self.folders[folder] = before - taken, made
+            for other in self.inside(folder):
+                if other not in self.active and not other.chosen and other.collections == before:
+                    other.collections = before - taken
+                    self.narrow(other)
+
+    def inside(self, folder):
+        return [document for document in self.documents if document.path and folder_of(document.path) == folder]
 
     def drop(self, names):
         self.releases = {name: release for name, release in self.releases.items() if name not in names}
@@ -107,6 +116,9 @@ class Model:
     def give_folder(self, folder, collections):
         if self.folders.get(folder, [None])[0] != collections:
             self.folders[folder] = collections, self.count
+        for document in self.inside(folder):
+            if not document.present:
+                document.collections, document.chosen = collections, False
 
     def usual(self, path, rule):
         return rule or self.folders.get(folder_of(path), [None])[0]
@@ -123,7 +135,7 @@ class Model:
         elif not rule and given not in (None, document.collections):
             gives_way = not document.chosen or (origin and given != earlier)
             document.collections, document.chosen = (given, False) if gives_way else (document.collections, True)
-        is_new, was_absent = explicit or word != document.seen, not document.present
+        is_new, was_absent = explicit or word not in {document.seen, *document.purged}, not document.present
         document.rule, document.seen, document.present = rule, word, True
         if is_new or origin:
             document.name = path.rpartition("/")[2]
@@ -139,6 +151,7 @@ class Model:
         if document.chosen or document.withheld:
             left = self.create(document.name, origin, document.collections)
             left.chosen, left.rule, left.present = document.chosen, document.rule, False
+            left.purged = document.purged
             left.withheld, left.seen = document.withheld, document.seen if document.withheld else None
         document.path = path
         return document

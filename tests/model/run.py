@@ -156,6 +156,7 @@ class Run:
         self.base.purge(self.ids[document])
         self.model.leave(document, by_person=True)
         self.model.publish()
+        document.purged = frozenset(r[document][0].word for r in self.model.releases.values() if document in r)
         self.model.drop({name for name, release in self.model.releases.items() if document in release})
         document.last = None
 

@@ -39,6 +39,11 @@ def stamp_of(path: Path) -> str | None:
     return f"{status.st_ino}:{status.st_size}:{status.st_mtime_ns}"
 
 
+def is_another_file(before: str | None, now: str | None) -> bool:
+    """By their stamps: not the same one, written to."""
+    return bool(before and now and before.partition(":")[0] != now.partition(":")[0])
+
+
 def is_there(path: Path) -> bool:
     """Under this very name, also where the file system ignores case."""
     try:
