@@ -1,5 +1,6 @@
 """The numbers of lists and notes as they are shown. The forms have Word's names."""
 
+AFTER_NUMBER = "\u2005"  # a space that nobody types, by which a paragraph shows that it has its number
 _SERIES = {
     "lowerLetter": "abcdefghijklmnopqrstuvwxyz", "ideographTraditional": "甲乙丙丁戊己庚辛壬癸",
     "decimalEnclosedCircle": "①②③④⑤⑥⑦⑧⑨⑩⑪⑫⑬⑭⑮⑯⑰⑱⑲⑳",

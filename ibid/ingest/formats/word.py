@@ -1,135 +1,104 @@
-"""What Word shows without storing it as text, typed into the document. MinerU would leave it out."""
-
-import io
-import zipfile
-from collections import defaultdict
-from typing import Any
+"""What Word shows and MinerU would leave out or misread, typed into the document."""
 
 from lxml import etree
 
+from ibid.ingest.formats.figures import Figures
+from ibid.ingest.formats.gaps import Gap, Gaps
 from ibid.ingest.formats.numerals import numeral
+from ibid.ingest.formats.ooxml import MC, A, Element, Package, choose, is_equation, remove
+from ibid.ingest.formats.word_forms import type_forms
+from ibid.ingest.formats.word_numbers import type_numbers
+from ibid.ingest.formats.word_runs import type_runs
+from ibid.ingest.formats.word_styles import Styles
+from ibid.ingest.formats.word_tables import pad_rows, untangle_tables
+from ibid.ingest.formats.word_xml import W, by, find, new_paragraph, new_run, text_in
 
-Element = Any
-AFTER_NUMBER = "\u2005"  # a space that nobody types, by which a paragraph shows that it has its number
-_W = "{http://schemas.openxmlformats.org/wordprocessingml/2006/main}"
-_BODY = "word/document.xml"
-_GONE = ("del", "moveFrom")  # tracked changes
-_SYMBOLS = {0x2D: "−", 0x6D: "μ", 0xA3: "≤", 0xB0: "°", 0xB1: "±", 0xB3: "≥", 0xB4: "×", 0xB9: "≠", 0xBB: "≈"}
-
-
-def spelled_out(content: bytes) -> bytes | None:
-    """The same document with its numbers and notes as text, or None if it is not laid out as Word lays it out."""
-    with zipfile.ZipFile(io.BytesIO(content)) as archive:
-        parser, names = etree.XMLParser(resolve_entities=False, huge_tree=True), archive.namelist()
-
-        def part(name: str) -> Element:
-            path = f"word/{name}.xml"
-            return etree.fromstring(archive.read(path), parser) if path in names else etree.Element("none")
-
-        root = part("document")
-        if (body := root.find(f"{_W}body")) is None:
-            return None
-        _type_numbers(body, part("numbering"), part("styles"))
-        for kind in ("footnote", "endnote"):
-            _type_notes(body, part(f"{kind}s"), kind)
-        _type_the_rest(body)
-        with zipfile.ZipFile(buffer := io.BytesIO(), "w") as copy:
-            for name in dict.fromkeys(names):
-                copy.writestr(name, etree.tostring(root, encoding="utf-8") if name == _BODY else archive.read(name))
-    return buffer.getvalue()
+_NOTE_FORMS = {"footnote": "decimal", "endnote": "lowerRoman"}
 
 
-def _value(element: Element, path: str) -> str | None:
-    found = None if element is None else element.find("/".join(_W + step for step in path.split("/")))
-    return None if found is None else str(found.get(f"{_W}val", ""))
+def spelled_out(content: bytes, figures: Figures, gaps: Gaps) -> bytes:
+    from docvortex.analyzers.native.office.docx.package_normalizer import normalize_docx_package
+
+    package = Package(normalize_docx_package(content))  # which also turns the strict form into the usual one
+    if (body := find(package.edit(package.main), "body")) is None:
+        return content
+
+    def part(kind: str) -> Element:
+        return package.xml(package.first_related(package.main, kind) or f"word/{kind}.xml")
+
+    style_sheet, notes = part("styles"), {kind: part(f"{kind}s") for kind in _NOTE_FORMS}
+    styles = Styles(style_sheet)
+    for root in (body, *notes.values(), *map(package.edit, package.related(package.main, "header", "footer"))):
+        _keep_one_version(root)
+        type_forms(root, gaps)
+        type_runs(root, styles, gaps)
+    gaps[Gap.EMBEDDED_OBJECT] += _count_embedded(body)
+    # Numbers are counted before anything is moved, and notes are placed after.
+    type_numbers(body, part("numbering"), style_sheet)
+    marked = {mark: note for kind in notes for mark, note in _mark_notes(body, notes[kind], kind).items()}
+    untangle_tables(body, _lift_drawings(body, package, figures))
+    pad_rows(body)
+    _place_notes(body, marked)
+    return package.saved()
 
 
-def _by(parent: Element, tag: str, key: str) -> dict[str | None, Element]:
-    return {child.get(_W + key): child for child in parent.iterchildren(_W + tag)}
-
-
-def _run(text: str, *, raised: bool = False) -> Element:
-    run = etree.Element(f"{_W}r")
-    if raised:
-        etree.SubElement(etree.SubElement(run, f"{_W}rPr"), f"{_W}vertAlign", {f"{_W}val": "superscript"})
-    etree.SubElement(run, f"{_W}t", {"{http://www.w3.org/XML/1998/namespace}space": "preserve"}).text = text
-    return run
-
-
-def _type_numbers(body: Element, numbering: Element, styles: Element) -> None:
-    """Clauses are cited by these numbers."""
-    lists, schemes = _by(numbering, "num", "numId"), _by(numbering, "abstractNum", "abstractNumId")
-    named, begun = _by(styles, "style", "styleId"), set[tuple[str | None, int]]()
-    counts: dict[str | None, dict[int, int]] = defaultdict(dict)
-
-    def inherited(paragraph: Element, name: str) -> str | None:
-        holder, style = paragraph, _value(paragraph, "pPr/pStyle")
-        for _ in range(10):  # styles may be based on each other
-            if (found := _value(holder, f"pPr/numPr/{name}")) or (holder := named.get(style)) is None:
-                return found
-            style = _value(holder, "basedOn")
-        return None
-
-    for paragraph in list(body.iter(f"{_W}p")):
-        own = lists.get(name := inherited(paragraph, "numId"))
-        scheme = _value(own, "abstractNumId")
-        if linked := _value(schemes.get(scheme), "numStyleLink"):
-            scheme = _value(lists.get(_value(named.get(linked), "pPr/numPr/numId")), "abstractNumId")
-        if scheme not in schemes or any(paragraph.find(f"{_W}pPr/{_W}rPr/{_W}{tag}") is not None for tag in _GONE):
+def _keep_one_version(root: Element) -> None:
+    """Word also stores what was deleted, and a second copy of newer things for older programs."""
+    remove(change for change in root.iter(f"{W}del", f"{W}moveFrom") if len(change))
+    for fallback in list(root.iter(f"{MC}Fallback")):
+        if (choice := next(fallback.itersiblings(f"{MC}Choice", preceding=True), None)) is None:
             continue
-        levels, overrides = _by(schemes[scheme], "lvl", "ilvl"), _by(own, "lvlOverride", "ilvl")
-        for override in overrides.values():
-            levels |= _by(override, "lvl", "ilvl")
-        depth, count = int(inherited(paragraph, "ilvl") or 0), counts[scheme]
-        if (level := levels.get(str(depth))) is None:
-            continue
-        restart = None if (name, depth) in begun else _value(overrides.get(str(depth)), "startOverride")
-        begun.add((name, depth))
-        starts = [int(_value(levels.get(str(above)), "start") or 1) for above in range(depth + 1)]
-        count[depth] = int(restart) if restart else count.get(depth, starts[depth] - 1) + 1
-        count = counts[scheme] = {above: count.get(above, start) for above, start in enumerate(starts)}
-        label = _value(level, "lvlText") or ""
-        if _value(level, "numFmt") == "bullet" or not label or paragraph.find(f".//{_W}t") is None:
-            continue
-        for above, number in count.items():
-            form = None if _value(level, "isLgl") is not None else _value(levels.get(str(above)), "numFmt")
-            label = label.replace(f"%{above + 1}", numeral(number, form or "decimal"))
-        paragraph.insert(int(paragraph.find(f"{_W}pPr") is not None), _run(label + AFTER_NUMBER))
+        if find(fallback, "t") is not None:  # an emoji, such as a tick
+            choose(fallback)
+        elif choice.find(f".//{W}txbxContent") is not None or (_has_figure(choice) and _has_figure(fallback)):
+            remove([fallback])
+        elif _has_figure(choice):  # a picture of it stays, but not a box that says it cannot be shown
+            remove(fallback.iter(f"{W}txbxContent"))
+    etree.strip_tags(root, f"{W}fldSimple")  # in a table, its result would go with it
 
 
-def _type_notes(body: Element, notes: Element, kind: str) -> None:
+def _has_figure(element: Element) -> bool:
+    return next(element.iter("{*}chart", "{*}relIds"), None) is not None
+
+
+def _count_embedded(body: Element) -> int:
+    embedded = body.iter("{*}OLEObject", f"{W}control", f"{W}altChunk")
+    return sum(not is_equation(element.get("ProgID", "")) for element in embedded)
+
+
+def _lift_drawings(body: Element, package: Package, figures: Figures) -> set[Element]:
+    """Puts text boxes and figures after the paragraphs that hold them. Gives the paragraphs that stand for figures."""
+    stand_ins = set()
+    for drawing in reversed(list(body.iter(f"{W}txbxContent", f"{A}graphicData"))):
+        if (anchor := next(drawing.iterancestors(f"{W}p"), None)) is None:
+            continue
+        if drawing.tag == f"{W}txbxContent":
+            for block in reversed(list(drawing)):
+                anchor.addnext(block)
+            remove([drawing])
+        elif token := figures.take(package, package.main, drawing):
+            anchor.addnext(stand_in := new_paragraph(new_run(token)))
+            stand_ins.add(stand_in)
+    return stand_ins
+
+
+def _mark_notes(body: Element, notes: Element, kind: str) -> dict[Element, Element]:
+    """Types the marks of the notes. Gives the paragraph of each note, by the run with its mark."""
+    texts, marked = by(notes, kind, "id"), dict[Element, Element]()
+    for reference in list(body.iter(f"{W}{kind}Reference")):
+        if (note := texts.get(reference.get(f"{W}id"))) is None:
+            continue
+        # In brackets, or a mark on 8 would make it a power.
+        mark = f"({numeral(len(marked) + 1, _NOTE_FORMS[kind])})"
+        reference.getparent().addnext(run := new_run(mark, raised=True))
+        remove([reference])
+        words = " ".join(map(text_in, note.iter(f"{W}p"))).strip()
+        marked[run] = new_paragraph(new_run(mark, raised=True), new_run(f" {words}"))
+    return marked
+
+
+def _place_notes(body: Element, marked: dict[Element, Element]) -> None:
     """Each note follows the paragraph or table that refers to it."""
-    texts, number = _by(notes, kind, "id"), 0
     for block in list(body):
-        last = block
-        for reference in list(block.iter(f"{_W}{kind}Reference")):
-            run, note = reference.getparent(), texts.get(reference.get(f"{_W}id"))
-            if note is None or any(run.getparent().tag == _W + tag for tag in _GONE):
-                continue
-            # In brackets, or a mark on 8 would make it a power.
-            mark = f"({numeral(number := number + 1, 'decimal' if kind == 'footnote' else 'lowerRoman')})"
-            run.remove(reference)
-            run.addnext(_run(mark, raised=True))
-            _type_the_rest(note)
-            words = " ".join("".join(t.text or "" for t in p.iter(f"{_W}t")) for p in note.iter(f"{_W}p"))
-            last.addnext(last := etree.Element(f"{_W}p"))
-            last.extend([_run(mark, raised=True), _run(f" {words.strip()}")])
-
-
-def _type_the_rest(root: Element) -> None:
-    for run in list(root.iter(f"{_W}r")):
-        if _value(run, "rPr/vanish") in ("", "1", "true", "on"):  # hidden text, which no reader could check
-            etree.strip_elements(run, f"{_W}t", f"{_W}sym", f"{_W}noBreakHyphen")
-    etree.strip_tags(root, f"{_W}fldSimple")  # in a table, its result would go with it
-    for element in list(root.iter(f"{_W}noBreakHyphen", f"{_W}sym")):
-        symbol = element.get(f"{_W}font") == "Symbol" and _SYMBOLS.get(int(element.get(f"{_W}char", "0"), 16) & 0xFF)
-        if text := symbol or (element.tag != f"{_W}sym" and "-"):
-            element.clear()
-            element.tag, element.text = f"{_W}t", text
-    for row in list(root.iter(f"{_W}tr")):
-        # A row that starts further right would have its figures under the wrong columns.
-        if (skipped := _value(row, "trPr/gridBefore")) and int(skipped):
-            row.find(f"{_W}trPr").addnext(cell := etree.Element(f"{_W}tc"))
-            etree.SubElement(etree.SubElement(cell, f"{_W}tcPr"), f"{_W}gridSpan", {f"{_W}val": skipped})
-            etree.SubElement(cell, f"{_W}p")
-            etree.strip_elements(row.find(f"{_W}trPr"), f"{_W}gridBefore")
+        for run in reversed([run for run in block.iter(f"{W}r") if run in marked]):
+            block.addnext(marked[run])
