@@ -7,7 +7,6 @@ from pathlib import Path
 from typing import Any
 
 import psutil
-from charset_normalizer import from_bytes
 from platformdirs import user_cache_path
 from pydantic import BaseModel, ConfigDict, Field, SecretStr, ValidationError
 from pydantic_settings import BaseSettings, PydanticBaseSettingsSource, SettingsConfigDict
@@ -117,20 +116,30 @@ class Settings(BaseSettings):
         return (self.public_url or f"http://{host}:{self.port}").rstrip("/")
 
 
-def decode(content: bytes) -> str:
-    """The text of a file as people save it, in Chinese or a Western language, with plain line ends."""
-    guess = from_bytes(
-        content, cp_isolation=["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "gb18030", "big5", "cp1252"]
-    ).best()
-    if guess is None:
-        raise BadFileError("it is not text in UTF-8, UTF-16, GBK, Big5 or Windows-1252. Save it as UTF-8.")
-    return str(guess).removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+def plain_line_ends(text: str) -> str:
+    """Without a byte-order mark, and with \\n alone between lines."""
+    return text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+
+
+def read_utf8(path: Path) -> str:
+    """The text of a TOML or JSON file, whose standards allow no other encoding."""
+    content = path.read_bytes()
+    try:
+        text = content.decode()
+    except UnicodeDecodeError as error:
+        line = content.count(b"\n", 0, error.start) + 1
+        raise BadFileError(f"{path}, line {line}: it is not UTF-8. Save the file as UTF-8.") from error
+    if "\0" in text:
+        raise BadFileError(f"{path}: it has NUL bytes, as UTF-16 has. Save the file as UTF-8.")
+    return plain_line_ends(text)
 
 
 def read_toml(path: Path) -> dict[str, Any]:
     try:
-        return tomllib.loads(decode(path.read_bytes())) if path.exists() else {}
-    except (tomllib.TOMLDecodeError, BadFileError) as error:
+        return tomllib.loads(read_utf8(path)) if path.exists() else {}
+    except BadFileError as error:  # no document is at fault, so a batch must not go on
+        raise IbidError(str(error)) from error
+    except tomllib.TOMLDecodeError as error:
         raise IbidError(f"{path} cannot be read: {error}") from error
 
 

@@ -236,7 +236,7 @@ def test_eval_counts_pages_and_lists_misses(sample_base, write):
         {"question": "Example Pumps capex", "document": "absent.pdf", "pages": [1]},
     ]
     text = "\r\n\r\n".join(json.dumps(item, ensure_ascii=False) for item in asked)
-    result = sample_base.evaluate(write("q.jsonl", text.encode("utf-16"))).model_dump()
+    result = sample_base.evaluate(write("q.jsonl", text.encode("utf-8-sig"))).model_dump()
     assert (result["questions"], result["hit@1"], result["mrr"], result["unknown_documents"]) == (
         3,
         0.6667,

@@ -10,7 +10,7 @@ from ibid.base.upgrading import note_rules
 from ibid.catalog import state
 from ibid.errors import UsageError
 from ibid.releases.pruning import needed_blobs
-from ibid.settings import decode, load_settings
+from ibid.settings import load_settings, read_utf8
 from ibid.store import archive, dump
 
 _SETTINGS_FILES = ("ibid.toml", "glossary.toml", "labels.toml")
@@ -27,7 +27,7 @@ def backup(parts: Parts, principal: Principal, file: Path) -> None:
         for name in _SETTINGS_FILES:
             if (path := parts.home.folder / name).exists():
                 # The restored base must not write into this one's stores.
-                text = re.sub(r"(?m)^\s*[\"']?(?:database|blob)_url\b.*", "", decode(path.read_bytes()))
+                text = re.sub(r"(?m)^\s*[\"']?(?:database|blob)_url\b.*", "", read_utf8(path))
                 written.add(f"settings/{name}", text.encode())
 
 

@@ -14,7 +14,7 @@ from ibid.ingest.formats import EXTENSIONS, PAGED, format_of
 from ibid.ingest.pages import Source
 from ibid.ingest.parsers import Choice, Plan
 from ibid.ingest.parsers.choose import plan
-from ibid.ingest.parsers.saved import SavedOutput, content_list_for
+from ibid.ingest.parsers.saved import SavedOutput, layout_for
 from ibid.ingest.pipeline import Job, run
 from ibid.ingest.sources.download import download, is_url
 from ibid.ingest.sources.files import Found, find_files
@@ -79,7 +79,7 @@ class Intake:
         """`beside` is the file's own path, where saved MinerU output next to it may be used."""
         if source.format not in PAGED:
             return Job(source, None)
-        saved = content_list_for(beside) if beside and source.format == "pdf" else None
+        saved = layout_for(beside) if beside and source.format == "pdf" else None
         return Job(source, Plan(None, (SavedOutput.read(saved),)) if saved else self.plan(choice), pages)
 
 

@@ -17,7 +17,7 @@ from ibid.search.hits import choose
 from ibid.search.ranking import Ranker
 from ibid.search.results import MAX_QUERY
 from ibid.search.view import View
-from ibid.settings import complaints, decode
+from ibid.settings import complaints, read_utf8
 from ibid.text import fold
 
 DEPTH = 50  # hits; enough to hold ten distinct pages
@@ -70,9 +70,9 @@ class Evaluation(Figures):
 def read_questions(path: Path) -> list[Asked]:
     """One JSON object a line. Objects that run over several lines, or stand in an array, are read too."""
     try:
-        text = decode(path.read_bytes())
-    except (OSError, BadFileError) as error:
-        raise BadFileError(f"{path}: {getattr(error, 'strerror', None) or error}") from error
+        text = read_utf8(path)
+    except OSError as error:
+        raise BadFileError(f"{path}: {error.strerror}") from error
     questions, position, between = [], 0, re.compile(r"[\s,\[\]]*")
     while (position := between.match(text, position).end()) < len(text):  # type: ignore[union-attr]
         start = position

@@ -3,28 +3,30 @@
 import email
 import email.policy
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
+from email.message import Message
+from urllib.parse import urljoin
 
 import lxml.html
+from bs4.dammit import EncodingDetector
 from lxml import etree
 from lxml.html import HtmlElement as Element
 
-from ibid.document import Locator
+from ibid.document import Finding, Locator, finding
 from ibid.errors import BadFileError, TooLargeError
 from ibid.ingest.drafts import Draft, RegionKind
 from ibid.ingest.formats.cells import Placed, placed_table, rows_of, with_signs_joined
+from ibid.ingest.formats.encoding import decode
 from ibid.ingest.formats.flow import heading_draft, text_draft, under_headings
 from ibid.ingest.formats.numerals import numeral
+from ibid.ingest.formats.styles import UNSEEN, remove_unseen
 from ibid.ingest.tables.markup import markup_cells
-from ibid.settings import decode
 from ibid.text import as_script, join_lines
 
 MAX_DEPTH = 2048  # libxml2's
 LAST_LINE = 65535  # libxml2 counts no further
 MAX_MARK = 12  # characters; a longer text that is shifted up is no superscript
 _BREAK = "\u2028"  # the source's own line ends are only white space
-_UNSEEN = {"head", "script", "style", "template", "noscript", "select", "svg", "rp", "ix:header"}
-_HIDDEN = re.compile(r"(?i)display\s*:\s*none|visibility\s*:\s*hidden")
 _RAISED = re.compile(r"(?i)vertical-align\s*:\s*super|position\s*:\s*relative;[^\"]*(?<![\w-])top\s*:\s*-[1-9]")
 _STRUCK = re.compile(r"(?i)text-decoration[\w-]*\s*:[^;]*line-through")
 _BOXED = re.compile(r"(?i)display\s*:\s*inline-block")
@@ -44,33 +46,76 @@ _BLOCKS = {
 }  # fmt: skip
 
 
-def read_html(text: str) -> list[Draft]:
-    return under_headings(html_drafts(text))
+def read_html(content: bytes) -> list[Draft | Finding]:
+    drafts, findings = _page(content, None, {}, None)
+    return [*under_headings(drafts), *findings]
 
 
-def read_mhtml(content: bytes) -> list[Draft]:
-    parts = email.message_from_bytes(content, policy=email.policy.default).walk()
+def read_mhtml(content: bytes) -> list[Draft | Finding]:
+    parts = [
+        (part, payload)
+        for part in email.message_from_bytes(content, policy=email.policy.default).walk()
+        if isinstance(payload := part.get_payload(decode=True), bytes) and payload.strip()
+    ]
+    sheets = {
+        address: payload.decode(errors="replace")
+        for part, payload in parts
+        if part.get_content_type() == "text/css"
+        for address in (_address_of(part), "cid:" + part.get("Content-ID", "").strip("<>"))
+    }
     pages = [
-        page
-        for part in parts
+        _page(payload, part.get_content_charset(), sheets, Locator(), _address_of(part))
+        for part, payload in parts
         if part.get_content_type() == "text/html"
-        and isinstance(page := part.get_payload(decode=True), bytes)
-        and page.strip()
     ]
     if not pages:
         raise BadFileError("it holds no web page. Save it again as a web archive.")
-    return under_headings(draft for page in pages for draft in html_drafts(decode(page), Locator()))
+    findings = {item.id: item for _, found in pages for item in found}
+    return [*under_headings(draft for drafts, _ in pages for draft in drafts), *findings.values()]
 
 
 def html_drafts(text: str, at: Locator | None = None) -> Iterator[Draft]:
-    """`at` is the place of it all, where its own lines mean nothing to a reader."""
+    """For HTML inside another format. `at` is the place of it all, where its own lines mean nothing to a reader."""
+    root = _tree(text)
+    remove_unseen(root, {})
+    return _drafts(root, at)
+
+
+def _address_of(part: Message) -> str:
+    return str(part.get("Content-Location", ""))
+
+
+def _page(
+    content: bytes, charset: str | None, sheets: Mapping[str, str], at: Locator | None, address: str = ""
+) -> tuple[list[Draft], list[Finding]]:
+    decoded = decode(content, charset or EncodingDetector.find_declared_encoding(content, is_html=True))
+    if not decoded.text.strip():
+        raise BadFileError("the file is empty: it holds only white space.")
+    root, findings = _tree(decoded.text), list(decoded.findings)
+    linked = {href: sheets.get(_absolute(href, address), "") for href in root.xpath("//link/@href") if sheets}
+    if count := remove_unseen(root, linked):
+        message = f"The text of {count:,} hidden element(s) was left out. If it matters, show it and save the page."
+        findings.append(finding("left-out", "warn", message))
+    return list(_drafts(root, at)), findings
+
+
+def _absolute(href: str, address: str) -> str:
+    try:
+        return urljoin(address, href)
+    except ValueError:  # not an address at all
+        return href
+
+
+def _tree(text: str) -> Element:
     parser = lxml.html.HTMLParser(encoding="utf-8", huge_tree=True, remove_comments=True, remove_pis=True)
     # A browser also shows what comes after the end tags.
     root = etree.fromstring(re.sub(r"(?i)</(?:body|html)>", "", text).encode(), parser)
     if any(error.level == etree.ErrorLevels.FATAL for error in parser.error_log):
         raise TooLargeError(f"its elements are nested more than {MAX_DEPTH} deep. Print it to a PDF.")
-    if root is None:
-        return
+    return parser.makeelement("html") if root is None else root
+
+
+def _drafts(root: Element, at: Locator | None) -> Iterator[Draft]:
     _prepare(root)
     holders, walk = [root], etree.iterwalk(root, ("start", "end"))
     words: list[str] = []
@@ -97,10 +142,7 @@ def html_drafts(text: str, at: Locator | None = None) -> Iterator[Draft]:
 def _prepare(root: Element) -> None:
     for element in list(root.iterdescendants()):
         style = element.get("style", "")
-        if element.tag != "body" and (element.tag in _UNSEEN or "hidden" in element.attrib or _HIDDEN.search(style)):
-            element.clear(keep_tail=True)  # drop_tree takes quadratic time in a long paragraph
-            element.tag = "unseen"
-        elif element.tag in ("sup", "sub") or (
+        if element.tag in ("sup", "sub") or (
             element.tag in ("span", "font")
             and _RAISED.search(style)
             and len(element.text_content().strip()) <= MAX_MARK
@@ -119,7 +161,7 @@ def _prepare(root: Element) -> None:
             element.text = _BREAK
         elif element.tag in ("ol", "ul"):
             _mark_items(element)
-    etree.strip_tags(root, "unseen")
+    etree.strip_tags(root, UNSEEN)
     for table in reversed(list(root.iter("table"))):
         _mend(table)
 

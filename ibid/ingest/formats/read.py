@@ -8,9 +8,9 @@ from ibid.errors import BadFileError, IbidError
 from ibid.ingest.assemble import STAGES_VERSION, assemble, gated
 from ibid.ingest.drafts import Draft
 from ibid.ingest.formats import TEXTUAL, office
+from ibid.ingest.formats.encoding import decode
 from ibid.ingest.pages import Source
 from ibid.ingest.parsers.mineru import LocalMinerU
-from ibid.settings import decode
 
 # A reader's libraries are imported only when it is needed.
 _READERS = {
@@ -56,8 +56,9 @@ def _read(source: Source) -> Iterable[Draft | Finding]:
         return office.read_office(content, source.format, source.blobs.put)
     module, _, name = _READERS[source.format].partition(".")
     reader: Callable[[str | bytes], Iterable[Draft | Finding]] = getattr(import_module(f"{__package__}.{module}"), name)
-    if source.format not in TEXTUAL or source.format == "mhtml":
+    if source.format not in TEXTUAL or source.format in ("html", "mhtml"):  # these declare their encodings
         return reader(content)
-    if not (text := decode(content)).strip():
+    decoded = decode(content)
+    if not decoded.text.strip():
         raise BadFileError("the file is empty: it holds only white space.")
-    return reader(text)
+    return [*decoded.findings, *reader(decoded.text)]

@@ -145,7 +145,9 @@ class MinerUServer:
                 ) from error
 
 
-def _from_result(result: Any, count: int) -> list[list[Region]]:
+def regions_by_page(middle: dict[str, Any]) -> dict[int, list[Region]]:
+    """The regions of MinerU 4's middle JSON. Pages count from 1."""
+
     def leaves(block: dict[str, Any]) -> Iterator[Region]:
         content = block.get("content")
         if children := [child for child in content if child.get("bbox")] if isinstance(content, list) else []:
@@ -154,8 +156,15 @@ def _from_result(result: Any, count: int) -> list[list[Region]]:
         elif block.get("bbox"):
             yield region(block["type"], block["bbox"], content)
 
-    by_index = {page["page_idx"]: page.get("blocks", []) for page in result.to_dict(skip_defaults=False)["pages"]}
-    return [[leaf for block in by_index.get(index, []) for leaf in leaves(block)] for index in range(count)]
+    return {
+        page["page_idx"] + 1: [leaf for block in page.get("blocks", []) for leaf in leaves(block)]
+        for page in middle["pages"]
+    }
+
+
+def _from_result(result: Any, count: int) -> list[list[Region]]:
+    pages = regions_by_page(result.to_dict(skip_defaults=False))
+    return [pages.get(number, []) for number in range(1, count + 1)]
 
 
 def _excerpt(pdf: Path, pages: list[int]) -> bytes:

@@ -11,11 +11,17 @@ from pydantic import TypeAdapter
 from ibid.document import Parser, digest
 from ibid.errors import BadFileError
 from ibid.ingest.drafts import Region
-from ibid.ingest.parsers.mineru import region
-from ibid.settings import decode
+from ibid.ingest.parsers.mineru import region, regions_by_page
+from ibid.pdf.files import open_pdf
+from ibid.settings import read_utf8
 
 _LISTS = ("content_list.json", "content_list_v2.json")
 _BY_PRODUCT = r"(?:{0}_)?(?:layout|span|spans|model|middle|content_list(?:_v2)?)\.(?:pdf|json)|(?:{0}|full)\.md"
+# Version 4 gives the same names to the output for every PDF. Its web page adds source.pdf, and origin.pdf with
+# only the pages that were parsed.
+_MIDDLE = "middle_json.json"
+_VERSION_4 = (_MIDDLE, "structured_content.json", "model_output.json", "markdown.md")
+_SOURCE, _EXCERPT = "source.pdf", "origin.pdf"
 _V2_KINDS = {
     "page_header": "header",
     "page_footer": "footer",
@@ -24,59 +30,85 @@ _V2_KINDS = {
 }
 
 
-def content_list_for(pdf: Path) -> Path | None:
+def is_layout(name: str) -> bool:
+    """Whether MinerU saves its layout under such a name."""
+    return name == _MIDDLE or name.endswith(_LISTS)
+
+
+def pdfs_in(folder: Path) -> list[Path]:
+    return sorted(folder.glob("[!.]*.[pP][dD][fF]"))
+
+
+def layout_for(pdf: Path) -> Path | None:
+    """The saved layout of this PDF. One that is not named after its PDF counts only where no other could be meant."""
     stem = pdf.stem.removesuffix("_origin")
-    names = [f"{stem}_{name}" for name in _LISTS]
-    if any((pdf.parent / name).is_file() for name in _LISTS) and (
-        stem != pdf.stem or len(list(pdf.parent.glob("*.[pP][dD][fF]"))) == 1
-    ):
-        names += _LISTS
-    return next((pdf.parent / name for name in names if (pdf.parent / name).is_file()), None)
+    named = [path for name in _LISTS if (path := pdf.with_name(f"{stem}_{name}")).is_file()]
+    unnamed = [path for name in (*_LISTS, _MIDDLE) if (path := pdf.with_name(name)).is_file()]
+    if named or not unnamed:
+        return next(iter(named), None)
+    others = {other.name for other in pdfs_in(pdf.parent)} - {pdf.name}
+    is_meant = not others or stem != pdf.stem or (pdf.name == _SOURCE and others == {_EXCERPT})
+    return unnamed[0] if is_meant else None
+
+
+def parsed_pdfs(folder: Path) -> list[Path]:
+    """The PDFs that may have MinerU's output beside them, even if it does not show which of them it is for."""
+    return [pdf for pdf in pdfs_in(folder) if (folder / _MIDDLE).is_file() or layout_for(pdf)]
 
 
 def is_by_product(path: Path, pdf: Path) -> bool:
     """Whether MinerU wrote this file when it parsed that PDF."""
+    if path.parent != pdf.parent:
+        return path.parent == pdf.parent / "images"
+    if path.name in _VERSION_4 or (path.name, pdf.name) == (_EXCERPT, _SOURCE):
+        return pdf.with_name(_MIDDLE).is_file()
     pattern = _BY_PRODUCT.format(re.escape(pdf.stem.removesuffix("_origin")))
-    return path.parent == pdf.parent / "images" or (
-        path.parent == pdf.parent and bool(re.fullmatch(pattern, path.name))
-    )
+    return bool(re.fullmatch(pattern, path.name) and layout_for(pdf))
 
 
 @dataclass(frozen=True)
 class SavedOutput:
     identity: Parser
     pages: dict[int, list[Region]]
-    sees_scans = True
+    page_count: int | None = None  # of the PDF that it was made from, where it says
 
     @classmethod
     def read(cls, path: Path) -> Self:
-        pages: dict[int, list[Region]] = {}
+        text = read_utf8(path)
         try:
-            items = json.loads(decode(path.read_bytes()))
-            if items and isinstance(items[0], list):
-                items = [_from_v2(item, index) for index, page in enumerate(items) for item in page]
-            for item in items:
-                kind = "title" if item.get("text_level") else item["type"]
-                markup = item.get("table_body") or item.get("text", "").strip("$\n ")
-                pages.setdefault(item["page_idx"] + 1, []).append(
-                    region(kind, [edge / 1000 for edge in item["bbox"]], markup)
-                )
-        except (ValueError, KeyError, TypeError, AttributeError, RecursionError, BadFileError) as error:
+            saved = json.loads(text)
+            return cls._of_middle(saved) if path.name == _MIDDLE else cls._of_content_list(saved, _made_by(path))
+        except (ValueError, KeyError, TypeError, AttributeError, RecursionError) as error:
             raise BadFileError(
-                f"{path.name} beside it is not a MinerU content list with boxes ({type(error).__name__}: {error}). "
+                f"{path.name} beside it is not MinerU's layout with boxes ({type(error).__name__}: {error}). "
                 "Remove that file, or parse afresh with `--parser mineru`."
             ) from error
-        made_by = _made_by(path)
-        engine = f"saved output {digest(sorted(pages.items()))[:12]}"
-        return cls(
-            Parser(
-                name="mineru",
-                version=made_by.get("version_name", "unknown"),
-                tier=made_by.get("backend"),
-                engine=engine,
-            ),
-            pages,
-        )
+
+    @classmethod
+    def _of_middle(cls, middle: dict[str, Any]) -> Self:
+        pages, about = regions_by_page(middle), middle["metadata"]
+        if about["file_suffix"] != "pdf":
+            raise ValueError(f"it was made from a .{about['file_suffix']} file")
+        tier = middle.get("extensions", {}).get("mineru", {}).get("tier")
+        page_count = (about.get("document") or {}).get("page_count")
+        return cls(_identity(pages, about["producer"]["version"], tier), pages, page_count)
+
+    @classmethod
+    def _of_content_list(cls, items: list[Any], made_by: dict[str, str]) -> Self:
+        pages: dict[int, list[Region]] = {}
+        if items and isinstance(items[0], list):
+            items = [_from_v2(item, index) for index, page in enumerate(items) for item in page]
+        for item in items:
+            kind = "title" if item.get("text_level") else item["type"]
+            markup = item.get("table_body") or item.get("text", "").strip("$\n ")
+            pages.setdefault(item["page_idx"] + 1, []).append(
+                region(kind, [edge / 1000 for edge in item["bbox"]], markup)
+            )
+        return cls(_identity(pages, made_by.get("version_name", "unknown"), made_by.get("backend")), pages)
+
+    @property
+    def sees_scans(self) -> bool:
+        return self.identity.tier != "flash"
 
     def to_bytes(self) -> bytes:
         return TypeAdapter(SavedOutput).dump_json(self)
@@ -86,7 +118,18 @@ class SavedOutput:
         return TypeAdapter(cls).validate_json(content)
 
     def regions(self, pdf: Path, pages: list[int]) -> list[list[Region]]:
+        with open_pdf(pdf) as opened:
+            if self.page_count not in (None, len(opened)):
+                raise BadFileError(
+                    f"the MinerU output beside it is for a PDF of {self.page_count} pages, and it has {len(opened)}. "
+                    "Remove that, or use `--parser mineru`."
+                )
         return [self.pages.get(page, []) for page in pages]
+
+
+def _identity(pages: dict[int, list[Region]], version: str, tier: str | None) -> Parser:
+    engine = f"saved output {digest(sorted(pages.items()))[:12]}"
+    return Parser(name="mineru", version=version, tier=tier, engine=engine)
 
 
 def _from_v2(item: dict[str, Any], page_index: int) -> dict[str, Any]:

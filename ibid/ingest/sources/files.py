@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from ibid.ingest.formats import EXTENSIONS
-from ibid.ingest.parsers.saved import content_list_for, is_by_product
+from ibid.ingest.parsers.saved import is_by_product, is_layout, layout_for, parsed_pdfs, pdfs_in
 
 _SYSTEM_FILES = ("thumbs.db", "desktop.ini")  # hidden on Windows
 
@@ -53,15 +53,11 @@ def find_files(paths: Iterable[str | os.PathLike[str]], *, outside: Path | None 
         path = Path(given).expanduser()
         # A link keeps its own name, which is the one that people know.
         path = path.resolve() if path.is_dir() else path.parent.resolve() / path.name
-        if path.name.endswith(("content_list.json", "content_list_v2.json")):
-            path = next((pdf for pdf in _pdfs_with_output(path.parent) if is_by_product(path, pdf)), path)
+        if is_layout(path.name):
+            path = next((pdf for pdf in pdfs_in(path.parent) if layout_for(pdf) and is_by_product(path, pdf)), path)
         for item in _walk(path, outside) if path.is_dir() else [_checked(path, named=True)]:
             found.setdefault(item.path, item)
     return list(found.values())
-
-
-def _pdfs_with_output(folder: Path) -> list[Path]:
-    return [pdf for pdf in sorted(folder.glob("*.[pP][dD][fF]")) if content_list_for(pdf)]
 
 
 def _checked(path: Path, *, named: bool) -> Found:
@@ -85,7 +81,7 @@ def _walk(root: Path, outside: Path | None) -> Iterator[Found]:
             for f in folders
             if (folder / f).is_symlink()
         )
-        parsed += _pdfs_with_output(folder) if any("content_list" in file for file in files) else []
+        parsed += parsed_pdfs(folder) if any(map(is_layout, files)) else []
         for path in (
             folder / file
             for file in sorted(files)
