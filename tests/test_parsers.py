@@ -4,6 +4,7 @@ import subprocess
 import sys
 from dataclasses import dataclass
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
@@ -14,6 +15,7 @@ from ibid.ingest.drafts import Region
 from ibid.ingest.pages import Source
 from ibid.ingest.parsers import Plan
 from ibid.ingest.parsers.choose import Native
+from ibid.ingest.parsers.docling import Docling
 from ibid.ingest.parsers.mineru import LocalMinerU
 from ibid.ingest.pipeline import Job, run
 from ibid.settings import Settings, silently
@@ -133,6 +135,29 @@ def test_saved_output_that_is_not_a_content_list_is_refused(parse, write, sample
     write("report_content_list.json", '[{"type": "text"}]')
     with pytest.raises(BadFileError, match=r"report_content_list\.json beside it"):
         parse(write("report.pdf", samples["en"].read_bytes()))
+
+
+def docling_ends_with(status, monkeypatch):
+    result = SimpleNamespace(status=status, errors=[SimpleNamespace(error_message="Page 2 timed out")], document=None)
+    converter = SimpleNamespace(convert=lambda path, raises_on_error: result)
+    monkeypatch.setattr("ibid.ingest.parsers.docling._converter", lambda: converter)
+    monkeypatch.setattr("ibid.ingest.parsers.docling.regions_of", lambda document, count: [[]] * count)
+
+
+@pytest.mark.parametrize("status", ["partial_success", "failure"])
+def test_a_docling_run_that_lacks_pages_is_an_error_with_its_cause(stores, monkeypatch, status):
+    docling_ends_with(status, monkeypatch)
+    with pytest.raises(BadFileError, match="Page 2 timed out"):
+        run_plan(stores, Pdf().prose(100).bytes(), Plan(None, (Docling(Parser(name="docling", version=status)),)))
+
+
+def test_a_docling_run_that_lacks_pages_is_not_cached(stores, monkeypatch):
+    pdf, plan = Pdf().prose(100).bytes(), Plan(None, (Docling(Parser(name="docling", version="0")), Native()))
+    used = []
+    for status in ("partial_success", "success"):
+        docling_ends_with(status, monkeypatch)
+        used.append(run_plan(stores, pdf, plan).parser.name)
+    assert used == ["native", "docling"]
 
 
 def test_a_base_keeps_its_first_parser_until_another_is_asked_for(base, samples):

@@ -7,9 +7,10 @@ from pathlib import Path
 from typing import Any, Self
 
 from ibid.document import Parser
-from ibid.errors import ModelError
+from ibid.errors import BadFileError, ModelError
 from ibid.ingest.drafts import Region, RegionKind
 from ibid.ingest.parsers.mineru import excerpt_file
+from ibid.text import shorten
 
 _KINDS: dict[str, RegionKind] = {
     "title": "title", "section_header": "title", "caption": "caption", "footnote": "footnote",
@@ -32,7 +33,15 @@ class Docling:
 
     def regions(self, pdf: Path, pages: list[int]) -> list[list[Region]]:
         with excerpt_file(pdf, pages) as path:
-            return regions_of(_converter().convert(path).document, len(pages))
+            result = _converter().convert(path, raises_on_error=False)
+        # Docling never raises for a partial success, which lacks the pages that failed or timed out.
+        if result.status != "success":
+            causes = "; ".join(dict.fromkeys(error.error_message for error in result.errors)) or "no cause given"
+            raise BadFileError(
+                f"Docling could not read all of pages {pages[0]} to {pages[-1]} ({shorten(causes, 200)}). "
+                "Add the file again, or name a fallback with `--parser docling,native`."
+            )
+        return regions_of(result.document, len(pages))
 
 
 def regions_of(document: Any, count: int) -> list[list[Region]]:
