@@ -53,10 +53,9 @@ def workbook(fill):
     return saved(save)
 
 
-def _on_a_hidden_sheet(book):
+def _on_the_second_sheet(book):
     book.add_worksheet("Cover").write("A1", "Internal")
     sheet = book.add_worksheet("Sales")
-    sheet.hide()
     for number, row in enumerate(ROWS, 2):
         sheet.write_row(number, 1, row)
 
@@ -119,7 +118,7 @@ def every_format():
         "a.docx": word(),
         "a.rtf": rich + "}",
         "a.pptx": slides(),
-        "a.xlsx": workbook(_on_a_hidden_sheet),
+        "a.xlsx": workbook(_on_the_second_sheet),
         "a.xls": old_workbook(),
         "a.csv": lines(","),
         "a.tsv": lines("\t"),

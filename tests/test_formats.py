@@ -191,7 +191,7 @@ def test_a_table_exported_as_html_called_xls_is_read(parse, write):
         ("a.csv", 'a,b\n1,"2\n3,4\n', BadFileError, "line 2 never closes"),
         ("a.docx", offices.zipped({"word/document.xml": " " * (3 << 20)}), TooLargeError, "unpacks to 3 MB"),
         ("a.html", "<div>" * 5000 + "deep", TooLargeError, "nested"),
-        ("a.csv", "a," * 3000 + "\n" + "1,2\n" * 1000, TooLargeError, "cells"),
+        ("a.html", "<table><tr>" + "<td>a" * 3000 + "<tr><td>1<td>2" * 1000, TooLargeError, "cells"),
     ],
     ids=lambda value: value if isinstance(value, str) and len(value) < 25 else "",
 )

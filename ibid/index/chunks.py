@@ -8,6 +8,7 @@ from typing import Literal
 
 from ibid.document import Block, Cell, Data, Document, Fragment, Locator, Origin, Place, Section, Table, overlap, union
 from ibid.text import shorten, weight
+from ibid.text.hidden import is_hidden_at
 from ibid.text.labels import Labels
 from ibid.text.markdown import markdown_row
 
@@ -264,8 +265,9 @@ def _warnings(document: Document, blocks: list[Block], cells: list[Cell], boxes:
         if scores
         else []
     )
+    locators = [item.locator for item in items if item.locator]
     for finding in document.findings:
-        there = any(
+        there = is_hidden_at(finding, locators) or any(
             place.page == finding.page
             and (not finding.bbox or overlap(finding.bbox, place.bbox) + overlap(place.bbox, finding.bbox) > 0.3)
             for place in boxes

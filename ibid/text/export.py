@@ -2,14 +2,17 @@
 
 import csv
 import io
+import re
 from collections import Counter
 from typing import Any
 
 from ibid.document import Cell, Table
-from ibid.text.numbers import amount
+from ibid.text.numbers import Amount, amount
 
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r", "＝", "＋", "－", "＠")
 _PERCENT = "%"
+# With its country's code, a telephone number has 8 to 15 digits. An amount as long would have them grouped.
+_TELEPHONE = re.compile(r"[+＋] ?\d{8,15}")
 
 
 def unique_columns(table: Table) -> list[str]:
@@ -31,12 +34,20 @@ def records(table: Table) -> list[dict[str, Any]]:
 
 
 def _plain(cell: Cell) -> int | float | str | None:
-    return cell.value if cell.value is not None else cell.text or None
+    return cell.value if _is_number(cell) else cell.text or None
+
+
+def _is_number(cell: Cell) -> bool:
+    return cell.value is not None and not _TELEPHONE.fullmatch(cell.text)
+
+
+def _amount(cell: Cell) -> Amount | None:
+    return amount(cell.text) if _is_number(cell) else None
 
 
 def to_csv(table: Table) -> str:
     def field(cell: Cell) -> str:
-        if cell.value is not None and (found := amount(cell.text)):
+        if found := _amount(cell):
             return f"{found.value:f}" + (_PERCENT if found.unit == _PERCENT else "")
         return _inert(cell.text)
 
@@ -62,7 +73,7 @@ def to_xlsx(table: Table, source: str) -> bytes:
             sheet.write_string(0, column, name, bold)
         for row, cells in enumerate(table.rows[table.header_rows :], int(bool(table.header_rows))):
             for column, cell in enumerate(cells):
-                found = amount(cell.text) if cell.value is not None else None
+                found = _amount(cell)
                 if found and len(found.value.as_tuple().digits) <= 15:  # all that a spreadsheet keeps
                     places = -int(found.value.as_tuple().exponent)
                     percent = found.unit == _PERCENT

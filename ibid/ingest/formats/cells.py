@@ -28,6 +28,7 @@ class Placed:
     colspan: int = 1
     locator: Locator | None = None
     raw: str | None = None  # where it is not the text
+    bold: bool = False
 
 
 def rows_of(cells: Iterable[Placed]) -> list[list[Placed]]:

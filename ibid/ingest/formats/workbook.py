@@ -6,7 +6,7 @@ import zipfile
 from collections.abc import Iterator
 from datetime import datetime, time, timedelta
 from decimal import Decimal
-from typing import Any
+from typing import Any, NamedTuple
 
 import openpyxl
 import xlrd
@@ -17,14 +17,25 @@ from ibid.document import Finding, Locator, finding
 from ibid.ingest.drafts import Draft
 from ibid.ingest.formats.cells import Placed
 from ibid.ingest.formats.flow import check_cells, heading_draft
+from ibid.ingest.formats.hiding import Hidden, blanked_cells, is_blanked, very_hidden_sheet
 from ibid.ingest.formats.sheets import sheet_drafts
 from ibid.ingest.formats.spellings import respell_numbers
 
 # Built-in formats of Chinese Excel, such as 2024年1月1日, which openpyxl takes for General.
 _EASTERN_DATES = {*range(27, 37), *range(50, 59)}
+_LAST_COLUMN = 16_384
 _LAST_DAY = 2_958_465  # 9999-12-31
+_NORMAL_WEIGHT = 400  # of a font
+_XLS_HIDDEN, _XLS_VERY_HIDDEN = 1, 2  # xlrd's Sheet.visibility
 
-Values = dict[tuple[int, int], tuple[object, str]]  # each with its number format
+
+class Stored(NamedTuple):
+    value: object
+    number_format: str
+    bold: bool
+
+
+Values = dict[tuple[int, int], Stored]
 Spans = dict[tuple[int, int], tuple[int, int]]
 
 
@@ -43,14 +54,19 @@ def read_xlsx(content: bytes) -> Iterator[Draft | Finding]:
         place for place in formulas if blind or (stored[place].value, stored[place].data_type) == (None, "n")
     }
     for sheet in book.worksheets:
+        if sheet.sheet_state == "veryHidden":
+            yield very_hidden_sheet(sheet.title)
+            continue
         values = {
-            (row - 1, column - 1): (formulas[sheet.title, row, column], "")
-            if (sheet.title, row, column) in uncalculated
-            else (_value(cell, book.epoch), cell.number_format)
+            (row - 1, column - 1): Stored(
+                formulas[place] if (place := (sheet.title, row, column)) in uncalculated else _value(cell, book.epoch),
+                cell.number_format,
+                cell.has_style and bool(cell.font.b),
+            )
             for (row, column), cell in sheet._cells.items()
         }
         spans = {(r.min_row - 1, r.min_col - 1): (r.size["rows"], r.size["columns"]) for r in sheet.merged_cells.ranges}
-        yield from _sheet(sheet.title, values, spans)
+        yield from _sheet(sheet.title, values, spans, _hidden_in_xlsx(sheet))
     with zipfile.ZipFile(io.BytesIO(content)) as archive:
         drawings = [name for name in archive.namelist() if name.startswith("xl/drawings/drawing")]
         if any(b"<a:t>" in archive.read(name) for name in drawings) or any(cell.comment for cell in stored.values()):
@@ -66,6 +82,14 @@ def read_xlsx(content: bytes) -> Iterator[Draft | Finding]:
         yield finding("uncalculated", "warn", message)
 
 
+def _hidden_in_xlsx(sheet: Any) -> Hidden:
+    rows = {number - 1 for number, row in sheet.row_dimensions.items() if row.hidden or row.height == 0}
+    # One entry stands for a whole run of like columns.
+    runs = [run for run in sheet.column_dimensions.values() if run.hidden or run.width == 0]
+    columns = {column for run in runs for column in range(run.min - 1, min(run.max, _LAST_COLUMN))}
+    return Hidden(sheet.sheet_state == "hidden", rows, columns)
+
+
 def _value(cell: Any, epoch: datetime) -> object:
     dated = cell.data_type == "n" and cell.has_style and cell._style.numFmtId in _EASTERN_DATES
     return from_excel(cell.value, epoch) if dated and 0 < (cell.value or 0) <= _LAST_DAY else cell.value
@@ -75,6 +99,8 @@ def _formulas(content: bytes) -> dict[tuple[str, int, int], str]:
     found: dict[tuple[str, int, int], str] = {}
     count = 0
     for sheet in openpyxl.load_workbook(io.BytesIO(content), read_only=True, keep_links=False).worksheets:
+        if sheet.sheet_state == "veryHidden":
+            continue
         sheet.reset_dimensions()  # some programs write wrong ones
         for row in sheet.iter_rows():
             filled = [cell for cell in row if cell.value is not None]
@@ -90,39 +116,54 @@ def _formulas(content: bytes) -> dict[tuple[str, int, int], str]:
 def read_xls(content: bytes) -> Iterator[Draft | Finding]:
     book = xlrd.open_workbook(file_contents=content, formatting_info=True, ragged_rows=True, logfile=io.StringIO())
 
-    def stored(cell: Any) -> tuple[object, str]:
+    def stored(cell: Any) -> Stored:
         value = cell.value
         if cell.ctype == xlrd.XL_CELL_DATE:
             value = xlrd.xldate_as_datetime(value, book.datemode)
             value = value.time() if cell.value < 1 else value
         elif cell.ctype in (xlrd.XL_CELL_BOOLEAN, xlrd.XL_CELL_ERROR):
             value = bool(value) if cell.ctype == xlrd.XL_CELL_BOOLEAN else xlrd.error_text_from_code[value]
-        return value, book.format_map[book.xf_list[cell.xf_index].format_key].format_str or ""
+        style = book.xf_list[cell.xf_index]
+        font = book.font_list[style.font_index]
+        return Stored(value, book.format_map[style.format_key].format_str or "", font.weight > _NORMAL_WEIGHT)
 
     for sheet in book.sheets():
+        if sheet.visibility == _XLS_VERY_HIDDEN:
+            yield very_hidden_sheet(sheet.name)
+            continue
         values = {
             (row, column): stored(cell)
             for row in range(sheet.nrows)
             for column, cell in enumerate(sheet.row(row))
             if cell.value != ""
         }
-        yield from _sheet(sheet.name, values, {(r0, c0): (r1 - r0, c1 - c0) for r0, r1, c0, c1 in sheet.merged_cells})
+        spans = {(r0, c0): (r1 - r0, c1 - c0) for r0, r1, c0, c1 in sheet.merged_cells}
+        yield from _sheet(sheet.name, values, spans, _hidden_in_xls(sheet))
 
 
-def _sheet(name: str, values: Values, spans: Spans) -> Iterator[Draft | Finding]:
-    cells = [
-        Placed(
-            row,
-            column,
-            text.strip(),
-            *spans.get((row, column), (1, 1)),
-            Locator(sheet=name, cells=f"{get_column_letter(column + 1)}{row + 1}"),
-        )
-        for (row, column), stored in sorted(values.items())
-        if (text := shown(*stored)).strip()
-    ]
-    yield from respell_numbers([cell for cell in cells if isinstance(values[cell.row, cell.column][0], str)])
+def _hidden_in_xls(sheet: Any) -> Hidden:
+    rows = {number for number, row in sheet.rowinfo_map.items() if row.hidden}
+    columns = {number for number, column in sheet.colinfo_map.items() if column.hidden or column.width == 0}
+    return Hidden(sheet.visibility == _XLS_HIDDEN, rows, columns)
+
+
+def _sheet(name: str, values: Values, spans: Spans, hidden: Hidden) -> Iterator[Draft | Finding]:
+    cells, blanked = [], []
+    for (row, column), stored in sorted(values.items()):
+        if not (text := shown(stored.value, stored.number_format).strip()):
+            continue
+        address = f"{get_column_letter(column + 1)}{row + 1}"
+        if is_blanked(stored.value, stored.number_format):
+            blanked.append(address)
+        else:
+            rowspan, colspan = spans.get((row, column), (1, 1))
+            place = Locator(sheet=name, cells=address)
+            cells.append(Placed(row, column, text, rowspan, colspan, place, bold=stored.bold))
+    if blanked:
+        yield blanked_cells(name, blanked)
+    yield from respell_numbers([cell for cell in cells if isinstance(values[cell.row, cell.column].value, str)])
     if cells:
+        yield from hidden.findings(name, cells)
         yield heading_draft(name, 1, Locator(sheet=name))
         yield from sheet_drafts(cells)
 
