@@ -105,3 +105,8 @@ def test_settings_that_are_not_utf8_are_refused(write, encoding):
 def test_questions_that_are_not_utf8_are_refused_with_their_line(write):
     with pytest.raises(BadFileError, match=r"q\.jsonl, line 2: it is not UTF-8"):
         read_questions(write("q.jsonl", '\n{"question": "收入", "document": "a.pdf"}'.encode("gbk")))
+
+
+def test_a_doubtful_encoding_is_a_warning_in_every_hit(quick, write):
+    quick.add(write("a.csv", "Größe,Stück,Preis €\nA,1,2\n".encode("cp1252")))
+    assert "little evidence" in quick.search("Preis").hits[0].warnings[0]

@@ -192,6 +192,12 @@ def test_a_hidden_row_marks_only_its_part_of_a_long_table(workbook):
     assert [bool(warnings_at(document, f"Part {n}x")) for n in (4, 150, 290)] == [True, False, True]
 
 
+def test_a_hidden_cell_is_marked_when_it_is_verified_or_read(quick, write):
+    quick.add(write("a.xlsx", xlsx([["Item", "Price"], ["Pump", 410], ["Seal", 455]], hidden_rows=[1])))
+    assert [len(quick.verify_quote("a.xlsx", None, price).matches[0].warnings) for price in ("410", "455")] == [1, 0]
+    assert "row 2" in quick.get_table("a.xlsx", "t1").warnings[0]
+
+
 def test_a_hidden_line_of_text_is_marked(workbook):
     assert warnings_at(workbook([["Do not publish"], *PRICES], hidden_rows=[0]), "Do not publish")
 

@@ -60,7 +60,7 @@ def test_a_backup_opens_whole_and_everybody_reads_what_they_did(old):
             expected = {name for name, numbers in documents.items() if number in numbers}
             assert readable(old, collection, f"r{number}").keys() == expected
     status = old.status()
-    assert (status.release, status.stale) == ("r10", [])
+    assert status.release == "r10"
     assert (status.held, status.staged) == ([f"{WRITTEN_FROM}/hr/held.txt"], [f"{WRITTEN_FROM}/ops/staged.txt"])
     assert [(item.name, item.collections) for item in status.unplaced] == [("x.txt", ["hr", "public"])]
     assert old.restricted_to(["public"]).findings() == []
@@ -73,6 +73,13 @@ def test_its_waiting_work_goes_on(old):
     old.build()
     assert readable(old, "ops") == {"a.txt": "Twice.", "sent.txt": "Queued.", "staged.txt": "Staged."}
     assert old.list_documents(where={"desk": "pumps"}).documents[0].name == "staged.txt"
+
+
+def test_a_reparse_keeps_its_documents_readers_and_corrections(old):
+    before = {collection: readable(old, collection) for collection in READ_BEFORE}
+    assert old.reparse().complete
+    assert old.status().stale == []
+    assert {collection: readable(old, collection) for collection in READ_BEFORE} == before
 
 
 def test_a_purge_erases_the_facts_that_were_logged_then(old):

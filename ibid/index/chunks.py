@@ -267,10 +267,14 @@ def _warnings(document: Document, blocks: list[Block], cells: list[Cell], boxes:
     )
     locators = [item.locator for item in items if item.locator]
     for finding in document.findings:
-        there = is_hidden_at(finding, locators) or any(
-            place.page == finding.page
-            and (not finding.bbox or overlap(finding.bbox, place.bbox) + overlap(place.bbox, finding.bbox) > 0.3)
-            for place in boxes
+        there = (
+            finding.gate == "encoding"
+            or is_hidden_at(finding, locators)
+            or any(
+                place.page == finding.page
+                and (not finding.bbox or overlap(finding.bbox, place.bbox) + overlap(place.bbox, finding.bbox) > 0.3)
+                for place in boxes
+            )
         )
         if there and finding.gate != "doubtful-ocr":
             warnings.append(

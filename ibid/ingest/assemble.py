@@ -20,7 +20,7 @@ from ibid.text import fold, printable
 
 STAGES_VERSION = 1
 """Raise it with any change that alters what a file is parsed to. `ibid status` then lists older parses as stale."""
-READERS_VERSION = 2  # the same, for a change that leaves PDFs and pictures as they were
+READERS_VERSION = 3  # the same, for a change that leaves PDFs and pictures as they were
 
 LOGO_REPEATS = 3
 CAPTION_DISTANCE = 40  # points

@@ -4,13 +4,13 @@ from typing import Annotated
 
 from pydantic import Field
 
-from ibid.document import Block, Document, Section
+from ibid.document import Block, Document, Finding, Section
 from ibid.errors import NotFoundError, UsageError
 from ibid.read import answers
 from ibid.read.answers import json_size, page_of
 from ibid.read.operations import Budget, Doc, Offset, Page, ReleaseName, operation
 from ibid.read.reader import Readers, check_page
-from ibid.text import squeeze
+from ibid.text import hidden, squeeze
 from ibid.text.markdown import blocks_markdown
 
 
@@ -107,11 +107,15 @@ def _passage(
 
 def warnings_of(document: Document, blocks: list[Block]) -> list[str]:
     names, pages = {block.id for block in blocks}, {block.page for block in blocks}
-    found = [
-        f
-        for f in document.findings
-        if f.block in names or (f.page in pages and (not f.block or f.gate == "doubtful-ocr"))
-    ]
+    locators = [block.locator for block in blocks if block.locator]
+
+    def concerns(finding: Finding) -> bool:
+        if finding.gate == hidden.GATE:
+            return hidden.is_hidden_at(finding, locators)
+        is_of_the_page = not finding.block or finding.gate == "doubtful-ocr"
+        return finding.block in names or (finding.page in pages and is_of_the_page)
+
+    found = filter(concerns, document.findings)
     return [f"Page {f.page}: {f.message}" if f.page else f.message for f in found]
 
 

@@ -12,6 +12,7 @@ from ibid.document import Block, Cell, Document, Place, Table, union
 from ibid.errors import UsageError
 from ibid.read.answers import Answer, Match, Verification
 from ibid.text import fold, normalise, shorten, squeeze
+from ibid.text.hidden import is_hidden_at
 from ibid.text.numbers import amount
 from ibid.text.quantities import MINUS, Quantity, quantities
 
@@ -288,6 +289,8 @@ def _match(document: Document, spot: _Spot) -> Match:
     block, cells, table = spot.block, spot.cells, spot.table
     doubtful = any(cell.doubtful for cell in cells) if cells else block.doubtful
     warnings = ["OCR is unsure of some characters here. Check them on the page."] * doubtful
+    locators = [part.locator for part in cells if part.locator] or [*filter(None, [block.locator])]
+    warnings += [finding.message for finding in document.findings if is_hidden_at(finding, locators)]
     if not table:
         parts = [spot, *filter(None, [spot.rest])]
         return Match(
