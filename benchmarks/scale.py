@@ -117,7 +117,7 @@ def main() -> None:
     options.add_argument("--questions", type=Path, nargs="+", required=True)
     options.add_argument("--chunks", type=int, default=1_000_000)
     options.add_argument("--longest", type=int, default=10_000, help="cut the originals after this many chunks")
-    options.add_argument("--steps", nargs="*", default=["search", "recall", "publish"])
+    options.add_argument("--steps", nargs="*", default=["search", "recall", "publish", "thin"])
     given = options.parse_args()
     copier, bases, builds = Copier(given.sources, given.longest), {}, {}
     with ExitStack() as opened:
@@ -152,6 +152,7 @@ def main() -> None:
             report("recall", {name: recall(large, bare, wanted) for name, wanted in filters.items()})
         if "publish" in given.steps:
             report("publishing", publishing(bases, copier, builds))
+        if "thin" in given.steps:
             # What the active release lacks stays in the graph, and the scan must pass it by.
             large.remove([entry.id for entry in large.readers.at(None).entries if int(entry.facts["lot"]) >= 150])
             report(f"recall with {len(large.releases()) - 1} old releases, a quarter dropped", recall(large, bare))

@@ -108,6 +108,42 @@ def test_collections_named_for_a_version_that_never_came_in_get_no_other(quick, 
     assert [readable(quick, "public", release.name) for release in quick.releases()] == [{}] * len(quick.releases())
 
 
+def test_restoring_the_published_version_does_not_give_away_the_one_that_waits(quick, write):
+    quick.add(write("x.txt", "Harmless."), collections=["public"])
+    (change,) = quick.add(write("x.txt", SPOILT), collections=["hr"]).access
+    assert change.restore == f"ibid set {change.document} collection=public"
+    quick.set_facts(change.document, {"collection": "public"})
+    assert readable(quick, "public") == {"x.txt": "Harmless."}
+    assert quick.restricted_to(["public"]).findings() == []
+    assert list(quick.status().intended.values()) == [["hr"]]
+
+
+@pytest.mark.parametrize("on_disk", ["Falcon pays 77.", "Falcon pays 78."])
+def test_the_readers_of_a_redacted_upload_do_not_get_the_file_on_disk(quick, write, on_disk):
+    quick.add(write("disk/deal.txt", "Falcon pays 77."), collections=["legal"])
+    uploaded(quick, write("deal.txt", "Somebody pays."), collections=["legal", "public"])
+    quick.add(write("disk/deal.txt", on_disk).parent)
+    assert [readable(quick, name) for name in ("legal", "public")] == [{"deal.txt": on_disk}, {}]
+
+
+def test_a_file_that_waits_again_is_not_for_the_readers_of_a_later_attempt(quick, write):
+    quick.add([write("b.txt", "Other."), write("a.txt", SPOILT)], collections=["legal"])
+    quick.accept("a.txt", [quick.findings("a.txt")[0].findings[0].id], reason="a test")
+    quick.add(write("a.txt", b""), collections=["public"])
+    quick.rollback()
+    assert quick.status().held
+    assert quick.restricted_to(["public"]).findings() == []
+
+
+def test_a_queued_upload_does_not_go_to_the_readers_of_a_later_version(quick, write):
+    quick.add(write("disk/deal.txt", "Falcon pays 77."), collections=["legal"])
+    job = quick.submit(write("deal.txt", "Falcon pays 78."))
+    quick.add(write("disk/deal.txt", "Somebody pays."), collections=["public"])
+    quick.run_job(job.id)
+    assert quick.job(job.id).state == "failed"
+    assert readable(quick, "public") == {"deal.txt": "Somebody pays."}
+
+
 def test_a_token_goes_on_with_the_held_version_that_it_has_sent_elsewhere(quick, write):
     quick.add(write("deal.txt", "Falcon pays 77."), collections=["legal"])
     sender = quick.restricted_to(["legal", "public"])

@@ -76,6 +76,7 @@ def submit(
                 format=source.format,
                 collections=naming.collections,
                 found_in=place.collections or [],
+                found_version=listing.entry.version if listing else None,
                 facts=naming.facts,
                 sender=principal.name,
                 sender_collections=None if principal.collections is None else sorted(principal.collections),

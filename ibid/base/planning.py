@@ -220,7 +220,7 @@ def _step(made: Plan, arrival: Arrival, folders: dict[str, places.Folder], princ
         record = made.records.get(place.document or "")
         earlier = Earlier(made.latest(arrival), record.collections if record else None, queued)
     found = made.change.placement(arrival, place, earlier, folders, principal)
-    before = sorted(listing.readers) if listing else place.collections if place else None
+    before = earlier.today if earlier and earlier.today is not None else place.collections if place else None
     is_new_here = not place or not arrival.is_seen(place)
     comes_back = place and not (place.present or place.withheld or listing)
     is_staged = queued and not is_held(found.place, queued.parsed) and made.takes_bytes(arrival)
@@ -230,7 +230,11 @@ def _step(made: Plan, arrival: Arrival, folders: dict[str, places.Folder], princ
         action = "move"
     elif (is_new_here or comes_back or is_staged) and not arrival.failure:
         action = "update" if listing or (queued and is_new_here) else "add"
-    elif place and found.place.collections != before and (found.by or loses_readers or not queued):
+    elif (
+        place
+        and found.place.collections not in (None, before)
+        and (found.by or (listing and (loses_readers or not queued)))
+    ):
         action = "place"
     elif listing and not queued and listing.entry.set_facts | found.place.facts != listing.entry.set_facts:
         action = "update"

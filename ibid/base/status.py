@@ -43,6 +43,7 @@ class BaseStatus(Data):
     held: list[str]
     staged: list[str]
     failed: list[FailedFile]
+    intended: dict[str, list[str]] = Field(description="For each of those three kinds of file, whom it is for")
     stale: list[Stale]
     without_collection: list[Unplaced] = Field(description="Only unrestricted principals read these")
     unplaced: list[Unplaced] = Field(description="With several paths and collections from an earlier ibid")
@@ -80,6 +81,7 @@ def status(parts: Parts, principal: Principal) -> BaseStatus:
         held=[shown(place) for place, parsed in queued if is_held(place, parsed)],
         staged=[shown(place) for place, parsed in queued if not is_held(place, parsed)],
         failed=[failed(place) for place in unsettled if place.failure and not _is_gone(parts, place)],
+        intended={shown(place): principal.known(place.collections or ()) for place in unsettled},
         stale=[] if now.fed else list(stale(parts.intake(), entries)),
         without_collection=[described(entry) for entry in entries if reader and not reader.collections(entry)],
         unplaced=[described(entry) for entry in entries if entry.id in unplaced],

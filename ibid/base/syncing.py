@@ -20,7 +20,7 @@ from ibid.settings import Progress, load_settings, silently
 
 SETTLE = 3.0  # seconds for which a file must stay as it is, before it counts as copied
 RETRY = 60  # seconds until a round that failed, or a file that was locked, is tried again
-_IF_MEANT = "If it is a share, mount it. If that is meant, sync with --allow-removals (`allow_removals=True`)."
+_IF_MEANT = "If it is a share, mount it. If that is meant, sync with --allow-removals."
 
 
 class SyncReport(AddReport):

@@ -34,8 +34,12 @@ class AccessChange(Data):
     restore: str | None = None  # if it is left with none: the command that gives it some
 
     def __str__(self) -> str:
-        before, after = (", ".join(names) or "no collection" for names in (self.before, self.after))
-        return f"{self.name} ({self.document}): {before} -> {after}, by {self.why}"
+        return f"{self.name} ({self.document}): {in_words(self.before)} -> {in_words(self.after)}, by {self.why}"
+
+
+def in_words(collections: Iterable[str] | None) -> str:
+    """One whose name has a comma must not look like two."""
+    return ", ".join(repr(name) if "," in name else name for name in collections or ()) or "no collection"
 
 
 def records(connection: Connection, ids: Iterable[str]) -> dict[str, DocumentRecord]:

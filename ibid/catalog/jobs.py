@@ -26,6 +26,7 @@ class Upload(Data):
     format: str
     collections: list[str]  # as named
     found_in: list[str]  # the place's, when it was sent
+    found_version: int | None = None
     facts: Facts
     sender: str
     sender_collections: list[str] | None = None

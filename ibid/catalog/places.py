@@ -28,6 +28,7 @@ class FilePlace(Data):
     document: str | None = None  # none until a version from here is published
     collections: list[str] | None = []  # that the next version gets; none if a migration could not tell
     chosen: bool = False  # by a person, for this very file
+    file_for: list[str] | None = None  # what the file on disk was in, before an upload gave the document more
     ruled: Ruling = Ruling()  # when it was last looked at, so that only a change of the rules overrides a person
     facts: Facts = {}  # that were given for a version that is not published yet
     seen: str | None = None  # the hash of the bytes that were last taken from disk

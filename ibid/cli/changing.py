@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from ibid.catalog.documents import in_words
 from ibid.cli.app import (
     Doc,
     ExpectedRelease,
@@ -109,16 +110,12 @@ def _step(step: "Step") -> str:
     line = f"{step.action:9} {f'{step.source} -> ' if step.source else ''}{step.path}"
     if step.collections is None or step.collections == step.before:
         return line
-    before = "" if step.before is None else f"{_listed(step.before)} -> "
+    before = "" if step.before is None else f"{in_words(step.before)} -> "
     return f"{line} [{before}{_placement(step.collections, step.placed_by)}]"
 
 
-def _listed(collections: list[str]) -> str:
-    return ", ".join(collections) or "no collection"
-
-
 def _placement(collections: list[str], by: str | None) -> str:
-    return _listed(collections) + (f", by {by}" if by and by != "default" else "")
+    return in_words(collections) + (f", by {by}" if by and by != "default" else "")
 
 
 @command()
@@ -242,6 +239,7 @@ def show_report(report: "AddReport", plan: Sequence["Step"] = ()) -> None:
         lines += [
             f"{'':10}{f.severity}, {f'page {f.page}' if f.page else f.gate}: {f.message}"
             for f in file.findings[:FINDINGS_SHOWN]
+            if f.message not in (file.reason or "")
         ]
         lines += [f"{'':10}and {len(file.findings) - FINDINGS_SHOWN} more: see `ibid findings`"] * (
             len(file.findings) > FINDINGS_SHOWN
@@ -254,7 +252,11 @@ def show_report(report: "AddReport", plan: Sequence["Step"] = ()) -> None:
 
 def _file(file: "FileReport") -> str:
     line = f"{file.status:9} {file.path}"
-    if file.status == "added" and file.collections is not None and file.collections != ["default"]:
+    if (
+        file.status in ("added", "held", "staged", "failed")
+        and file.collections is not None
+        and file.collections != ["default"]
+    ):
         line += f" [{_placement(file.collections, file.placed_by)}]"
     return line + (f": {file.reason}" if file.reason else "")
 

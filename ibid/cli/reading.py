@@ -6,6 +6,7 @@ from typing import Annotated, Literal
 
 import typer
 
+from ibid.catalog.documents import in_words
 from ibid.cli.app import ReleaseOption, columns, command, open_base, options, progress_bars, show, warn
 from ibid.cli.changing import ParserOption, TierOption
 from ibid.cli.operations import reader_command
@@ -85,8 +86,11 @@ def status() -> None:
         f"{state.warnings} warnings",
     ]
     lines += [f"Profile {state.profile or 'not chosen yet'}; parser {parser or 'not pinned yet'}"]
-    lines += [f"Held: {path} (see `ibid findings`)" for path in state.held]
-    lines += [f"Staged: {path} (publish with `ibid release build`)" for path in state.staged]
+    lines += [f"Held: {path} [{in_words(state.intended.get(path))}] (see `ibid findings`)" for path in state.held]
+    lines += [
+        f"Staged: {path} [{in_words(state.intended.get(path))}] (publish with `ibid release build`)"
+        for path in state.staged
+    ]
     lines += [f"Stale: {item.name}: {item.reason} (renew with `ibid reparse`)" for item in state.stale]
     lines += [f"Failed: {file.path}: {file.reason}" for file in state.failed]
     lines += [

@@ -23,6 +23,7 @@ CREATE TABLE places (
     document text,
     collections text[],
     chosen boolean NOT NULL DEFAULT false,
+    file_for text[],
     ruled jsonb NOT NULL DEFAULT '{}',
     facts jsonb NOT NULL DEFAULT '{}',
     seen text,

@@ -158,8 +158,8 @@ def _readers(draft: Draft, contents: _Contents, entry: Entry) -> frozenset[str]:
         readers = readers.intersection(record.collections)
     if refused := sorted(set(given) - readers):
         draft.notes.append(
-            f"{entry.name} does not go to {', '.join(refused)}, since this base has seen a newer release than "
-            f"{contents.name}. To give it back, publish and export a new one."
+            f"{entry.name} does not go to {', '.join(refused)}, which lost it after "
+            f"{contents.name} was made. To give it back, publish and export a new release."
         )
     return readers
 

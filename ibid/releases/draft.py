@@ -10,7 +10,7 @@ from typing import TypeVar
 
 from ibid.access.policy import Principal
 from ibid.catalog import audit, documents, places, waiting
-from ibid.catalog.documents import AccessChange, DocumentRecord, Losses
+from ibid.catalog.documents import AccessChange, DocumentRecord, Losses, in_words
 from ibid.catalog.manifest import Entry, Parsed
 from ibid.catalog.places import FilePlace
 from ibid.catalog.releases import Release
@@ -112,6 +112,10 @@ class Draft:
     def note_move(self, origin: str, path: str) -> None:
         self._origins[path] = origin
         self.audit("move", f"{origin} -> {path}")
+
+    def note_next_version(self, place: FilePlace) -> None:
+        self.audit("place", f"the next version of {place.path}: {in_words(place.collections)}")
+        self.notes.append(f"The next version of {place.name} is for {in_words(place.collections)}.")
 
     def waiting_at(self, path: str) -> WaitingFile | None:
         self.load([path])
@@ -239,16 +243,16 @@ class Draft:
         old, record = self._stored_places.get(self._origins.get(place.path, place.path)), self.record(place.document)
         is_shown = record and record.collections == place.collections
         if old and place.name and place.collections not in (None, old.collections) and not is_shown:
-            names = ", ".join(place.collections or ["no collection"])
-            self.audit("place", f"the next version of {place.path}: {names}")
-            self.notes.append(f"The next version of {place.name} is for {names}.")
+            self.note_next_version(place)
 
     def _record_access(self, record: DocumentRecord) -> AccessChange | None:
         """A new document's collections are in its file's report, and only in the log here."""
         stored, (name, why) = self._stored_records.get(record.id), self._given[record.id]
         stored = stored if stored and stored.version else None
         before = sorted(stored.collections) if stored else []
-        if stored and before == record.collections and (before or record.id not in self.changed):
+        old, new = self._in_active(record.id), self.changed.get(record.id)
+        has_new_bytes = new and not (old and old.entry.content.sha256 == new.entry.content.sha256)
+        if stored and before == record.collections and (before or not has_new_bytes):
             return None
         change = AccessChange(
             document=record.id,
@@ -256,7 +260,7 @@ class Draft:
             before=before,
             after=record.collections,
             why=why,
-            restore=None if record.collections else restoring(record.id, before),
+            restore=None if record.collections else restoring(record.id, [] if has_new_bytes else before),
         )
         self.audit("access", str(change))
         return change if stored or change.restore else None

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from ibid.access.placing import BY_PERSON, Naming, clean_facts
-from ibid.catalog import audit, jobs
+from ibid.catalog import audit, jobs, releases
 from ibid.catalog.manifest import Parsed
 from ibid.catalog.places import FilePlace
 from ibid.errors import UsageError
@@ -49,7 +49,7 @@ class SetFacts(Change):
         self._log_facts(draft, target)
 
     def _placed(self, place: FilePlace) -> FilePlace:
-        return place.but(collections=self.naming.collections, chosen=True) if self.naming.collections else place
+        return place.but(collections=named, chosen=True, file_for=None) if (named := self.naming.collections) else place
 
     def _set_published(self, draft: Draft, document: str) -> None:
         listed = draft.listed(document)
@@ -57,10 +57,24 @@ class SetFacts(Change):
         facts = clean_facts(listed.entry.set_facts | self.naming.facts)
         entry = listed.entry.model_copy(update={"set_facts": facts})
         draft.put(entry, self.naming.collections or listed.readers, BY_PERSON)
-        for place in draft.places_of(entry.id):  # what was given with a waiting version must not override this later
-            left = {key: value for key, value in place.facts.items() if key not in self.naming.facts}
-            draft.keep(self._placed(place).but(facts=left))
+        for place in draft.places_of(entry.id):
+            has_own_readers = (draft.queued_at(place.path) or place.failure) and place.collections not in (
+                None,
+                sorted(listed.readers),
+            )
+            if not (has_own_readers and self._only_restores(draft, document)):
+                place = self._placed(place)
+                if has_own_readers and self.naming.collections:
+                    draft.note_next_version(place)
+            # What was given with a waiting version must not override these facts later.
+            draft.keep(place.but(facts={k: value for k, value in place.facts.items() if k not in self.naming.facts}))
         versions.relabel(draft, entry.id)
+
+    def _only_restores(self, draft: Draft, document: str) -> bool:
+        """Giving the published version back to its readers says nothing about a next one that has others."""
+        assert draft.active
+        former = releases.first_readers(draft.connection, draft.active.number, document)
+        return self.document == document and set(self.naming.collections) <= set(former)
 
     def _set_at_place(self, draft: Draft, target: Target) -> None:
         for place in target.places:

@@ -7,6 +7,7 @@ from pathlib import Path, PurePath
 from ibid.access.placing import BY_PERSON, Folders, Naming, Placed, folder_of, placed
 from ibid.access.policy import Principal
 from ibid.catalog import jobs, places
+from ibid.catalog.documents import in_words
 from ibid.catalog.manifest import Parsed
 from ibid.catalog.places import FilePlace, Folder, Ruling
 from ibid.ingest.sources.files import is_another_file, is_there, stamp_of
@@ -15,8 +16,8 @@ from ibid.releases.draft import Change, Draft
 from ibid.releases.reports import Outcome
 from ibid.releases.versions import Earlier
 
-_KEPT_OUT = "it was removed or rolled back, and has not changed since. `ibid add` takes it in."
-_OVERRIDDEN = "another version was put in its stead, and it has not changed since. `ibid add` takes it in."
+_KEPT_OUT = "it was removed, purged or rolled back, and has not changed since. `ibid add` takes it in."
+_OVERRIDDEN = "a person has kept another version of it, and it has not changed since. `ibid add` takes it in."
 _OVERTAKEN = "it was changed, moved or removed meanwhile"
 
 
@@ -100,13 +101,12 @@ class TakeFiles(Change):
             named_itself=arrival.named_itself,
             home=principal.home,
         )
-        if (
-            arrival.within is not None
-            and not found.by
-            and not set(arrival.within) >= set(found.place.collections or ())
-        ):
-            shared = sorted(set(arrival.within).intersection(found.place.collections or ()))
-            found = Placed(found.place.but(collections=shared, chosen=True), "the choice for the file moved over it")
+        if found.by:
+            found = Placed(found.place.but(file_for=None), found.by)
+        elif arrival.within is not None:
+            found = _limited(found, arrival.within, "the choice for the file moved over it")
+        elif place and place.file_for is not None and (self.is_explicit or not arrival.is_seen(place)):
+            found = _limited(found, place.file_for, "the choice for the file on disk")
         if found.by:
             principal.require_write(found.place.collections)
         return found
@@ -133,7 +133,7 @@ class TakeFiles(Change):
         changed = [folder for path, folder in after.items() if folder != before.get(path)]
         places.save_folders(draft.connection, changed, before.keys() - after.keys())
         for folder in changed:
-            draft.audit("place", f"new files in {folder.path}: {', '.join(folder.collections)}")
+            draft.audit("place", f"new files in {folder.path}: {in_words(folder.collections)}")
         return after
 
     def _place_absent(self, draft: Draft) -> None:
@@ -142,8 +142,12 @@ class TakeFiles(Change):
         draft.load(away)
         for place in filter(None, map(draft.place, away)):
             if not place.present and draft.principal.may_write(place.collections):
-                place = draft.keep(place.but(collections=self.naming.collections, chosen=False))
-                versions.narrow(draft, place, BY_PERSON)
+                place = draft.keep(place.but(collections=self.naming.collections, chosen=False, file_for=None))
+                listed = draft.listed(place.document)  # by an upload or a rollback
+                if listed and not draft.queued_at(place.path):
+                    versions.publish_version(draft, place, Parsed.of(listed.entry), BY_PERSON)
+                else:
+                    versions.narrow(draft, place, BY_PERSON)
 
     def _is_overtaken(self, draft: Draft, arrival: Arrival) -> bool:
         """Parsing takes a while, and what has happened at its place since is newer."""
@@ -232,6 +236,13 @@ class TakeFiles(Change):
         if entry.content.sha256 != place.seen and entry.id not in draft.changed:
             return Outcome("skipped", entry.id, reason=_OVERRIDDEN)
         return Outcome("unchanged", entry.id, collections=sorted(listed.readers))
+
+
+def _limited(found: Placed, within: list[str], by: str) -> Placed:
+    place, own = found.place.but(file_for=None), set(found.place.collections or ())
+    if own.issubset(within):
+        return Placed(place, None)
+    return Placed(place.but(collections=sorted(own.intersection(within)), chosen=True), by)
 
 
 def _given(folder: Folder | None) -> list[str] | None:

@@ -4,7 +4,7 @@ from pathlib import PurePath
 
 from ibid.access.policy import Principal
 from ibid.catalog import places, releases, state
-from ibid.catalog.documents import AccessChange
+from ibid.catalog.documents import AccessChange, in_words
 from ibid.catalog.places import FilePlace, upload_path
 from ibid.catalog.releases import Listing, Release
 from ibid.errors import NotFoundError
@@ -88,6 +88,11 @@ def _requeue(draft: Draft, place: FilePlace, target: Release) -> None:
         draft.set_waiting(place.path, file.model_copy(update={"state": "released"}))
     elif file.state == "released" and (place.present or target.number < file.released_in):
         draft.set_waiting(place.path, file.model_copy(update={"state": "waiting" if place.present else "absent"}))
+        if place.failure and place.collections:  # those that were named with a later attempt are not for this file
+            record = draft.record(place.document)
+            place = draft.keep(
+                place.but(collections=[c for c in place.collections if record and c in record.collections])
+            )
         if place.kept:  # which has the acceptance
             draft.keep(place.but(kept=None, withheld=False, facts=place.kept.set_facts | place.facts))
 
@@ -110,7 +115,7 @@ def _take_back_from_folders(draft: Draft, target: Release, lost: dict[str, set[s
         if folder.after >= target.number and not taken.isdisjoint(folder.collections):
             left = sorted(set(folder.collections) - taken)
             places.save_folders(draft.connection, [folder.model_copy(update={"collections": left})])
-            draft.audit("place", f"new files in {folder.path}: {', '.join(left) or 'no collection'}")
+            draft.audit("place", f"new files in {folder.path}: {in_words(left)}")
             for place in filter(None, map(draft.place, places.under(draft.connection, folder.path))):
                 is_in_target = place.document in target.listings
                 if not (place.chosen or is_in_target) and place.collections == folder.collections:

@@ -86,6 +86,8 @@ class TakeUpload(Change):
         place = versions.earlier_at(draft, place).for_bytes(place, upload.sha256)
         place = place.but(facts=clean_facts(place.facts | upload.facts))
         before = place
+        if place.seen and place.file_for is None and not set(upload.collections) <= set(place.collections or ()):
+            place = place.but(file_for=place.collections)
         if upload.collections:
             place = place.but(collections=upload.collections, chosen=True)
         if self.parsed:
@@ -117,15 +119,21 @@ class TakeUpload(Change):
     def _checked(self, draft: Draft, place: FilePlace | None) -> FilePlace:
         """What its sender saw may have changed while it was in the queue."""
         upload = self.upload
+        moved = ConflictError(f"{upload.name} was moved while this upload waited. Send it again if that is wanted.")
         if (
-            place is None
+            not place
             or upload.document not in (None, place.document)
             or not may_replace(draft.principal, draft.active, place)
-            or (upload.collections and (place.collections or []) not in (upload.found_in, upload.collections))
         ):
-            raise ConflictError(f"{upload.name} was moved while this upload waited. Send it again if that is wanted.")
-        listed = draft.listed(place.document)
-        if upload.expected_version not in (None, version := listed and listed.entry.version):
+            raise moved
+        listed, now = draft.listed(place.document), place.collections or []
+        version = listed.entry.version if listed else None
+        undoes_a_move = upload.collections and now not in (upload.found_in, upload.collections)
+        # Naming none, it follows a move of the document, but not readers who were named for another version.
+        has_other_version = version != upload.found_version or draft.queued_at(place.path) or place.failure
+        if undoes_a_move or (not upload.collections and has_other_version and not set(now) <= set(upload.found_in)):
+            raise moved
+        if upload.expected_version not in (None, version):
             raise ConflictError(f"{upload.name} has version {version} now, and not {upload.expected_version}.")
         return place
 

@@ -26,6 +26,7 @@ class Document:
     present: bool = True
     withheld: bool = False
     last: Version | None = None
+    file_for: frozenset | None = None
     purged: frozenset = frozenset()  # words
 
 
@@ -118,7 +119,9 @@ class Model:
             self.folders[folder] = collections, self.count
         for document in self.inside(folder):
             if not document.present:
-                document.collections, document.chosen = collections, False
+                document.collections, document.chosen, document.file_for = collections, False, None
+                if document in self.draft:
+                    self.put(document, document.last)
 
     def usual(self, path, rule):
         return rule or self.folders.get(folder_of(path), [None])[0]
@@ -128,14 +131,17 @@ class Model:
         document = known or self.create(path.rpartition("/")[2], path, frozenset(["default"]))
         rule, given = self.rules.get(folder_of(path)), self.usual(path, None)
         earlier = self.usual(origin, document.rule) if origin else document.rule
-        if named:
-            document.collections, document.chosen = named, itself
-        elif rule and rule != earlier:
-            document.collections, document.chosen = rule, False
-        elif not rule and given not in (None, document.collections):
-            gives_way = not document.chosen or (origin and given != earlier)
-            document.collections, document.chosen = (given, False) if gives_way else (document.collections, True)
         is_new, was_absent = explicit or word not in {document.seen, *document.purged}, not document.present
+        gives_way = not document.chosen or (origin and given != earlier)
+        if named:
+            document.collections, document.chosen, document.file_for = named, itself, None
+        elif rule and rule != earlier:
+            document.collections, document.chosen, document.file_for = rule, False, None
+        elif not rule and given not in (None, document.collections) and gives_way:
+            document.collections, document.chosen, document.file_for = given, False, None
+        elif is_new and document.file_for is not None:  # what an upload has added is not for the file on disk
+            document.chosen |= not document.collections <= document.file_for
+            document.collections, document.file_for = document.collections & document.file_for, None
         document.rule, document.seen, document.present = rule, word, True
         if is_new or origin:
             document.name = path.rpartition("/")[2]

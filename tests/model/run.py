@@ -122,6 +122,8 @@ class Run:
         before = self.model.active.get(document)
         assert job.outcome == ("added" if not before else "unchanged" if before[0].word == word else "replaced")
         if named:
+            if document.seen and document.file_for is None and not named <= document.collections:
+                document.file_for = document.collections
             document.collections, document.chosen = named, True
         self.model.put(document, next_version(document, word))
         self.ids[document] = job.document
@@ -130,7 +132,7 @@ class Run:
     def place(self):
         named = self.some_collections()
         if document := self.attempt(lambda base, key: base.set_facts(key, {"collection": sorted(named)}), named):
-            document.collections, document.chosen = named, True
+            document.collections, document.chosen, document.file_for = named, True, None
             self.revise(document)
 
     def fact(self):

@@ -1,6 +1,6 @@
 import { api, path, withQuery } from "./api.js";
 import { field, fill, grid, h, warnings } from "./dom.js";
-import { language, t } from "./texts.js";
+import { accessChange, language, t } from "./texts.js";
 
 export async function releasesView(_, __, token) {
   const [list, changes] = [h("section"), h("section", { class: "content", role: "status" })];
@@ -24,8 +24,7 @@ export async function releasesView(_, __, token) {
 
   async function switchTo(target, expected_release) {
     const { access } = await api(withQuery(target, { expected_release }), {}).finally(refresh);
-    const listed = (collections) => collections.join(", ") || t("no collection");
-    fill(changes, warnings(access.map(({ name, before, after }) => `${name}: ${listed(before)} → ${listed(after)}`)));
+    fill(changes, warnings(access.map(accessChange)));
   }
 
   async function refresh() {

@@ -32,3 +32,8 @@ export function place({ page, locator }) {
   const parts = [slide && t("Slide {}", slide), sheet, cells, lines && t("Lines {}", [...new Set(lines)].join("–")), heading, paragraph && t("Paragraph {}", paragraph)];
   return parts.filter(Boolean).join(", ");
 }
+
+export function accessChange({ name, before, after, restore }) {
+  const listed = (collections) => collections.join(", ") || t("no collection");
+  return `${name}: ${listed(before)} → ${listed(after)}` + (restore ? ` (${restore})` : "");
+}

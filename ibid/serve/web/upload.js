@@ -1,6 +1,6 @@
 import { api, path, withQuery } from "./api.js";
 import { field, fill, form, grid, h, reporting, warnings } from "./dom.js";
-import { t } from "./texts.js";
+import { accessChange, t } from "./texts.js";
 
 const POLL = 1000; // milliseconds
 
@@ -22,7 +22,7 @@ export async function uploadView() {
       target ? h("a", { href: target }, job.name) : job.name,
       job.replaced ? t("replaced version {}", job.replaced.version) : t(job.outcome ?? job.state),
       [h("progress", { value: done, max: total }), job.pages > 0 && ` ${done} / ${total}`],
-      ["queued", "running"].includes(job.state) ? h("button", { onclick: cancel }, t("Cancel")) : job.error,
+      ["queued", "running"].includes(job.state) ? h("button", { onclick: cancel }, t("Cancel")) : [job.error, warnings(job.access.map(accessChange))],
     ];
   }
 
@@ -36,7 +36,7 @@ export async function uploadView() {
       }
       const body = new FormData();
       body.append("file", file);
-      if (values.get("collection")) body.append("collection", values.get("collection"));
+      for (const name of values.get("collection").split(/[,，]/)) if (name.trim()) body.append("collection", name);
       await api("documents", body).then(refresh, (error) => refusals.append(...warnings([`${file.name}: ${error.message.replace(`${file.name}: `, "")}`])));
     }
     element.elements.files.value = "";
