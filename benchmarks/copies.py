@@ -22,7 +22,8 @@ from ibid.document import digest
 from ibid.index.chunks import Chunk
 from ibid.index.indexer import save_chunks
 from ibid.models.interfaces import unit_length
-from ibid.releases.files import Arrival, TakeFiles
+from ibid.releases.arrivals import Arrival, Command
+from ibid.releases.files import TakeFiles
 from ibid.store.vectors import VectorTable
 
 KEPT = 0.8
@@ -111,7 +112,7 @@ def _originals(source: Path) -> list[Original]:
 def publish(base: KnowledgeBase, copies: list[Parsed]) -> None:
     """As `add` does, and until the new release can be searched."""
     arrivals = [Arrival(f"/{one.name}", one.name, Ruling(), sha256=one.content.sha256, parsed=one) for one in copies]
-    base.parts.publisher.publish(base.principal, TakeFiles("add", arrivals))
+    base.parts.publisher.publish(base.principal, TakeFiles(Command("add"), arrivals))
     base.open_active()
 
 

@@ -19,7 +19,7 @@ from ibid.ingest.parsers import Choice
 from ibid.ingest.sources.download import is_url
 from ibid.ingest.sources.files import Found
 from ibid.ingest.sources.rules import page_numbers, rule_for
-from ibid.releases.files import Arrival, TakeFiles
+from ibid.releases.arrivals import Arrival, Command
 from ibid.releases.reports import FileReport
 from ibid.settings import Progress, Rule
 
@@ -47,8 +47,8 @@ def add(
         files = with_exclusions(found, parts.settings.rules)
         local = (Path(path).expanduser() for path in given if not is_url(path))
         folders = [Found(path.resolve(), named=True).label for path in local if path.is_dir()]
-        change = TakeFiles("add", (), naming, folders, publish=publish)
-        made = plan(parts, principal, change, list(filter(has_place, files)), None)
+        command = Command("add", naming, folders, publish)
+        made = plan(parts, principal, command, list(filter(has_place, files)), None)
         return carry_out(parts, principal, made, files, asked, progress)
 
 

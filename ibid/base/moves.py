@@ -5,20 +5,77 @@ stamp, or that its bytes have left the same synced folder just now, or that thei
 """
 
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cache
 from itertools import takewhile
 from pathlib import Path, PurePath
 
 from ibid.access.placing import Folders, folder_of, usual
+from ibid.access.policy import Principal
+from ibid.catalog import places
 from ibid.catalog.places import FilePlace
-from ibid.ingest.sources.files import is_there, stamp_of
-from ibid.releases.files import Arrival
+from ibid.ingest.sources.files import Synced, is_there, stamp_of
+from ibid.releases.arrivals import Arrival
+from ibid.store.database import Connection
 
 Moves = dict[str, FilePlace]
 """By a file's new path, its old place."""
 
 
-def by_stamp(arrivals: Sequence[Arrival], candidates: Iterable[FilePlace]) -> Moves:
+@dataclass(frozen=True)
+class Moved:
+    arrivals: list[Arrival]  # all of them; one that has moved has its old place
+    folders: dict[str, str]  # by old path, the new one of each that was renamed
+    belonging: dict[str, FilePlace]  # the places in those, as far as the synced folder now stands for them
+
+
+def find(
+    connection: Connection,
+    principal: Principal,
+    arrivals: Sequence[Arrival],
+    live: Collection[str],
+    synced: Synced | None,
+    missing: Collection[str],
+) -> Moved:
+    """`live` are the paths with a document or a waiting file, and `missing` those whose file has just gone."""
+    new = [a for a in arrivals if a.file and not (a.planned and a.is_seen(a.planned) and a.path in live)]
+    had = places.that_had(connection, (a.sha256 for a in new if a.sha256), (a.stamp for a in new if a.stamp))
+    candidates = [place for place in had if principal.may_write(place.collections)]
+
+    def unclaimed(among: Iterable[FilePlace]) -> list[FilePlace]:
+        claimed = {place.path for place in moves.values()}
+        return [place for place in among if place.path not in claimed]
+
+    def placeless() -> list[Arrival]:
+        return [a for a in new if a.path not in moves and not (a.planned and (a.planned.document or a.path in live))]
+
+    @cache
+    def is_new(folder: str) -> bool:
+        return not any(place.present for place in places.under(connection, folder).values())
+
+    moves = _by_stamp(new, candidates)
+    if synced:
+        moves |= _by_bytes(placeless(), unclaimed(candidates), synced.root, missing, places.folders(connection))
+
+    # In a folder that was renamed, a file is known by its name alone.
+    renamed = _renamed_folders(moves, is_new)
+    inside = [place for old in renamed for place in places.under(connection, old).values()]
+    inside = [place for place in inside if principal.may_write(place.collections)]
+    by_new_path = {after_renaming(place.path, renamed): place for place in unclaimed(inside)}
+    moves |= {a.path: by_new_path[a.path] for a in placeless() if a.path in by_new_path}
+
+    belonging = {}
+    if synced:
+        still_arriving = {file.label for file in synced.files} - moves.keys()
+        for place in inside:
+            path = after_renaming(place.path, renamed)
+            if PurePath(path).is_relative_to(synced.root) and path not in still_arriving:
+                belonging[place.path] = place
+    return Moved(list(_with_moves(arrivals, moves, live)), renamed, belonging)
+
+
+def _by_stamp(arrivals: Sequence[Arrival], candidates: Iterable[FilePlace]) -> Moves:
     stamped = defaultdict(list)
     for place in candidates:
         stamped[place.stamp].append(place)
@@ -32,7 +89,7 @@ def by_stamp(arrivals: Sequence[Arrival], candidates: Iterable[FilePlace]) -> Mo
     return moves
 
 
-def by_bytes(
+def _by_bytes(
     arrivals: Sequence[Arrival], candidates: Iterable[FilePlace], root: Path, missing: Collection[str], folders: Folders
 ) -> Moves:
     """`missing` are the paths in the synced folder that had files the last time. Paths that end alike go together."""
@@ -67,7 +124,7 @@ def by_bytes(
     return moves
 
 
-def renamed_folders(moves: Moves, is_new: Callable[[str], bool]) -> dict[str, str]:
+def _renamed_folders(moves: Moves, is_new: Callable[[str], bool]) -> dict[str, str]:
     """By old path, the new one of each folder that is gone and whose files stand alike in a new one."""
     renamed: dict[str, str] = {}
     for path, place in moves.items():
@@ -86,7 +143,7 @@ def after_renaming(path: str, renamed: Mapping[str, str]) -> str:
     return str(renamed[str(old)] / PurePath(path).relative_to(old)) if old else path
 
 
-def onto_documents(moves: Moves, occupied: Collection[str]) -> Moves:
+def _onto_documents(moves: Moves, occupied: Collection[str]) -> Moves:
     """The moves that overwrite a document, whose next version they are. One that has moved away itself is spared."""
     overwriting: Moves = {}
     while True:
@@ -95,6 +152,20 @@ def onto_documents(moves: Moves, occupied: Collection[str]) -> Moves:
         if not more:
             return overwriting
         overwriting |= more
+
+
+def _with_moves(arrivals: Sequence[Arrival], moves: Moves, live: Collection[str]) -> Iterator[Arrival]:
+    overwriting = _onto_documents(moves, live)
+    vacated = {place.path for path, place in moves.items() if path not in overwriting}
+    for arrival in arrivals:
+        if source := overwriting.get(arrival.path):
+            yield replace(arrival, within=source.collections if source.chosen else None)
+        elif source := moves.get(arrival.path):
+            yield replace(arrival, planned=source)
+        elif arrival.planned and arrival.path in vacated:
+            yield replace(arrival, planned=arrival.planned.vacated(), after_move=True)
+        else:
+            yield arrival
 
 
 def _has_left(place: FilePlace) -> bool:

@@ -1,14 +1,14 @@
 """What `add` and `sync` are going to do, worked out before anything is parsed or locked."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
-from pathlib import Path, PurePath
+from pathlib import Path
 from typing import Literal
 
 from pydantic import Field
 
-from ibid.access.placing import ruling_for
+from ibid.access.placing import Folders, Placed, ruling_for
 from ibid.access.policy import Principal
 from ibid.base import moves
 from ibid.base.parts import Parts
@@ -21,27 +21,21 @@ from ibid.catalog.waiting import WaitingFile
 from ibid.document import Data
 from ibid.errors import BadFileError
 from ibid.ingest.intake import Identified
-from ibid.ingest.sources.files import Found, stamp_of
-from ibid.releases.files import Arrival, TakeFiles
+from ibid.ingest.sources.files import Found, Synced, stamp_of
+from ibid.releases.arrivals import Arrival, Command
+from ibid.releases.files import TakeFiles
 from ibid.releases.versions import Earlier, is_held
-from ibid.store.database import Connection
+
+Action = Literal["add", "update", "move", "place", "remove"]
 
 
 class Step(Data):
-    action: Literal["add", "update", "move", "place", "remove"]
+    action: Action
     path: str
     source: str | None = None  # where a moved file was
     before: list[str] | None = Field(None, description="The collections that its document has now")
     collections: list[str] | None = Field(None, description="Those that it is to have")
     placed_by: str | None = Field(None, description="The person, rule or folder that chooses them")
-
-
-@dataclass(frozen=True)
-class Synced:
-    """A folder that is mirrored."""
-
-    root: Path
-    files: Sequence[Found]  # all of them, also where only some are ready to be taken
 
 
 @dataclass(frozen=True)
@@ -68,14 +62,13 @@ class Plan:
     def takes_bytes(self, arrival: Arrival) -> bool:
         """A sync leaves alone what a person has put in the stead of a file, until the file changes."""
         place = arrival.planned
-        if self.change.is_explicit or not place or not arrival.is_seen(place):
+        if self.change.command.is_explicit or not place or not arrival.is_seen(place):
             return True
         own = file.parsed if (file := self.waiting_for(arrival)) else self.latest(arrival)
         return not place.withheld and (own is None or own.content.sha256 == arrival.sha256)
 
 
-def plan(parts: Parts, principal: Principal, asked: TakeFiles, files: Sequence[Found], synced: Synced | None) -> Plan:
-    """`asked` has the command and what it names, and no files yet."""
+def plan(parts: Parts, principal: Principal, command: Command, files: Sequence[Found], synced: Synced | None) -> Plan:
     # Places are read before files are, so that whatever happens in between shows as a change under the lock.
     with parts.database.snapshot() as connection:
         in_root = places.under(connection, str(synced.root)) if synced else {}
@@ -87,8 +80,8 @@ def plan(parts: Parts, principal: Principal, asked: TakeFiles, files: Sequence[F
         missing = _missing(synced, own.values()) if synced else {}
         live = {path for path, place in at_path.items() if active and place.document in active.listings}
         live |= waiting.queue(connection).keys()
-        moved, renamed, left_behind = _find_moves(connection, principal, arrivals, synced, missing, live)
-        arrivals = list(_with_moves(arrivals, moved, live))
+        moved = moves.find(connection, principal, arrivals, live, synced, missing)
+        arrivals = moved.arrivals
         queued = waiting.at(connection, (arrival.origin for arrival in arrivals))
         records = documents.records(
             connection, (a.planned.document for a in arrivals if a.planned and a.planned.document)
@@ -96,11 +89,13 @@ def plan(parts: Parts, principal: Principal, asked: TakeFiles, files: Sequence[F
         folders, last_release = places.folders(connection), state.read(connection).last_release
 
     origins = {arrival.origin for arrival in arrivals if arrival.origin != arrival.path}
-    gone = [place for path, place in sorted((missing | left_behind).items()) if place.present and path not in origins]
+    gone = [
+        place for path, place in sorted((missing | moved.belonging).items()) if place.present and path not in origins
+    ]
     excluded = frozenset(file.label for file in synced.files if file.excluded) if synced else frozenset()
-    change = replace(asked, arrivals=arrivals, renamed_folders=renamed, gone=gone, excluded=excluded)
-    made = Plan(change, identified, queued, records, active, [*(own | left_behind).values()], [])
-    folders = change.folders_after(folders, principal, last_release)
+    change = TakeFiles(command, arrivals, moved.folders, gone, excluded)
+    made = Plan(change, identified, queued, records, active, [*(own | moved.belonging).values()], [])
+    folders = command.folders_after(folders, moved.folders, principal, last_release)
     steps = [step for arrival in arrivals if (step := _step(made, arrival, folders, principal))]
     removals = [
         Step(action="remove", path=place.path, before=sorted(listing.readers))
@@ -145,100 +140,16 @@ def _missing(synced: Synced, known: Iterable[FilePlace]) -> dict[str, FilePlace]
     return {place.path: place for place in known if place.present and not stays(Path(place.path))}
 
 
-def _find_moves(
-    connection: Connection,
-    principal: Principal,
-    arrivals: Sequence[Arrival],
-    synced: Synced | None,
-    missing: dict[str, FilePlace],
-    live: set[str],
-) -> tuple[moves.Moves, dict[str, str], dict[str, FilePlace]]:
-    """The files that have moved, the folders that were renamed, and the places in those that now belong to the sync."""
-    new = [a for a in arrivals if a.file and not (a.planned and a.is_seen(a.planned) and a.path in live)]
-    had = places.that_had(connection, (a.sha256 for a in new if a.sha256), (a.stamp for a in new if a.stamp))
-    candidates = {place.path: place for place in had if principal.may_write(place.collections)}
-    moved = moves.by_stamp(new, candidates.values())
-
-    def unclaimed(among: Iterable[FilePlace]) -> list[FilePlace]:
-        claimed = {place.path for place in moved.values()}
-        return [place for place in among if place.path not in claimed]
-
-    def placeless() -> list[Arrival]:
-        return [a for a in new if a.path not in moved and not (a.planned and (a.planned.document or a.path in live))]
-
-    if synced:
-        moved |= moves.by_bytes(
-            placeless(), unclaimed(candidates.values()), synced.root, missing, places.folders(connection)
-        )
-
-    has_files: dict[str, bool] = {}
-
-    def is_new(folder: str) -> bool:
-        if folder not in has_files:
-            has_files[folder] = any(place.present for place in places.under(connection, folder).values())
-        return not has_files[folder]
-
-    renamed = moves.renamed_folders(moved, is_new)
-    inside = [
-        p for old in renamed for p in places.under(connection, old).values() if principal.may_write(p.collections)
-    ]
-    by_new_path = {moves.after_renaming(place.path, renamed): place for place in unclaimed(inside)}
-    moved |= {a.path: by_new_path[a.path] for a in placeless() if a.path in by_new_path}
-    if not synced:
-        return moved, renamed, {}
-    # Under its new path, a file that is still being copied is not gone.
-    there, claimed = {file.label for file in synced.files}, {place.path for place in moved.values()}
-    belonging = {
-        place.path: place
-        for place in inside
-        if PurePath(path := moves.after_renaming(place.path, renamed)).is_relative_to(synced.root)
-        and (place.path in claimed or path not in there)
-    }
-    return moved, renamed, belonging
-
-
-def _with_moves(arrivals: Sequence[Arrival], moved: moves.Moves, live: set[str]) -> Iterator[Arrival]:
-    overwriting = moves.onto_documents(moved, live)
-    vacated = {place.path for path, place in moved.items() if path not in overwriting}
-    for arrival in arrivals:
-        if source := overwriting.get(arrival.path):
-            yield replace(arrival, within=source.collections if source.chosen else None)
-        elif source := moved.get(arrival.path):
-            yield replace(arrival, planned=source)
-        elif arrival.planned and arrival.path in vacated:
-            yield replace(arrival, planned=arrival.planned.vacated(), after_move=True)
-        else:
-            yield arrival
-
-
-def _step(made: Plan, arrival: Arrival, folders: dict[str, places.Folder], principal: Principal) -> Step | None:
+def _step(made: Plan, arrival: Arrival, folders: Folders, principal: Principal) -> Step | None:
     """It also refuses what the principal may not do."""
-    place, listing = arrival.planned, made.listing(arrival.planned)
-    earlier, queued = None, made.waiting_for(arrival)
+    place, earlier, before = arrival.planned, None, None
     if place:
+        listing, record = made.listing(place), made.records.get(place.document or "")
         principal.require_change(place, listing.readers if listing else ())
-        record = made.records.get(place.document or "")
-        earlier = Earlier(made.latest(arrival), record.collections if record else None, queued)
-    found = made.change.placement(arrival, place, earlier, folders, principal)
-    before = earlier.today if earlier and earlier.today is not None else place.collections if place else None
-    is_new_here = not place or not arrival.is_seen(place)
-    comes_back = place and not (place.present or place.withheld or listing)
-    is_staged = queued and not is_held(found.place, queued.parsed) and made.takes_bytes(arrival)
-    loses_readers = not set(before or ()) <= set(found.place.collections or before or ())
-    action: Literal["add", "update", "move", "place"]
-    if arrival.origin != arrival.path:
-        action = "move"
-    elif (is_new_here or comes_back or is_staged) and not arrival.failure:
-        action = "update" if listing or (queued and is_new_here) else "add"
-    elif (
-        place
-        and found.place.collections not in (None, before)
-        and (found.by or (listing and (loses_readers or not queued)))
-    ):
-        action = "place"
-    elif listing and not queued and listing.entry.set_facts | found.place.facts != listing.entry.set_facts:
-        action = "update"
-    else:
+        earlier = Earlier(made.latest(arrival), record.collections if record else None, made.waiting_for(arrival))
+        before = record.collections if record else place.collections
+    found = made.change.command.placement(arrival, place, earlier, folders, principal)
+    if not (action := _action(made, arrival, before, found)):
         return None
     return Step(
         action=action,
@@ -248,3 +159,23 @@ def _step(made: Plan, arrival: Arrival, folders: dict[str, places.Folder], princ
         collections=found.place.collections,
         placed_by=found.by,
     )
+
+
+def _action(made: Plan, arrival: Arrival, before: list[str] | None, found: Placed) -> Action | None:
+    place, after = arrival.planned, found.place.collections
+    if place is None:
+        return None if arrival.failure else "add"
+    if arrival.origin != arrival.path:
+        return "move"
+    listing, queued = made.listing(place), made.waiting_for(arrival)
+    has_changed, comes_back = not arrival.is_seen(place), not (place.present or place.withheld or listing)
+    is_staged = queued and not is_held(found.place, queued.parsed) and made.takes_bytes(arrival)
+    if (has_changed or comes_back or is_staged) and not arrival.failure:
+        return "update" if listing or (queued and has_changed) else "add"
+    if after is not None and after != before:
+        # While a version waits, the published one only loses readers.
+        reaches_published = listing and not (queued and listing.readers.issubset(after))
+        if found.by or reaches_published:
+            return "place"
+    has_new_facts = listing and listing.entry.set_facts | found.place.facts != listing.entry.set_facts
+    return "update" if has_new_facts and not queued else None

@@ -10,11 +10,11 @@ from ibid.base.adding import carry_out, has_place, passed_over, with_exclusions
 from ibid.base.batch import AddReport
 from ibid.base.moves import after_renaming
 from ibid.base.parts import Parts
-from ibid.base.planning import Plan, Step, Synced, plan
+from ibid.base.planning import Plan, Step, plan
 from ibid.errors import IbidError, NotFoundError, RemovalError
 from ibid.ingest.intake import UNREADABLE
-from ibid.ingest.sources.files import Found, find_files
-from ibid.releases.files import TakeFiles
+from ibid.ingest.sources.files import Found, Synced, find_files
+from ibid.releases.arrivals import Command
 from ibid.releases.reports import FileReport
 from ibid.settings import Progress, load_settings, silently
 
@@ -96,7 +96,7 @@ def _listed(parts: Parts, root: Path, *, allow_removals: bool) -> Synced:
 
 
 def _plan(parts: Parts, principal: Principal, synced: Synced, files: Sequence[Found]) -> Plan:
-    return plan(parts, principal, TakeFiles("sync", ()), list(filter(has_place, files)), synced)
+    return plan(parts, principal, Command("sync"), list(filter(has_place, files)), synced)
 
 
 def _mirror(

@@ -7,10 +7,11 @@ from pathlib import PurePath
 from psycopg.types.json import Jsonb
 
 from ibid.catalog.manifest import Entry
-from ibid.catalog.queries import Queries, as_json
+from ibid.catalog.queries import Queries
 from ibid.document import Data, Facts
 from ibid.store.database import Connection
 
+SAVED_AT_ONCE = 5000  # rows; a jsonb value has at most 256 MB
 _sql = Queries(__name__)
 
 
@@ -48,7 +49,7 @@ class FilePlace(Data):
             name=self.name,
             collections=self.collections,
             chosen=self.chosen,
-            ruled=self.ruled.model_copy(update={"facts": {}}),
+            ruled=self.ruled.but(facts={}),
             seen=self.seen if self.withheld else None,
             present=False,
             withheld=self.withheld,
@@ -114,11 +115,12 @@ def remembering(connection: Connection) -> list[FilePlace]:
 
 
 def save(connection: Connection, changed: Iterable[FilePlace]) -> None:
-    rows = (
-        dict(place) | {"ruled": as_json(place.ruled), "facts": Jsonb(place.facts), "kept": as_json(place.kept)}
-        for place in changed
-    )
-    _sql.run_each(connection, "save", rows)
+    """In a transaction."""
+    rows = [place.model_dump(mode="json", exclude_none=True) for place in changed]
+    for start in range(0, len(rows), SAVED_AT_ONCE):
+        some = rows[start : start + SAVED_AT_ONCE]
+        drop(connection, (row["path"] for row in some))
+        _sql.run(connection, "save", places=Jsonb(some))
 
 
 def drop(connection: Connection, paths: Iterable[str]) -> None:

@@ -29,19 +29,7 @@ SELECT * FROM places WHERE NOT starts_with(path, 'upload:');
 SELECT * FROM places WHERE kept IS NOT NULL;
 
 -- name: save
-INSERT INTO places
-    (path, name, document, collections, chosen, file_for, ruled, facts, seen, stamp, present, withheld, purged, kept, failure)
-VALUES (
-    %(path)s, %(name)s, %(document)s, %(collections)s, %(chosen)s, %(file_for)s,
-    %(ruled)s, %(facts)s, %(seen)s, %(stamp)s,
-    %(present)s, %(withheld)s, %(purged)s, %(kept)s, %(failure)s
-)
-ON CONFLICT (path) DO UPDATE SET
-    (name, document, collections, chosen, file_for, ruled, facts, seen, stamp, present, withheld, purged, kept, failure) = (
-        excluded.name, excluded.document, excluded.collections, excluded.chosen, excluded.file_for,
-        excluded.ruled, excluded.facts,
-        excluded.seen, excluded.stamp, excluded.present, excluded.withheld, excluded.purged, excluded.kept, excluded.failure
-    );
+INSERT INTO places SELECT * FROM jsonb_populate_recordset(null::places, %(places)s);
 
 -- name: drop
 DELETE FROM places WHERE path = ANY (%(paths)s);

@@ -124,6 +124,8 @@ def load(connection: Connection, number: int, narrowings: int, loaded: Mapping[i
         )
     }
     listings = with_difference(start.listings if start else {}, difference)
+    if not start:  # in the manifest's order, so that the next release's hash has little to sort
+        listings = dict(sorted(listings.items(), key=lambda item: item[1].hash))
     if start and start.narrowings != narrowings:
         narrowed = _sql.values(connection, "narrowed_since", since=start.narrowings)
         whole_line = _lineage(connection, number, ())

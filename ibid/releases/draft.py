@@ -128,7 +128,7 @@ class Draft:
 
     def set_waiting(self, path: str, file: WaitingFile | None) -> None:
         self.load([path])
-        self._waiting[path] = file and file.model_copy(update={"path": path})
+        self._waiting[path] = file and file.but(path=path)
 
     def listed(self, document: str | None) -> Listed | None:
         return self.changed[document] if document in self.changed else self._in_active(document)

@@ -57,6 +57,7 @@ class SetFacts(Change):
         facts = clean_facts(listed.entry.set_facts | self.naming.facts)
         entry = listed.entry.model_copy(update={"set_facts": facts})
         draft.put(entry, self.naming.collections or listed.readers, BY_PERSON)
+        was_unplaced = any(place.collections is None for place in draft.places_of(entry.id))
         for place in draft.places_of(entry.id):
             has_own_readers = (draft.queued_at(place.path) or place.failure) and place.collections not in (
                 None,
@@ -68,7 +69,8 @@ class SetFacts(Change):
                     draft.note_next_version(place)
             # What was given with a waiting version must not override these facts later.
             draft.keep(place.but(facts={k: value for k, value in place.facts.items() if k not in self.naming.facts}))
-        versions.relabel(draft, entry.id)
+        if was_unplaced:
+            versions.relabel(draft, entry.id)
 
     def _only_restores(self, draft: Draft, document: str) -> bool:
         """Giving the published version back to its readers says nothing about a next one that has others."""

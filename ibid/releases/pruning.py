@@ -150,7 +150,7 @@ def _erase(connection: Connection, document: str | None, paths: list[str], hashe
         place.but(
             kept=None,
             facts={},
-            ruled=place.ruled.model_copy(update={"facts": {}}),
+            ruled=place.ruled.but(facts={}),
             failure=None,
             withheld=True,
             purged=sorted(hashes.union(place.purged)),

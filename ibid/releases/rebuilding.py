@@ -8,6 +8,7 @@ from ibid.catalog import waiting
 from ibid.catalog.manifest import Entry, Parsed
 from ibid.catalog.waiting import WaitingFile
 from ibid.releases import versions
+from ibid.releases.carrying import with_reviews
 from ibid.releases.draft import Change, Draft
 from ibid.releases.reports import Outcome
 from ibid.releases.review import put_parse
@@ -61,7 +62,7 @@ def _take(draft: Draft, result: Reparsed) -> Outcome:
         draft.keep(place.but(failure=None))
     if not result.parsed:
         return Outcome("unchanged", entry.id)
-    parsed = versions.with_reviews(draft.canonicals, draft.canonicals.named(result.parsed, entry.name), entry.content)
+    parsed = with_reviews(draft.canonicals, draft.canonicals.named(result.parsed, entry.name), entry.content)
     if not parsed.content.holds:
         put_parse(draft, entry, parsed)
         return Outcome("updated" if entry.id in draft.changed else "unchanged", entry.id, parsed.content)

@@ -81,10 +81,10 @@ def put_parse(draft: Draft, entry: Entry, parsed: Parsed) -> None:
 def _revise_waiting(draft: Draft, place: FilePlace, before: WaitingFile, parsed: Parsed) -> Outcome:
     was_held = versions.is_held(place, before.parsed)
     if not was_held or versions.is_held(place, parsed):  # a staged file stays staged
-        draft.set_waiting(place.path, before.model_copy(update={"parsed": parsed}))
+        draft.set_waiting(place.path, before.but(parsed=parsed))
         return Outcome("held" if versions.is_held(place, parsed) else "staged", content=parsed.content)
     draft.set_waiting(place.path, None)
     outcome = versions.admit(draft, place, parsed, BY_PERSON)
     if outcome.status != "held":
-        draft.set_waiting(place.path, before.model_copy(update={"state": "released", "released_in": draft.number}))
+        draft.set_waiting(place.path, before.but(state="released", released_in=draft.number))
     return outcome

@@ -8,11 +8,12 @@ from ibid.catalog.documents import AccessChange, in_words
 from ibid.catalog.places import FilePlace, upload_path
 from ibid.catalog.releases import Listing, Release
 from ibid.errors import NotFoundError
+from ibid.releases.carrying import without_corrections
 from ibid.releases.draft import REFUSED, Draft, restoring
 from ibid.releases.publisher import Publisher
 from ibid.releases.reports import Published
 from ibid.releases.targets import Expected
-from ibid.releases.versions import narrow, without_corrections
+from ibid.releases.versions import narrow
 
 
 def switch(publisher: Publisher, principal: Principal, name: str | None, expected: Expected) -> Published:
@@ -85,9 +86,9 @@ def _requeue(draft: Draft, place: FilePlace, target: Release) -> None:
     if not file or file.released_in is None:
         return
     if listing and listing.entry.content.sha256 == file.parsed.content.sha256:
-        draft.set_waiting(place.path, file.model_copy(update={"state": "released"}))
+        draft.set_waiting(place.path, file.but(state="released"))
     elif file.state == "released" and (place.present or target.number < file.released_in):
-        draft.set_waiting(place.path, file.model_copy(update={"state": "waiting" if place.present else "absent"}))
+        draft.set_waiting(place.path, file.but(state="waiting" if place.present else "absent"))
         if place.failure and place.collections:  # those that were named with a later attempt are not for this file
             record = draft.record(place.document)
             place = draft.keep(
@@ -114,7 +115,7 @@ def _take_back_from_folders(draft: Draft, target: Release, lost: dict[str, set[s
         taken = set[str]().union(*(names for path, names in narrowed.items() if path.is_relative_to(folder.path)))
         if folder.after >= target.number and not taken.isdisjoint(folder.collections):
             left = sorted(set(folder.collections) - taken)
-            places.save_folders(draft.connection, [folder.model_copy(update={"collections": left})])
+            places.save_folders(draft.connection, [folder.but(collections=left)])
             draft.audit("place", f"new files in {folder.path}: {in_words(left)}")
             for place in filter(None, map(draft.place, places.under(draft.connection, folder.path))):
                 is_in_target = place.document in target.listings
@@ -127,4 +128,4 @@ def _with_former_readers(draft: Draft, change: AccessChange, target: Release) ->
     if change.after or change.document not in target.listings:
         return change
     former = releases.first_readers(draft.connection, target.number, change.document)
-    return change.model_copy(update={"restore": restoring(change.document, former)})
+    return change.but(restore=restoring(change.document, former))

@@ -102,9 +102,9 @@ class TakeUpload(Change):
             file = outcome.report(path, draft.canonicals)
             result = JobResult(state="failed", error=file.reason, access=published.access)
             if published.refused:
-                result = result.model_copy(update={"error": REFUSED.capitalize()})
+                result = result.but(error=REFUSED.capitalize())
             elif file.status in ("held", "skipped"):
-                result = result.model_copy(update={"state": "held" if file.status == "held" else "cancelled"})
+                result = result.but(state="held" if file.status == "held" else "cancelled")
             elif file.status != "failed":
                 result = JobResult(
                     state="done",

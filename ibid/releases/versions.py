@@ -3,14 +3,11 @@
 from dataclasses import dataclass, replace
 
 from ibid.access.placing import clean_facts
-from ibid.catalog import parses
 from ibid.catalog.documents import DocumentRecord
 from ibid.catalog.manifest import Content, Entry, Parsed
 from ibid.catalog.places import FilePlace
 from ibid.catalog.waiting import WaitingFile
-from ibid.document import Correction
-from ibid.ingest.review import carry_over
-from ibid.releases.canonicals import Canonicals
+from ibid.releases.carrying import with_reviews
 from ibid.releases.draft import Draft
 from ibid.releases.reports import Outcome, Status
 
@@ -184,28 +181,6 @@ def relabel(draft: Draft, document: str | None) -> None:
         entry = listed.entry.model_copy(update={"paths": paths, "name": name, "read_facts": facts})
         record = draft.record(document)
         draft.put(entry, listed.readers.intersection(record.collections if record else ()), "a move")
-
-
-def with_reviews(canonicals: Canonicals, parsed: Parsed, old: Content) -> Parsed:
-    """A parse takes over what people have corrected and accepted in an earlier one."""
-    new = parsed.content
-    if not old.reviews or old.canonical == new.canonical:
-        return parsed
-    if not new.reviews and (old.parse, old.parser) == (new.parse, new.parser):
-        return canonicals.stored(canonicals.cached(old.canonical), old, parsed.name)
-    document = carry_over(canonicals.cached(old.canonical), canonicals.cached(new.canonical))
-    return canonicals.stored(document, new, parsed.name)
-
-
-def without_corrections(draft: Draft, parsed: Parsed, undone: list[Correction]) -> Parsed:
-    """A waiting file, made again from its parse without the corrections that it took over and that are `undone`."""
-    document, unwanted = draft.canonicals.cached(parsed.content.canonical), {(c.review, c.new) for c in undone}
-    left = [record for record in document.corrections if (record.review, record.new) not in unwanted]
-    if len(left) < len(document.corrections):
-        for plain in parses.canonicals(draft.connection, [parsed.content.parse]):
-            again = carry_over(document.but(corrections=left), draft.canonicals.cached(plain))
-            return draft.canonicals.stored(again, parsed.content, parsed.name)
-    return parsed
 
 
 def _leave(draft: Draft, place: FilePlace) -> FilePlace:

@@ -1,7 +1,7 @@
 """The files that some paths stand for."""
 
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -28,6 +28,14 @@ class Found:
     @property
     def name(self) -> str:
         return os.fsencode(self.path.name).decode(errors="backslashreplace")
+
+
+@dataclass(frozen=True)
+class Synced:
+    """A folder that is mirrored."""
+
+    root: Path
+    files: Sequence[Found]  # all of them, also where only some are ready to be taken
 
 
 def stamp_of(path: Path) -> str | None:
