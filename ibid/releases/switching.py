@@ -58,7 +58,11 @@ def _follow(draft: Draft, target: Release, why: str) -> list[AccessChange]:
                 )
         for place in draft.places_of(document):
             lost[place.path] = taken
-            _requeue(draft, _listed(draft, place, new, taken) if new else _unlisted(draft, place, old), target)
+            if new and not (draft.queued_at(place.path) or place.failure):  # no other version that they could be for
+                lost[place.path] = taken | (set(place.collections or ()) - new.readers)
+            _requeue(
+                draft, _listed(draft, place, new, lost[place.path]) if new else _unlisted(draft, place, old), target
+            )
             _undo_corrections(draft, place.path, old, new)
     _take_back_from_folders(draft, target, lost)
     return [_with_former_readers(draft, change, target) for change in draft.save()]

@@ -69,19 +69,21 @@ class World:
         self.words[sha256(content)] = word
         return f"{self.random.randrange(8)}.{'pdf' if pdf else 'md'}", content
 
-    def add(self):
+    def write_some(self):
         written = dict(self.document() for _ in range(self.random.randint(1, 3)))
         for name, content in written.items():
             (self.inbox / name).write_bytes(content)
-        files = self.builder.files | {name: sha256(content) for name, content in written.items()}
-        return Command(self.builder, ["add", *(self.inbox / name for name in written)], files)
+        return {name: sha256(content) for name, content in written.items()}
+
+    def add(self):
+        written = self.write_some()
+        return Command(self.builder, ["add", *(self.inbox / name for name in written)], self.builder.files | written)
 
     def sync(self):
-        self.random.choice(sorted(self.inbox.iterdir())).unlink()
-        self.add()
-        files = {path.name: sha256(path.read_bytes()) for path in self.inbox.iterdir()}
-        uploads = {name: sha for name, sha in self.builder.files.items() if name.startswith("upload")}
-        return Command(self.builder, ["sync", self.inbox, "--allow-removals"], uploads | files)
+        """It takes what has changed on disk, and leaves what an `activate` has brought back or taken out."""
+        (deleted := self.random.choice(sorted(self.inbox.iterdir()))).unlink()
+        kept = {name: sha for name, sha in self.builder.files.items() if name != deleted.name}
+        return Command(self.builder, ["sync", self.inbox, "--allow-removals"], kept | self.write_some())
 
     def import_(self):
         if self.server.files == self.builder.files:
