@@ -47,8 +47,12 @@ def find(
         claimed = {place.path for place in moves.values()}
         return [place for place in among if place.path not in claimed]
 
+    def has_own_place(arrival: Arrival) -> bool:
+        place = arrival.planned
+        return bool(place and (place.document or arrival.path in live or (place.present and arrival.is_seen(place))))
+
     def placeless() -> list[Arrival]:
-        return [a for a in new if a.path not in moves and not (a.planned and (a.planned.document or a.path in live))]
+        return [arrival for arrival in new if arrival.path not in moves and not has_own_place(arrival)]
 
     @cache
     def is_new(folder: str) -> bool:
