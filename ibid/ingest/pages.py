@@ -5,22 +5,26 @@ from pathlib import Path
 
 import pypdfium2 as pdfium
 
-from ibid.document import Box, Document, Parser, digest
+from ibid.document import Box, Document, Page, Parser, TextLayer, digest, finding
 from ibid.errors import BadFileError
 from ibid.ingest.assemble import assemble, drafts_of, gated
-from ibid.ingest.drafts import DraftPage, Region
+from ibid.ingest.drafts import Draft, DraftPage, Evidence, Region, lines_of
 from ibid.ingest.layout.fusion import fuse
 from ibid.ingest.layout.health import assess
+from ibid.ingest.layout.paragraphs import paragraphs
 from ibid.ingest.layout.scans import with_ocr
 from ibid.ingest.parsers import LayoutParser
+from ibid.ingest.parsers.choose import Native
 from ibid.pdf.files import bookmarks, check_whole, open_pdf
 from ibid.pdf.from_picture import pdf_of
-from ibid.pdf.page import read_page
+from ibid.pdf.page import NativePage, read_page, read_text
 from ibid.pdf.pictures import encode, render
 from ibid.store.blobs import Blobs
 from ibid.store.cache import Cache
 
 PICTURE_DPI = 150
+MAX_PATHS = 20_000  # on a page; MinerU's flash tier needs over 3 GB for a map of 187,000
+SIMPLER_READING = "simpler-reading"
 
 
 @dataclass(frozen=True)
@@ -45,6 +49,7 @@ class NeedsOcr:
     number: int
     regions: list[Region]
     sees_scans: bool
+    no_layout_because: str | None = None
 
 
 def count_pages(source: Source) -> int:
@@ -53,14 +58,19 @@ def count_pages(source: Source) -> int:
         return len(pdf)
 
 
-def read_window(source: Source, parser: LayoutParser, numbers: list[int]) -> list[DraftPage | NeedsOcr]:
+def read_window(
+    source: Source, parser: LayoutParser, numbers: list[int], no_layout_because: str | None = None
+) -> list[DraftPage | NeedsOcr]:
+    """`no_layout_because` is for the native parser where it stands in for one that failed."""
     try:
-        layout = source.layout(parser, numbers)
         with open_pdf(source.pdf()) as pdf:
-            return [
-                _read(pdf, source, NeedsOcr(n, regions, parser.sees_scans), ocr=False)
-                for n, regions in zip(numbers, layout, strict=True)
-            ]
+            pages = [read_page(pdf, number) for number in numbers]
+        reasons = {page.number: no_layout_because or _too_dense(page, parser) for page in pages}
+        laid_out = [number for number in numbers if not reasons[number]]
+        layout = dict(zip(laid_out, source.layout(parser, laid_out), strict=True)) if laid_out else {}
+        tasks = [NeedsOcr(n, layout.get(n, []), parser.sees_scans, reasons[n]) for n in numbers]
+        with open_pdf(source.pdf()) as pdf:
+            return [_read(pdf, source, page, task, ocr=False) for page, task in zip(pages, tasks, strict=True)]
     except pdfium.PdfiumError as error:
         raise BadFileError(
             f"a page among {numbers[0]} to {numbers[-1]} is damaged. Download or export the file again."
@@ -69,9 +79,26 @@ def read_window(source: Source, parser: LayoutParser, numbers: list[int]) -> lis
 
 def read_with_ocr(source: Source, task: NeedsOcr) -> DraftPage:
     with open_pdf(source.pdf()) as pdf:
-        page = _read(pdf, source, task, ocr=True)
+        page = _read(pdf, source, read_page(pdf, task.number), task, ocr=True)
     assert isinstance(page, DraftPage)
     return page
+
+
+def read_text_layer(source: Source, number: int) -> DraftPage:
+    """A page's paragraphs, without drawing it or looking at what it draws."""
+    with open_pdf(source.pdf()) as pdf:
+        page = read_text(pdf, number)
+    health = assess(page)
+    drafts = [Draft("text", lines_of(words), number, page.frame) for words in paragraphs(health.trusted)]
+    shape = _shape(number, page.frame.display_width, page.frame.display_height, health.layer)
+    return DraftPage(shape, drafts, Evidence(" ".join(word.text for word in health.trusted), inked=False))
+
+
+def unread_page(source: Source, number: int) -> DraftPage:
+    """A page without content. PDFium tells its size without loading it."""
+    with open_pdf(source.pdf()) as pdf:
+        width, height = pdf.get_page_size(number - 1)
+    return DraftPage(_shape(number, width, height, "none"), [], Evidence("", inked=False))
 
 
 def finish(source: Source, pages: list[DraftPage], parser: Parser) -> Document:
@@ -82,8 +109,20 @@ def finish(source: Source, pages: list[DraftPage], parser: Parser) -> Document:
     return gated(document, {page.page.page: page.evidence for page in pages}, noticed, source.blobs.fault)
 
 
-def _read(pdf: pdfium.PdfDocument, source: Source, task: NeedsOcr, *, ocr: bool) -> DraftPage | NeedsOcr:
-    page = read_page(pdf, task.number)
+def _shape(number: int, width: float, height: float, layer: TextLayer) -> Page:
+    return Page(page=number, width=round(width, 1), height=round(height, 1), text_layer=layer, parser=Native().identity)
+
+
+def _too_dense(page: NativePage, parser: LayoutParser) -> str | None:
+    """A parser that looks at the page's picture does not mind how it was drawn."""
+    if page.paths <= MAX_PATHS or parser.sees_scans or isinstance(parser, Native):
+        return None
+    return f"it draws {page.paths:,} shapes, and the parser is given at most {MAX_PATHS:,}."
+
+
+def _read(
+    pdf: pdfium.PdfDocument, source: Source, page: NativePage, task: NeedsOcr, *, ocr: bool
+) -> DraftPage | NeedsOcr:
     health = assess(page)
     if health.to_read:
         if not ocr:
@@ -96,5 +135,14 @@ def _read(pdf: pdfium.PdfDocument, source: Source, task: NeedsOcr, *, ocr: bool)
         return source.blobs.put(encode(picture, "JPEG" if photographic else "PNG"))
 
     # In a scan a parser without models sees one picture, and on a broken page it has grouped rubbish.
-    usable = task.sees_scans or health.layer in ("healthy", "mixed")
-    return fuse(page, health, task.regions if usable else [], save_picture)
+    # It also reads vertical text across.
+    usable = task.sees_scans or (health.layer in ("healthy", "mixed") and not page.vertical)
+    fused = fuse(page, health, task.regions if usable else [], save_picture)
+    if task.no_layout_because:
+        message = (
+            "The page was read without the layout parser, so check its reading order; drawings are not kept. "
+            f"The cause: {task.no_layout_because}"
+        )
+        fused.findings.append(finding(SIMPLER_READING, "warn", message, task.number))
+        fused.page = fused.page.model_copy(update={"parser": Native().identity})
+    return fused

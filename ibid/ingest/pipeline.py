@@ -3,12 +3,12 @@
 import math
 from concurrent.futures import Future, as_completed
 from dataclasses import dataclass
-from typing import Any
 
 from ibid.document import Document, Parser, digest
-from ibid.errors import BadFileError, TooLargeError
+from ibid.errors import BadFileError, TooLargeError, WorkerError
 from ibid.ingest.assemble import stages
 from ibid.ingest.drafts import DraftPage
+from ibid.ingest.fallback import Fallback
 from ibid.ingest.formats import PAGED
 from ibid.ingest.formats.read import read_flowing, reader_of
 from ibid.ingest.pages import NeedsOcr, Source, count_pages, finish, read_window, read_with_ocr
@@ -57,7 +57,12 @@ def run(job: Job, workers: Workers, progress: Progress, max_pages: int) -> Docum
                 f"the MinerU output beside it has more than its {count} pages. Remove that, or use `--parser mineru`."
             )
         try:
-            pages = _read_pages(source, parser, numbers, workers, progress)
+            pages, failures = _read_pages(source, parser, numbers, workers, progress)
+            # A parser that fails on every page gives way to the next that was asked for.
+            if len(failures) == len(numbers) and parser is not job.plan.chain[-1]:
+                raise failures[numbers[0]]
+            if failures:
+                notes.append(f"{parser.identity.name}: {len(failures)} page(s) fell back to a simpler reading")
             break
         except BadFileError as error:
             if parser is job.plan.chain[-1]:
@@ -75,9 +80,12 @@ def run(job: Job, workers: Workers, progress: Progress, max_pages: int) -> Docum
         {f.page for f in document.findings if f.page and (f.severity == "hold" or f.gate in SECOND_LOOK_GATES)}
     )
     if better and doubted and parser.identity.name == "mineru":
-        for number, page in _read_pages(source, better, doubted, workers, progress).items():
-            page.page = page.page.model_copy(update={"parser": better.identity})
-            pages[number] = page
+        again, failures = _read_pages(source, better, doubted, workers, progress)
+        for number in again.keys() - failures.keys():
+            pages[number] = again[number]
+            pages[number].page = again[number].page.model_copy(update={"parser": better.identity})
+        if failures:
+            notes.append(f"{better.identity.tier}: {len(failures)} page(s) failed, and are as flash read them")
         return finished(parser.identity.model_copy(update={"tier": f"flash+{better.identity.tier}"}))
     return document
 
@@ -89,13 +97,16 @@ def windows_of(numbers: list[int]) -> list[list[int]]:
 
 def _read_pages(
     source: Source, parser: LayoutParser, numbers: list[int], workers: Workers, progress: Progress
-) -> dict[int, DraftPage]:
+) -> tuple[dict[int, DraftPage], dict[int, WorkerError]]:
+    """Every page, and for those that had to be read in a simpler way, why."""
     progress("Parsing pages", 0, len(numbers))
-    windows = windows_of(numbers)
     allowance = MODEL_ALLOWANCE if parser.sees_scans else 1
-    tasks: list[Future[Any]] = [
-        workers.spread(read_window, source, parser, window, allowance=allowance) for window in windows
-    ]
+    fallback = Fallback(source, parser, workers, allowance)
+    windows = {
+        workers.spread(read_window, source, parser, window, allowance=allowance): window
+        for window in windows_of(numbers)
+    }
+    scans: dict[Future[DraftPage], int] = {}
     pages: dict[int, DraftPage] = {}
 
     def keep(page: DraftPage) -> None:
@@ -103,16 +114,23 @@ def _read_pages(
         progress("Parsing pages", 1, 0)
 
     try:
-        for task in as_completed(tasks[: len(windows)]):
-            for page in task.result():
+        for window in as_completed(windows):
+            try:
+                read = window.result()
+            except WorkerError as error:
+                read = fallback.read_window(windows[window], error)
+            for page in read:
                 if isinstance(page, NeedsOcr):
-                    tasks.append(workers.spread(read_with_ocr, source, page))
+                    scans[workers.spread(read_with_ocr, source, page)] = page.number
                 else:
                     keep(page)
-        for task in as_completed(tasks[len(windows) :]):
-            keep(task.result())
+        for scan in as_completed(scans):
+            try:
+                keep(scan.result())
+            except WorkerError as error:
+                keep(fallback.read_text_alone(scans[scan], error))
     finally:
-        for task in tasks:
+        for task in (*windows, *scans):
             task.cancel()
         progress("Parsing pages", 0, len(pages) - len(numbers))
-    return pages
+    return pages, fallback.failures

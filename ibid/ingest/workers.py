@@ -98,6 +98,10 @@ class Workers:
             worker.end("was stopped.")
             worker.stop()
 
+    @property
+    def stopped(self) -> bool:
+        return self._closed.is_set()
+
     def submit(self, function: Callable[..., T], *arguments: Any, allowance: float = 1) -> Future[T]:
         """`allowance` multiplies the limits on time and memory, for work that is known to be heavy."""
         return self._threads.submit(self._call, function, arguments, allowance)
@@ -107,7 +111,7 @@ class Workers:
         return self.submit(function, source, *arguments, allowance=allowance)
 
     def _call(self, function: Callable[..., T], arguments: tuple[Any, ...], allowance: float) -> T:
-        if self._closed.is_set():
+        if self.stopped:
             raise WorkerError("the parser was stopped.")
         thread = threading.get_ident()
         if thread in self._workers and self._workers[thread].process.poll() is not None:

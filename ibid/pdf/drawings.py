@@ -1,11 +1,14 @@
 """The rules and pictures that a page draws."""
 
 import ctypes
+from collections import deque
 from dataclasses import dataclass, field
 from itertools import pairwise, repeat
 
+import numpy as np
 import pypdfium2 as pdfium
 import pypdfium2.raw as raw
+from numpy.typing import NDArray
 
 from ibid.document import Box
 from ibid.pdf.glyphs import address, bare
@@ -48,6 +51,7 @@ class Drawings:
     lines: list[Box] = field(default_factory=list)
     pictures: list[Box] = field(default_factory=list)
     texts: list[int] = field(default_factory=list)  # the addresses of the text objects
+    paths: int = 0
     outlines: int = 0  # filled shapes, such as letters that were converted to curves
     _nested: dict[int, pdfium.PdfMatrix] = field(default_factory=dict)
     _clips: dict[int, Box] = field(default_factory=dict)
@@ -69,6 +73,7 @@ class Drawings:
             if kind == raw.FPDF_PAGEOBJ_TEXT:
                 self.texts.append(item)
             elif kind == raw.FPDF_PAGEOBJ_PATH:
+                self.paths += 1
                 self._read_path(item, matrix)
             elif kind == raw.FPDF_PAGEOBJ_IMAGE:
                 box = _box(item, matrix)
@@ -109,6 +114,15 @@ def read_drawings(page: pdfium.PdfPage, to_display: pdfium.PdfMatrix) -> Drawing
     objects = map(_page_object, repeat(address(page)), range(raw.FPDFPage_CountObjects(page)))
     drawings._read(list(objects), to_display)
     return drawings
+
+
+def fill_tones(objects: list[int]) -> NDArray[np.float64]:
+    """The grey, of 255, that each object is filled with."""
+    colours = np.zeros((len(objects), 4), np.uint32)
+    start = colours.ctypes.data
+    channels = [range(start + n * colours.itemsize, start + colours.nbytes, colours.strides[0] or 1) for n in range(4)]
+    deque(map(_fill_colour, objects, *channels), maxlen=0)
+    return colours[:, :3] @ np.array([0.3, 0.59, 0.11])
 
 
 def _is_thin(box: Box) -> bool:

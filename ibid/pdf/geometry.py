@@ -6,16 +6,19 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from ibid.document import Box, union
+from ibid.pdf.bidi import reordered
 from ibid.text import is_wide
 
 # Gaps, in ems. Word processors pad Latin text inside Chinese by a quarter of an em; that is no space.
 WORD_GAP = 0.16
 WIDE_WORD_GAP = 0.6
 
+STRIKE = "~~"
+
 
 @dataclass(slots=True, eq=False)
 class Word:
-    text: str
+    text: str  # from left to right as printed, in Arabic and Hebrew too
     x0: float
     top: float
     x1: float
@@ -26,6 +29,7 @@ class Word:
     script: bool = False  # raised or lowered; its box is that of its line
     garbled: bool = False  # a narrow character's code on a glyph as square as a Chinese one
     turned: bool = False  # it runs in another direction than the page's text
+    struck: bool = False
     confidence: float | None = None  # set for words from OCR
 
     @property
@@ -117,11 +121,24 @@ def group_lines(words: Iterable[Word]) -> list[list[Word]]:
 
 
 def line_text(words: Sequence[Word]) -> str:
+    """The words of one line in reading order, with what is struck out marked as in Markdown."""
+    return reordered(printed_text(words))
+
+
+def printed_text(words: Sequence[Word]) -> str:
+    """The same from left to right."""
     parts = []
     for index, word in enumerate(words):
         if index and _apart(words[index - 1], word):
             parts.append(" ")
-        parts.append(word.text)
+        if word.struck:
+            opens, closes = (
+                not (index and words[index - 1].struck),
+                index + 1 == len(words) or not words[index + 1].struck,
+            )
+            parts.append(STRIKE * opens + word.text + STRIKE * closes)
+        else:
+            parts.append(word.text)
     return "".join(parts)
 
 

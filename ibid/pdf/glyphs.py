@@ -12,7 +12,10 @@ import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 from numpy.typing import NDArray
 
+from ibid.pdf.geometry import Frame
+
 Floats = NDArray[np.float64]
+Flags = NDArray[np.bool_]
 
 
 def bare(function: Any, result: Any = ctypes.c_void_p) -> Callable[..., Any]:
@@ -44,8 +47,9 @@ class Glyphs:
     origin: Floats
     size: Floats
     angle: Floats  # quarter turns clockwise
-    spaced: NDArray[np.bool_]  # a space stands before it
-    parted: NDArray[np.bool_]  # that, or PDFium guesses one
+    spaced: Flags  # a space stands before it
+    parted: Flags  # that, or PDFium guesses one
+    struck: Flags
 
     def __getitem__(self, chosen: NDArray[Any]) -> "Glyphs":
         return Glyphs(*(getattr(self, field.name)[chosen] for field in fields(self)))
@@ -70,6 +74,13 @@ def display_matrix(page: pdfium.PdfPage) -> pdfium.PdfMatrix:
 def transform(points: Floats, matrix: pdfium.PdfMatrix) -> Floats:
     a, b, c, d, e, f = matrix.get()
     return points @ np.array([[a, b], [c, d]]) + (e, f)
+
+
+def upright(points: Floats, frame: Frame) -> Floats:
+    """Points of the displayed page, in this frame."""
+    x, y = points[..., 0], points[..., 1]
+    width, height = frame.display_width, frame.display_height
+    return np.stack([(x, y), (y, width - x), (width - x, height - y), (height - y, x)][frame.turns], axis=-1)
 
 
 def read_glyphs(text: pdfium.PdfTextPage, to_display: pdfium.PdfMatrix) -> Glyphs:
@@ -110,6 +121,7 @@ def read_glyphs(text: pdfium.PdfTextPage, to_display: pdfium.PdfMatrix) -> Glyph
         angle=np.arctan2(direction[:, 1], direction[:, 0]) / (np.pi / 2) % 4,
         spaced=np.concatenate(([False], real_space))[printed],
         parted=np.concatenate(([False], space))[printed],
+        struck=np.zeros(len(printed), bool),
     )
 
 

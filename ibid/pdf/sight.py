@@ -10,9 +10,9 @@ import pypdfium2.raw as raw
 from numpy.typing import NDArray
 
 from ibid.document import Box, area, overlap
-from ibid.pdf.drawings import Drawings
+from ibid.pdf.drawings import Drawings, fill_tones
 from ibid.pdf.geometry import Frame, Word
-from ibid.pdf.glyphs import address, bare
+from ibid.pdf.glyphs import Flags, Glyphs, address, bare
 from ibid.pdf.pictures import render
 
 Grey = NDArray[np.uint8]
@@ -23,6 +23,7 @@ MIN_SIZE = 1.6  # points; templates hide their field names at 1
 MIN_UNCLIPPED = 0.35  # of a word's height
 MIN_PICTURES = 0.02  # of the page; less is a logo
 MIN_OUTLINES = 25
+MIN_PALE = 190  # grey level; paper and the shading of cells are paler
 _BOLD_NAMES = (
     b"bold",
     b"black",
@@ -41,18 +42,42 @@ _set_active = bare(raw.FPDFPageObj_SetIsActive, ctypes.c_int)
 
 class Sight:
     def __init__(self, page: pdfium.PdfPage, text: pdfium.PdfTextPage, drawings: Drawings) -> None:
-        self._text, self._drawings = address(text), drawings
+        self._page, self._text, self._drawings = page, address(text), drawings
         self._bold_fonts: dict[int, bool] = {}
-        self._ink: Grey = np.array(render(page, dpi=DPI, grey=True))
+        self._picture = self._ink = self._without([])
         self.blank = int(np.ptp(self._ink)) < MIN_CONTRAST
         self.backdrop: Grey | None = None
         pictured = sum(map(area, drawings.pictures)) > MIN_PICTURES * page.get_width() * page.get_height()
         if pictured or drawings.outlines >= MIN_OUTLINES:
             # Ink under a word may be a scan's, so what counts is the ink that the text itself adds.
-            deque(map(_set_active, drawings.texts, repeat(0)), maxlen=0)
-            self.backdrop = np.array(render(page, dpi=DPI, grey=True)) if drawings.texts else self._ink
-            deque(map(_set_active, drawings.texts, repeat(1)), maxlen=0)
-            self._ink = np.maximum(self._ink, self.backdrop) - np.minimum(self._ink, self.backdrop)
+            self.backdrop = self._without(drawings.texts) if drawings.texts else self._picture
+            self._ink = _difference(self._picture, self.backdrop)
+
+    def camouflaged(self, glyphs: Glyphs) -> Flags:
+        """The glyphs in the colour of what is behind them. The ink of a rule or word next to them is not theirs."""
+        hidden = np.zeros(len(glyphs), bool)
+        texts = self._drawings.texts
+        tones = fill_tones(texts)
+        pale = {texts[n]: tones[n] for n in np.flatnonzero(tones >= MIN_PALE).tolist()}
+        if not pale:
+            return hidden
+        items = list(map(_text_object, repeat(self._text), glyphs.index.tolist()))
+        chosen = np.flatnonzero([item in pale for item in items])
+        scale = self._picture.shape[1] / self._page.get_width()
+        suspects = []
+        # A word is hidden or seen as a whole, also where a picture behind it has pale spots.
+        for word in np.split(chosen, np.flatnonzero(np.diff(glyphs.index[chosen]) > 1) + 1) if len(chosen) else ():
+            corners = (glyphs.ink[word].reshape(-1, 2) * scale).astype(int).clip(min=0)
+            (x0, y0), (x1, y1) = corners.min(axis=0), corners.max(axis=0)
+            place = np.s_[y0 : y1 + 1, x0 : x1 + 1]
+            pixels = self._picture[place]
+            if pixels.size and np.mean(np.abs(pixels - pale[items[word[0]]]) < MIN_CONTRAST) > 0.5:
+                suspects.append((word, place))
+        if suspects:
+            added = _difference(self._picture, self._without(list(pale)))
+            for word, place in suspects:
+                hidden[word] = added[place].max() < MIN_CONTRAST
+        return hidden
 
     def sort(self, words: list[tuple[Word, int]], frame: Frame) -> tuple[list[Word], list[Word]]:
         """The visible words and the hidden ones. Each comes with its index in the text layer, and gets its weight."""
@@ -84,9 +109,24 @@ class Sight:
             (seen if visible else unseen).append(word)
         return seen, unseen
 
+    def _without(self, objects: list[int]) -> Grey:
+        deque(map(_set_active, objects, repeat(0)), maxlen=0)
+        picture = np.array(render(self._page, dpi=DPI, grey=True))
+        deque(map(_set_active, objects, repeat(1)), maxlen=0)
+        return picture
+
     def _is_bold(self, font: int) -> bool:
         if font not in self._bold_fonts:
             name = ctypes.create_string_buffer(256)
             raw.FPDFFont_GetBaseFontName(ctypes.cast(font, raw.FPDF_FONT), name, len(name))
             self._bold_fonts[font] = any(mark in name.value.lower() for mark in _BOLD_NAMES)
         return self._bold_fonts[font]
+
+
+def is_painted(text: pdfium.PdfTextPage, index: int) -> bool:
+    """All that can be told of a character's visibility without drawing the page."""
+    return bool(_render_mode(_text_object(address(text), index)) != raw.FPDF_TEXTRENDERMODE_INVISIBLE)
+
+
+def _difference(a: Grey, b: Grey) -> Grey:
+    return np.maximum(a, b) - np.minimum(a, b)

@@ -1,17 +1,17 @@
 """From characters to words: spaces by geometry, raised and lowered text, overprinting."""
 
 import numpy as np
-from numpy.typing import NDArray
 
 from ibid.pdf.geometry import WORD_GAP, Frame, Rule, Word
-from ibid.pdf.glyphs import Floats, Glyphs
+from ibid.pdf.glyphs import Flags, Floats, Glyphs, upright
+from ibid.pdf.right_to_left import LAM, in_printed_order, is_right_to_left
 from ibid.text import as_script
 
 ASCENT, DESCENT = 0.85, 0.2  # of the size; fonts' own figures are too often wrong
 MAX_SCRIPT_SIZE = 0.87  # of the neighbour's
 MAX_SCRIPT_LENGTH = 12
+MAX_INK_HEIGHT = 1.2  # of the size, for most characters of a font
 
-Flags = NDArray[np.bool_]
 _NARROW = np.array([chr(code) not in "@%&+MWQOGCD" for code in range(128)])
 _FULL_WIDTH_LATIN = [code for code in range(0xFF01, 0xFF5F) if chr(code).isalnum() or chr(code) in "．＿／"]
 _MARKS = np.array([chr(code) in ".,:;()[]@" for code in range(128)])
@@ -21,11 +21,12 @@ def build_words(glyphs: Glyphs, frame: Frame, verticals: list[Rule]) -> list[tup
     """The words that read upright in `frame`, each with the text layer's index of its first character."""
     if not len(glyphs):
         return []
-    glyphs = glyphs[_first_prints(glyphs)]
-    ink, loose, origin = (_upright(points, frame) for points in (glyphs.ink, glyphs.loose, glyphs.origin))
+    glyphs = in_printed_order(glyphs[_first_prints(glyphs)], frame)
+    ink, loose, origin = (upright(points, frame) for points in (glyphs.ink, glyphs.loose, glyphs.origin))
     baseline, code = origin[:, 1], glyphs.code
-    size = _sizes(glyphs.size, np.ptp(loose[:, :, 1], axis=1))
+    size = _sizes(glyphs.size, np.ptp(loose[:, :, 1], axis=1), np.ptp(ink[:, :, 1], axis=1))
     wide = (code >= 0x2E80) & ~np.isin(code, _FULL_WIDTH_LATIN) & ((code < 0xFB00) | (code > 0xFB06))
+    wide &= ~is_right_to_left(glyphs)
     x0, x1 = _cells(
         np.sort(ink[:, :, 0]), origin[:, 0], loose[:, :, 0].max(axis=1), size, wide, _MARKS[code.clip(max=127)]
     )
@@ -42,6 +43,7 @@ def build_words(glyphs: Glyphs, frame: Frame, verticals: list[Rule]) -> list[tup
         | (np.abs(np.diff(baseline)) > 0.2 * em)
         | (np.abs(np.diff(size)) > 0.1 * em)
         | (wide[1:] != wide[:-1])
+        | (glyphs.struck[1:] != glyphs.struck[:-1])
     )
     for rule in verticals:
         level = (baseline[1:] > rule.start) & (baseline[1:] < rule.end)
@@ -65,26 +67,22 @@ def build_words(glyphs: Glyphs, frame: Frame, verticals: list[Rule]) -> list[tup
         (np.ptp(ink, axis=1).min(axis=1) > 0.78 * size) & (code < 0x250) & (code != 0xD7) & _NARROW[code.clip(max=127)]
     )
     garbled = np.logical_or.reduceat(square, starts).tolist()
-    for word, spaced, wrong in zip(words, spaces[starts].tolist(), garbled, strict=True):
-        word.spaced, word.garbled = spaced, wrong
+    for word, *traits in zip(words, spaces[starts].tolist(), garbled, glyphs.struck[starts].tolist(), strict=True):
+        word.spaced, word.garbled, word.struck = traits
     _mark_scripts(words)
     _mark_stray_scripts(words, float(np.median(size)))
     return list(zip(words, glyphs.index[starts].tolist(), strict=True))
 
 
-def _upright(points: Floats, frame: Frame) -> Floats:
-    x, y = points[..., 0], points[..., 1]
-    width, height = frame.display_width, frame.display_height
-    return np.stack([(x, y), (y, width - x), (width - x, height - y), (height - y, x)][frame.turns], axis=-1)
-
-
-def _sizes(stated: Floats, line_height: Floats) -> Floats:
+def _sizes(stated: Floats, line_height: Floats, ink_height: Floats) -> Floats:
     """Type 3 fonts and some others have their own unit, so a stated size is checked against the room it takes."""
     size = stated.round(2)
     for value in np.unique(size):
         same = stated.round(2) == value
         height = np.percentile(line_height[same], 60, method="nearest")
-        if height >= 3 and not 0.6 * value < height < 3 * value:
+        # A font that has tall mathematical signs claims their room for every letter, so the ink must agree.
+        larger = height >= 3 * value and np.percentile(ink_height[same], 60) > MAX_INK_HEIGHT * value
+        if height >= 3 and (larger or height <= 0.6 * value):
             size[same] = height / 1.1
     return np.maximum(size, 0.1)
 
@@ -110,8 +108,9 @@ def _first_prints(glyphs: Glyphs) -> Flags:
     for sort in (order, np.lexsort((glyphs.origin[:, 0], np.floor(glyphs.origin[:, 1] / 4), glyphs.code))):
         a, b = sort[:-1], sort[1:]
         near = np.abs(glyphs.origin[a] - glyphs.origin[b]).max(axis=1) < 0.1 * glyphs.size[a]
-        # The two letters of an ff ligature share one place.
-        ligature = (glyphs.code[a] == ord("f")) & (np.abs(glyphs.index[a] - glyphs.index[b]) == 1)
+        # The two letters of an ff ligature share one place, as do the two lams of an Arabic one.
+        doubles = (glyphs.code[a] == ord("f")) | (glyphs.code[a] == LAM)
+        ligature = doubles & (np.abs(glyphs.index[a] - glyphs.index[b]) == 1)
         keep[np.maximum(a, b)[near & (glyphs.code[a] == glyphs.code[b]) & ~ligature]] = False
     return keep
 

@@ -5,6 +5,7 @@ import unicodedata
 from enum import Enum, auto
 from functools import lru_cache
 
+from ibid.pdf.geometry import STRIKE
 from ibid.text import RAISED
 from ibid.text.numbers import CURRENCY_SIGN, amount, repair_in_cell
 
@@ -18,6 +19,7 @@ class Kind(Enum):
 
 
 _MARK = re.compile(rf"(?<=[\d)%—–-])\s*(?:[{RAISED}*†‡#]+|\^\{{[^}}]*\}}|\^\w|\([a-z]\)|[（(]注\d*[)）])+$")
+_STRUCK = re.compile(f"{STRIKE}.+?{STRIKE}")
 DASH = re.compile(rf"(?:{CURRENCY_SIGN})?\s*[-‐‑‒–—―−－]{{1,4}}\s*%?")
 _NOT_GIVEN = re.compile(r"(?i)n[/.]?[am]\.?|\*{1,3}|/|不适用|nil|flat")
 _YEAR = re.compile(
@@ -59,11 +61,17 @@ def without_mark(text: str) -> str:
     return bare if bare != text and not power and (amount(bare) or DASH.fullmatch(bare)) else text
 
 
+def without_struck(text: str) -> str:
+    """What still holds of a text in which some is struck out."""
+    return _STRUCK.sub("", text).strip() if STRIKE in text else text
+
+
 @lru_cache(maxsize=8192)
 def kind_of(text: str) -> Kind:
     if len(text) > 48:
         return Kind.TEXT
-    text = without_mark(text)
+    # A number that is struck out and not replaced still stands in a column of numbers.
+    text = without_mark(without_struck(text) or text.replace(STRIKE, ""))
     if _YEAR.fullmatch(unicodedata.normalize("NFKC", text.rstrip(RAISED))):
         return Kind.YEAR
     if amount(repair_in_cell(text, among_amounts=False)):

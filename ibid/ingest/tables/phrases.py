@@ -77,6 +77,8 @@ def split_phrases(line: list[Word]) -> list[Phrase]:
 def _starts_phrase(current: list[Word], word: Word, gap: float, gap_after: float | None, *, in_run: bool) -> bool:
     if word.script or _LEADER.fullmatch(word.text):
         return gap > 2 * CELL_GAP
+    if word.struck != current[-1].struck and gap < NUMBER_GAP:
+        return False  # a replacement stands beside what it replaces
     text = line_text(current) if len(current) < 7 else ""
     if _OPENER.fullmatch(text):
         return gap > MAX_SIGN_GAP or not (_STARTS_NUMBER.match(word.text) or word.text == "(" or gap < CELL_GAP)
