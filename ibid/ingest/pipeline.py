@@ -3,6 +3,7 @@
 import math
 from concurrent.futures import Future, as_completed
 from dataclasses import dataclass
+from typing import Any
 
 from ibid.document import Document, Parser, digest
 from ibid.errors import BadFileError, TooLargeError, WorkerError
@@ -130,7 +131,8 @@ def _read_pages(
             except WorkerError as error:
                 keep(fallback.read_text_alone(scans[scan], error))
     finally:
-        for task in (*windows, *scans):
+        tasks: list[Future[Any]] = [*windows, *scans]
+        for task in tasks:
             task.cancel()
         progress("Parsing pages", 0, len(pages) - len(numbers))
     return pages, fallback.failures

@@ -49,6 +49,7 @@ class Drawings:
 
     to_display: pdfium.PdfMatrix
     lines: list[Box] = field(default_factory=list)
+    strokes: list[Box] = field(default_factory=list)  # those of the lines that are no part of a curve or an outline
     pictures: list[Box] = field(default_factory=list)
     texts: list[int] = field(default_factory=list)  # the addresses of the text objects
     paths: int = 0
@@ -95,6 +96,7 @@ class Drawings:
         if count <= 5 and not stroked:
             if _is_thin(box := _box(path, matrix)):
                 self.lines.append(box)
+                self.strokes.append(box)
             return
         if count > MAX_GRID_SEGMENTS or (not stroked and _is_curved(path, count)):
             self.outlines += 1 + count // 20
@@ -106,7 +108,10 @@ class Drawings:
                 outlines.append([])
             outlines[-1].append(_point(segment))
         pieces = [list(edge) for outline in outlines for edge in pairwise(outline)] if stroked else outlines
-        self.lines += [box for piece in pieces if len(piece) > 1 and _is_thin(box := _extent(piece, matrix))]
+        lines = [box for piece in pieces if len(piece) > 1 and _is_thin(box := _extent(piece, matrix))]
+        self.lines += lines
+        if lines and all(_is_straight(outline, matrix) for outline in outlines):
+            self.strokes += lines
 
 
 def read_drawings(page: pdfium.PdfPage, to_display: pdfium.PdfMatrix) -> Drawings:
@@ -128,6 +133,13 @@ def fill_tones(objects: list[int]) -> NDArray[np.float64]:
 def _is_thin(box: Box) -> bool:
     width, height = box[2] - box[0], box[3] - box[1]
     return min(width, height) <= MAX_RULE_WIDTH and max(width, height) > 2 * min(width, height)
+
+
+def _is_straight(outline: list[tuple[float, float]], matrix: pdfium.PdfMatrix) -> bool:
+    """Whether it is one level or upright line, or a thin rectangle."""
+    if len(outline) == 2:
+        return outline[0][0] == outline[1][0] or outline[0][1] == outline[1][1]
+    return len(outline) in (4, 5) and len({y for _, y in outline}) == 2 and _is_thin(_extent(outline, matrix))
 
 
 def _is_curved(path: int, count: int) -> bool:

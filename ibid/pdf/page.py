@@ -1,5 +1,6 @@
 """One page as a reader sees it: visible words, rules, pictures and ink."""
 
+from collections.abc import Iterable
 from contextlib import closing
 from dataclasses import dataclass, replace
 
@@ -14,7 +15,7 @@ from ibid.pdf.forms import filled_fields
 from ibid.pdf.geometry import Frame, Rule, Word, box_of, group_lines, merge_rules, printed_text
 from ibid.pdf.glyphs import Glyphs, display_matrix, read_glyphs
 from ibid.pdf.sight import Grey, Sight, is_painted
-from ibid.pdf.strikes import find_strikes, struck_by_annotations
+from ibid.pdf.strikes import find_strikes, struck_by_annotations, without_strikes
 from ibid.pdf.vertical import DOWNWARDS, turn_columns
 from ibid.pdf.words import build_words
 from ibid.text import join_lines
@@ -40,6 +41,7 @@ class NativePage:
     backdrop: Grey | None  # the page without its text, where it has pictures or shapes that could be writing
     blank: bool
     paths: int = 0  # how many shapes it draws
+    underread: bool = False  # OCR gave far less text than its lines of ink imply
     vertical: bool = False  # most of its text is set in columns, which are the lines of `frame`
 
 
@@ -52,7 +54,7 @@ def read_text(pdf: pdfium.PdfDocument, number: int) -> NativePage:
     """The words of a page that is too much to draw. Some of them may be hidden."""
     with closing(pdf[number - 1]) as page:
         text = page.get_textpage()
-        turn_columns(glyphs := read_glyphs(text, display_matrix(page)))
+        turn_columns(glyphs := read_glyphs(text, display_matrix(page)), [])
         turns = _turns(glyphs)
         frame = _frame(page, turns)
         words = []
@@ -76,17 +78,18 @@ def _frame(page: pdfium.PdfPage, turns: NDArray[np.intp]) -> Frame:
 def _read(page: pdfium.PdfPage, number: int) -> NativePage:
     to_display, text = display_matrix(page), page.get_textpage()
     glyphs, drawings = read_glyphs(text, to_display), read_drawings(page, to_display)
-    has_columns = turn_columns(glyphs)
+    has_columns = turn_columns(glyphs, drawings.lines)
     turns = _turns(glyphs)
     frame = _frame(page, turns)
 
-    lines = [frame.from_points(box) for box in drawings.lines]
-    horizontals = merge_rules(Rule((b[1] + b[3]) / 2, b[0], b[2]) for b in lines if b[2] - b[0] > b[3] - b[1])
-    verticals = merge_rules(Rule((b[0] + b[2]) / 2, b[1], b[3]) for b in lines if b[2] - b[0] <= b[3] - b[1])
+    lines = {box: frame.from_points(box) for box in drawings.lines}
+    horizontals = merge_rules(_level(lines.values()))
+    verticals = merge_rules(Rule((b[0] + b[2]) / 2, b[1], b[3]) for b in lines.values() if b[2] - b[0] <= b[3] - b[1])
     sight = Sight(page, text, drawings)
     camouflaged = sight.camouflaged(glyphs)
     level = (turns == frame.turns) & ~camouflaged
-    glyphs.struck[level], strikes = find_strikes(glyphs[level], frame, horizontals, verticals)
+    strokes = _level(lines[box] for box in drawings.strokes)
+    glyphs.struck[level], strikes = find_strikes(glyphs[level], frame, strokes, verticals)
     glyphs.struck |= struck_by_annotations(page, to_display, glyphs)
 
     words: list[Word] = []
@@ -102,7 +105,7 @@ def _read(page: pdfium.PdfPage, number: int) -> NativePage:
         frame=frame,
         words=words
         + [word for label, box in filled_fields(page, to_display) for word in _typed(label, frame.from_points(box))],
-        horizontals=[rule for rule in horizontals if rule not in strikes],
+        horizontals=without_strikes(horizontals, strikes, words),
         verticals=verticals,
         pictures=[frame.from_points(box) for box in drawings.pictures],
         slanted=[
@@ -115,6 +118,10 @@ def _read(page: pdfium.PdfPage, number: int) -> NativePage:
         paths=drawings.paths,
         vertical=has_columns and frame.turns == DOWNWARDS,
     )
+
+
+def _level(lines: Iterable[Box]) -> list[Rule]:
+    return [Rule((b[1] + b[3]) / 2, b[0], b[2]) for b in lines if b[2] - b[0] > b[3] - b[1]]
 
 
 def _typed(value: str, box: Box) -> list[Word]:

@@ -74,7 +74,9 @@ class Sight:
             if pixels.size and np.mean(np.abs(pixels - pale[items[word[0]]]) < MIN_CONTRAST) > 0.5:
                 suspects.append((word, place))
         if suspects:
-            added = _difference(self._picture, self._without(list(pale)))
+            # PDFium leaves a second print out of the text layer, so dark text on a white halo is there as the halo.
+            reprints = set(texts).difference(items)
+            added = _difference(self._picture, self._without([*pale, *reprints]))
             for word, place in suspects:
                 hidden[word] = added[place].max() < MIN_CONTRAST
         return hidden

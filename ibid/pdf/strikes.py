@@ -1,14 +1,14 @@
 """Struck-out text. A strike runs through the middle of its letters, and starts and stops where they do."""
 
 import ctypes
-from itertools import pairwise
+from itertools import compress, pairwise
 
 import numpy as np
 import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 
 from ibid.document import Box
-from ibid.pdf.geometry import Frame, Rule
+from ibid.pdf.geometry import Frame, Rule, Word, merge_rules
 from ibid.pdf.glyphs import Flags, Glyphs, upright
 
 # In ems above the baseline. Underlines are below the first, and overlines and the rules between rows above the second.
@@ -20,22 +20,20 @@ DASH_GAP = 5.0  # points between the dashes of one line
 TOUCH = 1.0  # points
 
 
-def find_strikes(
-    glyphs: Glyphs, frame: Frame, horizontals: list[Rule], verticals: list[Rule]
-) -> tuple[Flags, set[Rule]]:
-    """Which of the glyphs, all upright in `frame`, are struck, and by which of the lines."""
+def find_strikes(glyphs: Glyphs, frame: Frame, strokes: list[Rule], verticals: list[Rule]) -> tuple[Flags, list[Rule]]:
+    """Which of the glyphs, all upright in `frame`, are struck, and by which of the level strokes."""
     struck = np.zeros(len(glyphs), bool)
     pen, baseline = upright(glyphs.origin, frame).T
     highest, lowest = baseline - MAX_RISE * glyphs.size, baseline - MIN_RISE * glyphs.size
-    heights = [rule.at for rule in horizontals]
+    heights = [rule.at for rule in strokes]
     crossing = np.searchsorted(np.sort(highest), heights) > np.searchsorted(np.sort(lowest), heights)
     if not crossing.any():
-        return struck, set()
+        return struck, []
 
     end = upright(glyphs.loose, frame)[:, :, 0].max(axis=1)
     middle = (pen + end) / 2
-    strikes: set[Rule] = set()
-    for dashes in _dashed_lines([rule for rule, crosses in zip(horizontals, crossing, strict=True) if crosses]):
+    strikes: list[Rule] = []
+    for dashes in _dashed_lines(merge_rules(compress(strokes, crossing))):
         crossed = [(highest < r.at) & (r.at <= lowest) & (r.start < middle) & (middle < r.end) for r in dashes]
         fitting = (
             under.any() and _fits(rule, pen[under], end[under], glyphs.size[under].max())
@@ -46,8 +44,20 @@ def find_strikes(
             # Arrows and long dashes are put together from a sign and a line.
             if any(chr(code).isalnum() for code in glyphs.code[under].tolist()):
                 struck |= under
-                strikes.update(dashes)
+                strikes += dashes
     return struck, strikes
+
+
+def without_strikes(horizontals: list[Rule], strikes: list[Rule], words: list[Word]) -> list[Rule]:
+    """The lines that may be a table's. One that crosses only hidden text has struck nothing out."""
+    seen = [s for s in strikes if any(w.struck and w.top < s.at < w.bottom and s.start < w.x < s.end for w in words)]
+    return [
+        rule
+        for rule in horizontals
+        if not any(
+            abs(rule.at - s.at) < 2 * TOUCH and s.start - TOUCH < rule.start < rule.end < s.end + TOUCH for s in seen
+        )
+    ]
 
 
 def struck_by_annotations(page: pdfium.PdfPage, to_display: pdfium.PdfMatrix, glyphs: Glyphs) -> Flags:

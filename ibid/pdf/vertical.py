@@ -3,16 +3,18 @@
 That is the layout of a page that was turned clockwise, so such glyphs are given the geometry of turned ones.
 """
 
-from itertools import groupby
+from itertools import pairwise
 
 import numpy as np
 
+from ibid.document import Box
 from ibid.pdf.glyphs import Flags, Glyphs
 
 DOWNWARDS = 1.0  # the angle of text that runs down the page
 FIRST_WIDE = 0x2E80
 EM_TOP = 0.88  # of a Chinese character's square stands above the baseline
 MIN_COLUMN = 5  # characters
+MIN_UNORDERED_COLUMN = 7  # the same, where their order does not tell
 
 # In ems.
 MIN_STEP, MAX_STEP = 0.8, 1.6  # from one character to the next below it
@@ -22,16 +24,15 @@ MAX_SWAY = 0.75  # punctuation and digits stand beside the column's axis
 MAX_COLUMN_PITCH = 3.2
 
 
-def turn_columns(glyphs: Glyphs) -> bool:
-    """Change the glyphs that are set in columns, and say whether there are any."""
-    columns = _vertical_columns(glyphs)
+def turn_columns(glyphs: Glyphs, lines: list[Box]) -> bool:
+    """Change the glyphs that are set in columns, and say whether there are any. `lines` are those the page draws."""
+    columns = _vertical_columns(glyphs, lines)
     for column in columns:
         _turn(glyphs, column)
     return bool(columns)
 
 
-def _vertical_columns(glyphs: Glyphs) -> list[np.ndarray]:
-    """Narrow cells of a table stack their characters too, but only columns of prose follow each other leftwards."""
+def _vertical_columns(glyphs: Glyphs, lines: list[Box]) -> list[np.ndarray]:
     wide = (glyphs.code >= FIRST_WIDE) & _is_upright(glyphs)
     em = np.maximum(glyphs.size[1:], 0.1)
     across, down = np.diff(glyphs.origin, axis=0).T / em
@@ -50,13 +51,27 @@ def _vertical_columns(glyphs: Glyphs) -> list[np.ndarray]:
     def is_long(column: np.ndarray) -> bool:
         return bool(stacked[column[:-1]].sum() >= MIN_COLUMN - 1)
 
-    firsts = [column[0] for column in columns]
-    pitch = -np.diff(glyphs.origin[firsts, 0]) / np.maximum(glyphs.size[firsts[:-1]], 0.1)
-    block_of = np.concatenate(([0], np.cumsum((pitch < MIN_STEP) | (pitch > MAX_COLUMN_PITCH))))
-    blocks = [[columns[n] for n in members] for _, members in groupby(range(len(columns)), block_of.__getitem__)]
+    blocks = [columns[:1]]
+    for before, column in pairwise(columns):
+        if not _are_one_passage(glyphs[before], glyphs[column], lines):
+            blocks.append([])
+        blocks[-1].append(column)
     prose = [column for block in blocks if len(block) > 1 and any(map(is_long, block)) for column in block]
     # On a page of such prose, a title that stands apart is a column too.
     return columns if 2 * sum(map(len, prose)) > len(glyphs) else prose
+
+
+def _are_one_passage(first: Glyphs, second: Glyphs, lines: list[Box]) -> bool:
+    """Narrow cells of a table stack their characters too, but they are short or ruled, and follow rightwards."""
+    (x, y), (next_x, next_y), size = first.origin[0], second.origin[0], first.size[0]
+    level = next_y <= first.origin[-1, 1] + size and y <= second.origin[-1, 1] + size
+    if not (level and MIN_STEP * size < abs(next_x - x) < MAX_COLUMN_PITCH * size):
+        return False
+    if next_x < x:
+        return True
+    # PDFium sorts columns from the left where each is drawn in one piece.
+    ruled = any(x < x0 and x1 < next_x + size / 2 and top < y < bottom for x0, top, x1, bottom in lines)
+    return not ruled and max(len(first), len(second)) >= MIN_UNORDERED_COLUMN
 
 
 def _is_upright(glyphs: Glyphs) -> Flags:

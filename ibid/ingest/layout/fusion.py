@@ -19,6 +19,7 @@ from ibid.ingest.tables.find import find_tables
 from ibid.ingest.tables.grid import Grid
 from ibid.ingest.tables.patterns import FIGURE_CAPTION, NOTE, Kind
 from ibid.ingest.tables.phrases import split_phrases
+from ibid.pdf.bidi import reads_right_to_left
 from ibid.pdf.geometry import WORD_GAP, Word, box_of, group_lines, line_text
 from ibid.pdf.page import NativePage
 from ibid.text import fold, weight
@@ -130,7 +131,14 @@ def _evidence(page: NativePage, health: Health, grids: list[Grid]) -> Evidence:
 
 def _ocr_findings(page: NativePage, health: Health) -> Iterator[Finding]:
     scores = [word.confidence for word in page.words if word.confidence is not None for _ in word.text]
-    if health.to_read and not scores:
+    if page.underread:
+        message = (
+            "OCR got far less text than the page's lines of writing hold. It reads Chinese, Japanese and Latin "
+            "letters, and not Cyrillic, Greek, Hangul, Arabic, Hebrew or Thai; or the scan is too poor. "
+            "Add a copy that has real text."
+        )
+        yield finding("unread-script", "hold", message, page.number)
+    elif health.to_read and not scores:
         message = "Part of the page looks like writing, but OCR found no text in it."
         yield finding("unread-ink", "hold" if health.layer == "broken" else "warn", message, page.number)
     elif len(scores) >= MIN_BODY and fmean(scores) < UNREADABLE:
@@ -233,7 +241,8 @@ def _join_markers(drafts: list[Draft]) -> list[Draft]:
                 and (gap < 0.6 or (gap < 7 and len(last.lines) == 1 and _MARKER.fullmatch(start.text)))
             ):
                 joint = " " if gap > WORD_GAP else ""
-                line.raw, line.text = start.raw + joint + line.raw, start.text + joint + line.text
+                first, second = (line, start) if reads_right_to_left(start.text + line.text) else (start, line)
+                line.raw, line.text = first.raw + joint + second.raw, first.text + joint + second.text
                 line.box = union([start.box, line.box])
                 last.lines.pop()
                 joined[-1:] = [last] * bool(last.lines)

@@ -7,6 +7,7 @@ from typing import TypeVar
 
 from ibid.document import Box
 from ibid.ingest.tables.stacks import merge_intervals
+from ibid.pdf.bidi import reads_right_to_left
 from ibid.pdf.geometry import Word, box_of, group_lines
 from ibid.text import weight
 
@@ -46,15 +47,24 @@ def _is_prose(words: list[Word]) -> bool:
 
 def _paragraphs(words: list[Word]) -> list[list[Word]]:
     lines = [piece for line in group_lines(words) for piece in _pieces(line)]
-    left, _, right, _ = box_of(words)
+    backwards = reads_right_to_left(" ".join(word.text for word in words))
+
+    def extent(line: list[Word]) -> tuple[float, float]:
+        """Where it starts and ends, in the direction of reading."""
+        x0, _, x1, _ = box_of(line)
+        return (-x1, -x0) if backwards else (x0, x1)
+
+    start, end = extent(words)
     found = [list(lines[0])]
     for above, below in pairwise(lines):
-        a, b, size = box_of(above), box_of(below), above[0].size
+        a, b, size = extent(above), extent(below), above[0].size
+        first = below[-1 if backwards else 0]
+        needed = min(first.x1 - first.x0, 6 * size) if backwards or first.text.isascii() else 0
         runs_on = (
             0 < below[0].y - above[0].y < 2.3 * size
             and 0.8 < below[0].size / size < 1.25
-            and a[2] + min(below[0].x1 - below[0].x0, 6 * size) * below[0].text.isascii() > right - SHORT_LINE * size
-            and right - left > 12 * size
+            and a[1] + needed > end - SHORT_LINE * size
+            and end - start > 12 * size
             and (b[0] < a[0] + 1.2 * size or len(found[-1]) == len(above))
             and all(word.bold for word in above) == all(word.bold for word in below)
         )

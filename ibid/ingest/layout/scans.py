@@ -11,6 +11,7 @@ from PIL import Image, ImageDraw
 
 from ibid.document import Box, digest
 from ibid.ingest.layout.health import Health
+from ibid.ingest.layout.unread import is_underread
 from ibid.models.ocr import OCR_VERSION, Character, OcrLine, Reading, read_picture, straighten
 from ibid.pdf.geometry import Frame, Rule, Word, merge_rules
 from ibid.pdf.page import NativePage
@@ -40,6 +41,7 @@ def with_ocr(pdf: pdfium.PdfDocument, page: NativePage, health: Health, cache: C
     ink = cv2.adaptiveThreshold(np.array(picture), 1, cv2.ADAPTIVE_THRESH_MEAN_C, cv2.THRESH_BINARY_INV, 31, 18)
     horizontals, verticals = _rules(ink, points), _rules(ink.T, points)
     words = [word for line in reading.lines for word in _words(line, points, verticals)]
+    page = replace(page, underread=is_underread(ink, reading.lines))
     if sum(len(word.text) for word in words) < MIN_CHARACTERS and health.layer == "none":
         return page
     # What is left of the text layer on a scan is a header or a watermark, which need not lie as the scan does.
