@@ -45,6 +45,10 @@ def test_the_letters_of_a_ligature_keep_their_order(read, ligature):
     assert body(read(with_glyphs(["م", ligature, "س", "ل", "ا"]))) == "السلام"
 
 
+def test_a_vowel_mark_follows_its_letter(read):
+    assert body(read(with_glyphs(["ם", "ו", "ל", "ש\u05b8"]))) == "ש\u05b8לום"
+
+
 def test_a_hebrew_phrase_in_an_english_line_is_turned_alone(read):
     line = [*"The sign says ", *printed("ברוכים הבאים"), *" at gate 12."]
     assert body(read(with_glyphs(line))) == "The sign says ברוכים הבאים at gate 12."
@@ -53,6 +57,12 @@ def test_a_hebrew_phrase_in_an_english_line_is_turned_alone(read):
 def test_a_short_last_line_at_the_right_belongs_to_its_paragraph(read):
     lines = ["המועצה התכנסה ארבע פעמים ובחנה את", "התוכניות של כל אחת מהחטיבות לפני", "סוף השנה."]
     assert body(read(with_glyphs(*map(printed, lines)))) == " ".join(lines)
+
+
+def test_of_two_columns_of_hebrew_the_right_one_is_read_first(read):
+    first, second = "המועצה התכנסה ארבע פעמים", "התוכניות אושרו בסוף השנה"
+    words = body(read(with_glyphs(*[printed(f"{first}     {second}")] * 3), "mineru")).split()
+    assert words == first.split() * 3 + second.split() * 3
 
 
 def test_arabic_digits_are_not_reversed():

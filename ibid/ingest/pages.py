@@ -135,8 +135,8 @@ def _read(
         return source.blobs.put(encode(picture, "JPEG" if photographic else "PNG"))
 
     # In a scan a parser without models sees one picture, and on a broken page it has grouped rubbish.
-    # It also reads vertical text across.
-    usable = task.sees_scans or (health.layer in ("healthy", "mixed") and not page.vertical)
+    # It also takes all writing to run from left to right.
+    usable = task.sees_scans or (health.layer in ("healthy", "mixed") and page.runs_rightwards)
     fused = fuse(page, health, task.regions if usable else [], save_picture)
     if task.no_layout_because:
         message = (

@@ -24,6 +24,10 @@ _RTL_PHRASE = re.compile(rf"[{_RTL}](?:(?:(?!{_LATIN}).)*[{_RTL}])?")
 _MIRRORED = str.maketrans(OPENING + CLOSING, CLOSING + OPENING)
 
 
+def has_right_to_left(text: str) -> bool:
+    return not text.isascii() and _RTL_WORD.search(text) is not None
+
+
 def reads_right_to_left(text: str) -> bool:
     """Whether a line as a whole does, in either order of its characters."""
     if text.isascii() or not (words := _RTL_WORD.findall(text)):
@@ -35,7 +39,7 @@ def reads_right_to_left(text: str) -> bool:
 
 def reordered(line: str) -> str:
     """A printed line in reading order. It also turns reading order into printed order."""
-    if line.isascii() or not _RTL_WORD.search(line):
+    if not has_right_to_left(line):
         return line
     if reads_right_to_left(line):
         return _backwards(line)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from ibid.document import Box, union
-from ibid.pdf.bidi import reordered
+from ibid.pdf.bidi import has_right_to_left, reordered
 from ibid.text import is_wide
 
 # Gaps, in ems. Word processors pad Latin text inside Chinese by a quarter of an em; that is no space.
@@ -118,6 +118,11 @@ def group_lines(words: Iterable[Word]) -> list[list[Word]]:
         else:
             lines.append([first := word])
     return [sorted(line, key=lambda word: word.x0) for line in lines]
+
+
+def is_mostly_right_to_left(words: Sequence[Word]) -> bool:
+    backward = sum(has_right_to_left(word.text) for word in words)
+    return backward > 0 and 2 * backward >= sum(any(map(str.isalpha, word.text)) for word in words)
 
 
 def line_text(words: Sequence[Word]) -> str:

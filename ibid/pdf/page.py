@@ -12,7 +12,7 @@ from ibid.document import Box, union
 from ibid.pdf.bidi import reordered
 from ibid.pdf.drawings import read_drawings
 from ibid.pdf.forms import filled_fields
-from ibid.pdf.geometry import Frame, Rule, Word, box_of, group_lines, merge_rules, printed_text
+from ibid.pdf.geometry import Frame, Rule, Word, box_of, group_lines, is_mostly_right_to_left, merge_rules, printed_text
 from ibid.pdf.glyphs import Glyphs, display_matrix, read_glyphs
 from ibid.pdf.sight import Grey, Sight, is_painted
 from ibid.pdf.strikes import find_strikes, struck_by_annotations, without_strikes
@@ -43,6 +43,10 @@ class NativePage:
     paths: int = 0  # how many shapes it draws
     underread: bool = False  # OCR gave far less text than its lines of ink imply
     vertical: bool = False  # most of its text is set in columns, which are the lines of `frame`
+
+    @property
+    def runs_rightwards(self) -> bool:
+        return not (self.vertical or is_mostly_right_to_left(self.words))
 
 
 def read_page(pdf: pdfium.PdfDocument, number: int) -> NativePage:

@@ -12,6 +12,7 @@ from ibid.pdf.geometry import WORD_GAP, Frame
 from ibid.pdf.glyphs import Flags, Glyphs, upright
 
 LINE_STEP = 0.6  # ems between two baselines; a superscript is less
+MIN_SPACE = 0.12  # ems
 LAM, ALEFS = 0x644, (0x622, 0x623, 0x625, 0x627)
 
 _EDGES = [edge for first, last in RIGHT_TO_LEFT for edge in (first, last + 1)]
@@ -35,14 +36,16 @@ def in_printed_order(glyphs: Glyphs, frame: Frame) -> Glyphs:
     affected = np.isin(line, line[backward])
 
     position = np.arange(len(glyphs))
-    in_ligature = np.where(backward & _ligatures_in_reading_order(glyphs), -position, position)
+    in_ligature = np.where(backward & _in_reading_order(glyphs), -position, position)
     order = np.lexsort((in_ligature, ~marks, np.where(affected, pen, position), line))
     ordered = glyphs[hosts[order]]
     ordered.code, ordered.index = glyphs.code[order], glyphs.index[order]
     # A space stands between two glyphs if it did so in the text layer, whichever came first there.
     neighbours = np.abs(np.diff(order)) == 1
     spaced = np.concatenate(([False], neighbours & glyphs.spaced[np.maximum(order[1:], order[:-1])]))
-    spaced[1:] &= np.diff(pen[order]) != 0
+    # PDFium also moves spaces to where there is no room for one.
+    ends = upright(ordered.loose, frame)[:, :, 0].max(axis=1)
+    spaced[1:] &= pen[order][1:] - ends[:-1] > MIN_SPACE * ordered.size[1:]
     ordered.spaced = np.where(affected, spaced, ordered.spaced)
     ordered.parted = np.where(affected, spaced, ordered.parted)
     _face_brackets(ordered, frame, affected)
@@ -59,11 +62,19 @@ def _hosts(glyphs: Glyphs, marks: Flags, letters: Flags) -> np.ndarray:
     return hosts
 
 
-def _ligatures_in_reading_order(glyphs: Glyphs) -> bool:
-    """PDFium reverses the letters of a ligature, unless the font has one code for it. Lam-alef tells which."""
+def _in_reading_order(glyphs: Glyphs) -> Flags:
+    """The letters of those ligatures that PDFium has not reversed.
+
+    It leaves alone one that the file spells out, and gives each letter a box of its own. It reverses the others, unless
+    the font has one code for each. Lam-alef tells which, as there is no alef-lam.
+    """
     joined = (glyphs.origin[1:] == glyphs.origin[:-1]).all(axis=1)
+    spelt_out = (glyphs.loose[1:] != glyphs.loose[:-1]).any(axis=(1, 2))
     lam, alef = glyphs.code == LAM, np.isin(glyphs.code, ALEFS)
-    return bool((joined & lam[:-1] & alef[1:]).sum() > (joined & alef[:-1] & lam[1:]).sum())
+    lam_alef, alef_lam = joined & lam[:-1] & alef[1:], joined & alef[:-1] & lam[1:]
+    usual = (lam_alef & ~spelt_out).sum() > (alef_lam & ~spelt_out).sum()
+    pairs = joined & ~alef_lam & (lam_alef | spelt_out | usual)
+    return np.append(pairs, False) | np.insert(pairs, 0, False)
 
 
 def _face_brackets(glyphs: Glyphs, frame: Frame, affected: Flags) -> None:

@@ -7,8 +7,7 @@ from typing import TypeVar
 
 from ibid.document import Box
 from ibid.ingest.tables.stacks import merge_intervals
-from ibid.pdf.bidi import reads_right_to_left
-from ibid.pdf.geometry import Word, box_of, group_lines
+from ibid.pdf.geometry import Word, box_of, group_lines, is_mostly_right_to_left
 from ibid.text import weight
 
 T = TypeVar("T")
@@ -32,7 +31,8 @@ def _columns(words: list[Word]) -> list[list[Word]]:
     for _, end in merge_intervals([(word.x0, word.x1) for word in words], COLUMN_GAP * size)[:-1]:
         left, right = [word for word in words if word.x1 <= end], [word for word in words if word.x1 > end]
         if _is_prose(left) and _is_prose(right):
-            return _columns(left) + _columns(right)
+            first, second = (right, left) if is_mostly_right_to_left(words) else (left, right)
+            return _columns(first) + _columns(second)
     bands = merge_intervals([(word.top, word.bottom) for word in words], 0.8 * size)
     if len(bands) == 1:
         return [words]
@@ -47,7 +47,7 @@ def _is_prose(words: list[Word]) -> bool:
 
 def _paragraphs(words: list[Word]) -> list[list[Word]]:
     lines = [piece for line in group_lines(words) for piece in _pieces(line)]
-    backwards = reads_right_to_left(" ".join(word.text for word in words))
+    backwards = is_mostly_right_to_left(words)
 
     def extent(line: list[Word]) -> tuple[float, float]:
         """Where it starts and ends, in the direction of reading."""
