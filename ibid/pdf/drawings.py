@@ -139,7 +139,7 @@ def _is_straight(outline: list[tuple[float, float]], matrix: pdfium.PdfMatrix) -
     """Whether it is one level or upright line, or a thin rectangle."""
     if len(outline) == 2:
         return outline[0][0] == outline[1][0] or outline[0][1] == outline[1][1]
-    return len(outline) in (4, 5) and len({y for _, y in outline}) == 2 and _is_thin(_extent(outline, matrix))
+    return len(outline) >= 4 and len({y for _, y in outline}) == 2 and _is_thin(_extent(outline, matrix))
 
 
 def _is_curved(path: int, count: int) -> bool:
