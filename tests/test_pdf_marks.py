@@ -68,6 +68,12 @@ def test_white_text_beside_a_tables_rule_stays_out(read):
     assert texts(read(white(pdf, 220.5, 259, "1")).tables[0])[1] == "Aby||206"
 
 
+def test_white_text_whose_tails_cut_a_rule_stays_out(read):
+    pdf = Pdf().prose(100)
+    pdf.canvas.line(50, HEIGHT - 201.5, 300, HEIGHT - 201.5)
+    assert "Shipping" not in body(read(white(pdf, 60, 200, "Shipping")))
+
+
 def test_white_digits_that_pad_a_number_stay_out(read):
     pdf = white(Pdf(), 100, 200, "99").text(100 + stringWidth("99", "Helvetica", 10), 200, "12 ships")
     assert body(read(pdf)) == "12 ships"

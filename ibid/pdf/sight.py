@@ -24,6 +24,7 @@ MIN_UNCLIPPED = 0.35  # of a word's height
 MIN_PICTURES = 0.02  # of the page; less is a logo
 MIN_OUTLINES = 25
 MIN_PALE = 190  # grey level; paper and the shading of cells are paler
+MAX_NICK = 2  # pixels
 _BOLD_NAMES = (
     b"bold",
     b"black",
@@ -78,7 +79,7 @@ class Sight:
             reprints = set(texts).difference(items)
             added = _difference(self._picture, self._without([*pale, *reprints]))
             for word, place in suspects:
-                hidden[word] = added[place].max() < MIN_CONTRAST
+                hidden[word] = _is_a_nick(added[place] >= MIN_CONTRAST)
         return hidden
 
     def sort(self, words: list[tuple[Word, int]], frame: Frame) -> tuple[list[Word], list[Word]]:
@@ -128,6 +129,12 @@ class Sight:
 def is_painted(text: pdfium.PdfTextPage, index: int) -> bool:
     """All that can be told of a character's visibility without drawing the page."""
     return bool(_render_mode(_text_object(address(text), index)) != raw.FPDF_TEXTRENDERMODE_INVISIBLE)
+
+
+def _is_a_nick(changed: Flags) -> bool:
+    """Whether a word changes no more of its box than a rule that it happens to touch."""
+    columns, rows = changed.any(axis=0), changed.any(axis=1)
+    return not rows.any() or any(lines.sum() <= MAX_NICK < lines.size / 2 for lines in (columns, rows))
 
 
 def _difference(a: Grey, b: Grey) -> Grey:
