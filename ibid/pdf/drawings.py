@@ -1,11 +1,14 @@
 """The rules and pictures that a page draws."""
 
 import ctypes
+from collections import deque
 from dataclasses import dataclass, field
 from itertools import pairwise, repeat
 
+import numpy as np
 import pypdfium2 as pdfium
 import pypdfium2.raw as raw
+from numpy.typing import NDArray
 
 from ibid.document import Box
 from ibid.pdf.glyphs import address, bare
@@ -46,8 +49,10 @@ class Drawings:
 
     to_display: pdfium.PdfMatrix
     lines: list[Box] = field(default_factory=list)
+    strokes: list[Box] = field(default_factory=list)  # those of the lines that are no part of a curve or an outline
     pictures: list[Box] = field(default_factory=list)
     texts: list[int] = field(default_factory=list)  # the addresses of the text objects
+    paths: int = 0
     outlines: int = 0  # filled shapes, such as letters that were converted to curves
     _nested: dict[int, pdfium.PdfMatrix] = field(default_factory=dict)
     _clips: dict[int, Box] = field(default_factory=dict)
@@ -69,6 +74,7 @@ class Drawings:
             if kind == raw.FPDF_PAGEOBJ_TEXT:
                 self.texts.append(item)
             elif kind == raw.FPDF_PAGEOBJ_PATH:
+                self.paths += 1
                 self._read_path(item, matrix)
             elif kind == raw.FPDF_PAGEOBJ_IMAGE:
                 box = _box(item, matrix)
@@ -90,6 +96,7 @@ class Drawings:
         if count <= 5 and not stroked:
             if _is_thin(box := _box(path, matrix)):
                 self.lines.append(box)
+                self.strokes.append(box)
             return
         if count > MAX_GRID_SEGMENTS or (not stroked and _is_curved(path, count)):
             self.outlines += 1 + count // 20
@@ -101,7 +108,10 @@ class Drawings:
                 outlines.append([])
             outlines[-1].append(_point(segment))
         pieces = [list(edge) for outline in outlines for edge in pairwise(outline)] if stroked else outlines
-        self.lines += [box for piece in pieces if len(piece) > 1 and _is_thin(box := _extent(piece, matrix))]
+        lines = [box for piece in pieces if len(piece) > 1 and _is_thin(box := _extent(piece, matrix))]
+        self.lines += lines
+        if lines and all(_is_straight(outline, matrix) for outline in outlines):
+            self.strokes += lines
 
 
 def read_drawings(page: pdfium.PdfPage, to_display: pdfium.PdfMatrix) -> Drawings:
@@ -111,9 +121,25 @@ def read_drawings(page: pdfium.PdfPage, to_display: pdfium.PdfMatrix) -> Drawing
     return drawings
 
 
+def fill_tones(objects: list[int]) -> NDArray[np.float64]:
+    """The grey, of 255, that each object is filled with."""
+    colours = np.zeros((len(objects), 4), np.uint32)
+    start = colours.ctypes.data
+    channels = [range(start + n * colours.itemsize, start + colours.nbytes, colours.strides[0] or 1) for n in range(4)]
+    deque(map(_fill_colour, objects, *channels), maxlen=0)
+    return colours[:, :3] @ np.array([0.3, 0.59, 0.11])
+
+
 def _is_thin(box: Box) -> bool:
     width, height = box[2] - box[0], box[3] - box[1]
     return min(width, height) <= MAX_RULE_WIDTH and max(width, height) > 2 * min(width, height)
+
+
+def _is_straight(outline: list[tuple[float, float]], matrix: pdfium.PdfMatrix) -> bool:
+    """Whether it is one level or upright line, or a thin rectangle."""
+    if len(outline) == 2:
+        return outline[0][0] == outline[1][0] or outline[0][1] == outline[1][1]
+    return len(outline) >= 4 and len({y for _, y in outline}) == 2 and _is_thin(_extent(outline, matrix))
 
 
 def _is_curved(path: int, count: int) -> bool:

@@ -7,7 +7,7 @@ from typing import TypeVar
 
 from ibid.document import Box
 from ibid.ingest.tables.stacks import merge_intervals
-from ibid.pdf.geometry import Word, box_of, group_lines
+from ibid.pdf.geometry import Word, box_of, group_lines, is_mostly_right_to_left
 from ibid.text import weight
 
 T = TypeVar("T")
@@ -31,7 +31,8 @@ def _columns(words: list[Word]) -> list[list[Word]]:
     for _, end in merge_intervals([(word.x0, word.x1) for word in words], COLUMN_GAP * size)[:-1]:
         left, right = [word for word in words if word.x1 <= end], [word for word in words if word.x1 > end]
         if _is_prose(left) and _is_prose(right):
-            return _columns(left) + _columns(right)
+            first, second = (right, left) if is_mostly_right_to_left(words) else (left, right)
+            return _columns(first) + _columns(second)
     bands = merge_intervals([(word.top, word.bottom) for word in words], 0.8 * size)
     if len(bands) == 1:
         return [words]
@@ -46,15 +47,24 @@ def _is_prose(words: list[Word]) -> bool:
 
 def _paragraphs(words: list[Word]) -> list[list[Word]]:
     lines = [piece for line in group_lines(words) for piece in _pieces(line)]
-    left, _, right, _ = box_of(words)
+    backwards = is_mostly_right_to_left(words)
+
+    def extent(line: list[Word]) -> tuple[float, float]:
+        """Where it starts and ends, in the direction of reading."""
+        x0, _, x1, _ = box_of(line)
+        return (-x1, -x0) if backwards else (x0, x1)
+
+    start, end = extent(words)
     found = [list(lines[0])]
     for above, below in pairwise(lines):
-        a, b, size = box_of(above), box_of(below), above[0].size
+        a, b, size = extent(above), extent(below), above[0].size
+        first = below[-1 if backwards else 0]
+        needed = min(first.x1 - first.x0, 6 * size) if backwards or first.text.isascii() else 0
         runs_on = (
             0 < below[0].y - above[0].y < 2.3 * size
             and 0.8 < below[0].size / size < 1.25
-            and a[2] + min(below[0].x1 - below[0].x0, 6 * size) * below[0].text.isascii() > right - SHORT_LINE * size
-            and right - left > 12 * size
+            and a[1] + needed > end - SHORT_LINE * size
+            and end - start > 12 * size
             and (b[0] < a[0] + 1.2 * size or len(found[-1]) == len(above))
             and all(word.bold for word in above) == all(word.bold for word in below)
         )
