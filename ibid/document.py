@@ -7,6 +7,7 @@ from typing import Any, Literal, Self
 
 from pydantic import BaseModel, ConfigDict, Field
 
+STRIKE = "~~"  # on both sides of struck-out text
 DOUBTFUL = 0.6  # OCR's confidence in a character, below which it is wrong about as often as right
 
 Box = tuple[float, float, float, float]

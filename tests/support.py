@@ -32,7 +32,7 @@ SPOILT = "The limit is 犌犅犜犛犐犆 bar."  # a gate holds it
 
 
 class InProcess(AbstractContextManager):
-    count = 0
+    count, stopped = 0, False
 
     def __init__(self, settings=None):
         pass

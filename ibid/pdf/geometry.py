@@ -5,15 +5,13 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from ibid.document import Box, union
+from ibid.document import STRIKE, Box, union
 from ibid.pdf.bidi import has_right_to_left, reordered
 from ibid.text import is_wide
 
 # Gaps, in ems. Word processors pad Latin text inside Chinese by a quarter of an em; that is no space.
 WORD_GAP = 0.16
 WIDE_WORD_GAP = 0.6
-
-STRIKE = "~~"
 
 
 @dataclass(slots=True, eq=False)

@@ -5,12 +5,15 @@ import unicodedata
 from dataclasses import dataclass
 from decimal import Decimal
 
+from ibid.document import STRIKE
+
 DIGITS = r"(?:\d{1,3}(?:,\d{3})+|\d+)(?:\.\d+)?|\.\d+"
 CURRENCY_SIGN = r"(?:US|HK|NT|[ACS])?\$|[¥€£]"
 _AMOUNT = re.compile(
     rf"(?P<lead>[(+\-−–\s]*)(?P<sign>{CURRENCY_SIGN})?(?P<inner>[(+\-−–\s]*)(?P<digits>{DIGITS})"
     r"(?P<close>\s*\))?\s*(?P<unit>%|‰|x|X|倍|bps?|pp|ppt|pcts?|pts?|个百分点)?(?P<outer>\s*\))?"
 )
+_STRUCK = re.compile(f"{STRIKE}.+?{STRIKE}")
 _LOOSE = re.compile(r"(?<![\d.,])\d{1,3}(?: ?, ?\d{3})+(?: ?\. ?\d+)?(?!\d)")
 _LOOSE_POINT = re.compile(r"\d+ ?\. ?\d+")
 
@@ -31,8 +34,14 @@ class Amount:
         return Decimal(1).scaleb(int(self.value.as_tuple().exponent))
 
 
+def without_struck(text: str) -> str:
+    """What still holds of a text in which some is struck out."""
+    return _STRUCK.sub("", text).strip() if STRIKE in text else text
+
+
 def amount(text: str) -> Amount | None:
-    """The number that a whole text is: `$ (1,577)` is −1577."""
+    """The number that a whole text is: `$ (1,577)` is −1577, and `~~12~~15` is 15."""
+    text = without_struck(text)
     match = _AMOUNT.fullmatch(text if text.isascii() else _narrow(text))
     if not match or len(match["digits"]) > 40:
         return None

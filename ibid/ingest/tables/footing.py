@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from decimal import Decimal
 
 from ibid.document import Finding, Table, finding
-from ibid.ingest.tables.patterns import TOTAL, without_struck
+from ibid.ingest.tables.patterns import TOTAL
 from ibid.text import fold
 from ibid.text.numbers import Amount, amount
 
@@ -26,11 +26,7 @@ def check_totals(table: Table) -> Iterator[Finding]:
     if not additive or not any(TOTAL.search(label) for label in labels):
         return
     amounts = [
-        {
-            c: a
-            for c in additive
-            if row[c].value is not None and (a := amount(without_struck(row[c].text))) and not a.unit
-        }
+        {c: a for c in additive if row[c].value is not None and (a := amount(row[c].text)) and not a.unit}
         for row in table.rows
     ]
     open_rows: list[int] = []  # those that no total has summed yet

@@ -9,7 +9,7 @@ from ibid.document import Cell, Fragment, Table
 from ibid.ingest.drafts import Draft
 from ibid.ingest.tables.grid import GridCell
 from ibid.ingest.tables.join import Joined, Row
-from ibid.ingest.tables.patterns import DASH, TOTAL, Kind, kind_of, without_mark, without_struck
+from ibid.ingest.tables.patterns import DASH, TOTAL, Kind, kind_of, without_mark
 from ibid.ingest.tables.surroundings import Surroundings
 from ibid.ingest.tables.units import Unit, is_unit_line, unit_in
 from ibid.text import fold
@@ -66,11 +66,7 @@ def build_table(name: str, joined: Joined, around: Surroundings, blocks: dict[Dr
         for column, cell in enumerate(row.cells):
             text = repair_in_cell(without_mark(cell.text), among_amounts=numeric[column])
             details: dict[str, Any] = {"group": group}
-            if (
-                (found := amount(without_struck(text)))
-                and (column or numeric[0])
-                and not re.fullmatch(r"0\d+|\d{16,}", text)
-            ):
+            if (found := amount(text)) and (column or numeric[0]) and not re.fullmatch(r"0\d+|\d{16,}", text):
                 counted = _unit_of(found, [own, column_hints[column], outer], unit, signed[column])
                 details |= {
                     "value": found.number,

@@ -5,9 +5,9 @@ import unicodedata
 from enum import Enum, auto
 from functools import lru_cache
 
-from ibid.pdf.geometry import STRIKE
+from ibid.document import STRIKE
 from ibid.text import RAISED
-from ibid.text.numbers import CURRENCY_SIGN, amount, repair_in_cell
+from ibid.text.numbers import CURRENCY_SIGN, amount, repair_in_cell, without_struck
 
 
 class Kind(Enum):
@@ -19,7 +19,6 @@ class Kind(Enum):
 
 
 _MARK = re.compile(rf"(?<=[\d)%—–-])\s*(?:[{RAISED}*†‡#]+|\^\{{[^}}]*\}}|\^\w|\([a-z]\)|[（(]注\d*[)）])+$")
-_STRUCK = re.compile(f"{STRIKE}.+?{STRIKE}")
 DASH = re.compile(rf"(?:{CURRENCY_SIGN})?\s*[-‐‑‒–—―−－]{{1,4}}\s*%?")
 _NOT_GIVEN = re.compile(r"(?i)n[/.]?[am]\.?|\*{1,3}|/|不适用|nil|flat")
 _YEAR = re.compile(
@@ -59,11 +58,6 @@ def without_mark(text: str) -> str:
     bare = _MARK.sub("", text)
     power = bare.isdigit() and len(bare) <= 2 and text[len(bare) :][:1] in tuple("⁰¹²³⁴⁵⁶⁷⁸⁹⁻ⁿ")
     return bare if bare != text and not power and (amount(bare) or DASH.fullmatch(bare)) else text
-
-
-def without_struck(text: str) -> str:
-    """What still holds of a text in which some is struck out."""
-    return _STRUCK.sub("", text).strip() if STRIKE in text else text
 
 
 @lru_cache(maxsize=8192)
