@@ -133,6 +133,15 @@ def test_paths_that_share_one_collection_part_when_their_bytes_do(old, folder):
     assert "a.txt" not in readable(old)
 
 
+def test_held_versions_follow_a_persons_move_and_earlier_purges_lose_their_facts(quick):
+    quick.restore(STORED / "backup-format-1-schema-4-held.zip")
+    for held in (item for item in quick.findings() if item.held):
+        quick.accept(held.document, [finding.id for finding in held.findings], reason="a test")
+    assert [document.version for document in quick.list_documents().documents] == [2, 2, 2]
+    assert collections_of(quick) == {"pay.txt": ["private"], "moved.txt": ["secret"], "also.txt": ["desk", "research"]}
+    assert "Swordfish" not in str(quick.audit_log())
+
+
 def test_a_bundle_opens_whole_with_its_readers(base):
     base.import_release(STORED / "bundle-format-1-twins.zip")
     assert base.verify().ok
