@@ -251,14 +251,10 @@ def show_report(report: "AddReport", plan: Sequence["Step"] = ()) -> None:
 
 
 def _file(file: "FileReport") -> str:
-    line = f"{file.status:9} {file.path}"
-    if (
-        file.status in ("added", "held", "staged", "failed")
-        and file.collections is not None
-        and file.collections != ["default"]
-    ):
-        line += f" [{_placement(file.collections, file.placed_by)}]"
-    return line + (f": {file.reason}" if file.reason else "")
+    line = f"{file.status:9} {file.path}" + (f": {file.reason}" if file.reason else "")
+    if file.status in ("added", "held", "staged", "failed") and file.collections not in (None, ["default"]):
+        line += f" [{_placement(file.collections or [], file.placed_by)}]"
+    return line
 
 
 def remarks(published: "Published") -> list[str]:

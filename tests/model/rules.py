@@ -182,6 +182,7 @@ class Model:
             for document in self.documents
             if document.name == name and may_write(sender, document) and (not named or named & document.collections)
         ]
+        fitting = [document for document in fitting if document.last or document.withheld or document.chosen]
         live = [document for document in fitting if document in self.active]
         return live or ([] if named and len(fitting) > 1 else fitting)
 
