@@ -105,6 +105,8 @@ def publishing(bases: Bases, copier: Copier, builds: dict[str, float]) -> dict[s
     def add(base: KnowledgeBase, number: int) -> None:
         publish(base, [copier.store(base, number)])
 
+    for base in bases.values():  # as on a server; in a second run it is no longer the first release
+        base.open_active()
     small, large = np.mean([[seconds(add, base, number) for base in bases.values()] for number in numbers], axis=0)
     figures = {"small": small, "large": large, "ratio": large / small, "of a build": large / builds["large"]}
     return {"chunks": np.mean(list(map(copier.size, numbers)))} | {k: round(v, 4) for k, v in figures.items()}

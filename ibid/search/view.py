@@ -3,6 +3,8 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import chain, compress, repeat
+from operator import is_not
 from pathlib import Path
 from typing import Any
 
@@ -42,7 +44,8 @@ class _Numbering:
         if len(self.entries) > 2 * len(listings):  # mostly what is no longer listed
             return _Numbering().after(listings)
         old = self.listings
-        others = (listing for document, listing in listings.items() if old.get(document) is not listing)
+        # A release keeps its parent's order and objects, so nearly all are told to be the same without a look-up.
+        others = compress(listings.values(), map(is_not, listings.values(), chain(old.values(), repeat(None))))
         new = [one for one in others if not (known := old.get(one.entry.id)) or _identity(known) != _identity(one)]
         rows = [(one.chunk_set, _order(one.entry.content.sha256), _order(one.entry.id[1:]), True) for one in new]
         columns, numbers = np.append(self.columns, np.array(rows, _COLUMNS)), dict(self.numbers)
