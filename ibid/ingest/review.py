@@ -7,7 +7,7 @@ from ibid.errors import ConflictError, NotFoundError, UsageError
 from ibid.ingest.gates import text_quality
 from ibid.ingest.layout.numbering import number_of
 from ibid.ingest.tables.footing import check_totals
-from ibid.ingest.tables.meaning import renamed_columns
+from ibid.ingest.tables.names import renamed_columns
 from ibid.text import fold, normalise, shorten, squeeze
 from ibid.text.numbers import amount
 

@@ -2,13 +2,13 @@
 
 import re
 from dataclasses import dataclass
-from itertools import groupby
 from typing import Any
 
 from ibid.document import Cell, Fragment, Table
 from ibid.ingest.drafts import Draft
 from ibid.ingest.tables.grid import GridCell
 from ibid.ingest.tables.join import Joined, Row
+from ibid.ingest.tables.names import column_names
 from ibid.ingest.tables.patterns import DASH, TOTAL, Kind, kind_of, without_mark
 from ibid.ingest.tables.surroundings import Surroundings
 from ibid.ingest.tables.units import Unit, is_unit_line, unit_in
@@ -42,7 +42,7 @@ class _Hint:
 def build_table(name: str, joined: Joined, around: Surroundings, blocks: dict[Draft, str]) -> Table:
     grid = [row.cells for row in joined.rows]
     header, body = grid[: joined.header_rows], grid[joined.header_rows :]
-    columns = _column_names(header, len(grid[0]))
+    columns = column_names(header, len(grid[0]))
     stub = [row[0].text for row in header]
     banners = [cell.text for row in header for cell in row if is_unit_line(cell.text)]
     unit = next(filter(None, map(unit_in, [*stub, *banners])), None) or around.unit or Unit()
@@ -105,15 +105,6 @@ def build_table(name: str, joined: Joined, around: Surroundings, blocks: dict[Dr
     )
 
 
-def renamed_columns(table: Table) -> list[str]:
-    """The column names, after a cell of the header has changed."""
-    header = [
-        [GridCell((0, 0, 0, 0), text=cell.text, colspan=cell.colspan or 1) for cell in row]
-        for row in table.rows[: table.header_rows]
-    ]
-    return _column_names(header, len(table.columns))
-
-
 def _cell(row: Row, column: int, text: str, **details: Any) -> Cell:
     cell = row.cells[column]
     details |= {
@@ -129,16 +120,6 @@ def _cell(row: Row, column: int, text: str, **details: Any) -> Cell:
     }
     # pydantic keeps the names of the fields that were given, which for a million cells is half their memory.
     return Cell(text=text, **{name: value for name, value in details.items() if value is not None})
-
-
-def _column_names(header: list[list[GridCell]], width: int) -> list[str]:
-    names: list[list[str]] = [[] for _ in range(width)]
-    for row in header:
-        for column, cell in enumerate(row):
-            banner = cell.colspan > 1 and (cell.colspan == width or is_unit_line(cell.text)) and len(header) > 1
-            for name in names[column : column + cell.colspan] if cell.text and not banner else ():
-                name.append(cell.text)
-    return [" / ".join(part for part, _ in groupby(name)) for name in names]
 
 
 def _mostly_amounts(cells: list[GridCell]) -> bool:
