@@ -2,18 +2,18 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import replace
 from itertools import pairwise
-from statistics import fmean
 
 import numpy as np
 
-from ibid.document import Box, Finding, Page, area, finding, overlap, union
+from ibid.document import Box, Page, area, finding, overlap, union
 from ibid.ingest.drafts import Draft, DraftPage, Evidence, Region, RegionKind, lines_of
 from ibid.ingest.gates import numbers_in
 from ibid.ingest.layout.code import looks_like_code, with_listings
-from ibid.ingest.layout.health import MIN_BODY, Health
+from ibid.ingest.layout.health import Health
+from ibid.ingest.layout.legibility import ocr_findings
 from ibid.ingest.layout.paragraphs import insert_in_order, paragraphs, top_down
 from ibid.ingest.tables.find import find_tables
 from ibid.ingest.tables.grid import Grid
@@ -27,7 +27,6 @@ from ibid.text import fold, weight
 MIN_PICTURE = 80 * 72 / 150  # points that are 80 pixels in a saved picture; anything smaller is an ornament
 MAX_LABEL_WEIGHT = 16  # a longer paragraph on a picture is text that happens to have a background
 LABEL_REACH = 20  # points around a chart in which its axis labels and legend stand
-UNREADABLE = 0.55  # mean of each word's least confidence; clean scans give 0.9
 _MARKER = re.compile(
     r"(?i)[^\w\s]|[(（]?(?:\d{1,2}(?:\.\d+)*|[a-z]|[ivx]+|[一二三四五六七八九十]+)[.、)）]?|(?:item"
     r"|note) \d+[a-c]?\.?|[⁰-⁾¹²³]+"
@@ -86,7 +85,7 @@ def fuse(page: NativePage, health: Health, regions: list[Region], save_picture: 
         blank=page.blank,
     )
     _measure_room(ordered)
-    findings = list(_ocr_findings(page, health))
+    findings = list(ocr_findings(page, health))
     for region, box in placed:
         if region.kind == "table" and _rows_of_figures([word for word in loose if word.is_in(box)]) >= 2:
             message = "What looks like a table could not be put into rows and columns. Its words are kept as text."
@@ -127,23 +126,6 @@ def _evidence(page: NativePage, health: Health, grids: list[Grid]) -> Evidence:
         inked=bool(page.words or health.to_read),
         table_numbers=Counter(numbers_in(" ".join(word.text for word in in_tables))),
     )
-
-
-def _ocr_findings(page: NativePage, health: Health) -> Iterator[Finding]:
-    scores = [word.confidence for word in page.words if word.confidence is not None for _ in word.text]
-    if page.underread:
-        message = (
-            "OCR got far less text than the page's lines of writing hold. It reads Chinese, Japanese and Latin "
-            "letters, and not Cyrillic, Greek, Hangul, Arabic, Hebrew or Thai; or the scan is too poor. "
-            "Add a copy that has real text."
-        )
-        yield finding("unread-script", "hold", message, page.number)
-    elif health.to_read and not scores:
-        message = "Part of the page looks like writing, but OCR found no text in it."
-        yield finding("unread-ink", "hold" if health.layer == "broken" else "warn", message, page.number)
-    elif len(scores) >= MIN_BODY and fmean(scores) < UNREADABLE:
-        message = "OCR cannot read this page: the scan is too poor, or is neither Chinese nor in Latin letters."
-        yield finding("unreadable", "warn" if health.layer == "mixed" else "hold", message, page.number)
 
 
 def _measure_room(drafts: list[Draft]) -> None:
