@@ -15,6 +15,7 @@ from ibid.pdf.glyphs import address, bare
 
 MAX_RULE_WIDTH = 3.2  # points; wider is shading
 MAX_RULE_LIGHTNESS = 225  # of 255; lighter slivers are the seams of shading
+MAX_SHADE_LIGHTNESS = 250  # of 255; lighter is paper
 MAX_GRID_SEGMENTS = 4000  # a longer path is a map or a curve
 
 _page_object = bare(raw.FPDFPage_GetObject)
@@ -50,6 +51,8 @@ class Drawings:
     to_display: pdfium.PdfMatrix
     lines: list[Box] = field(default_factory=list)
     strokes: list[Box] = field(default_factory=list)  # those of the lines that are no part of a curve or an outline
+    shades: list[tuple[Box, int]] = field(default_factory=list)  # filled rectangles, each with its grey of 255
+    slopes: list[Box] = field(default_factory=list)  # strokes that are neither level nor upright, as those of a graph
     pictures: list[Box] = field(default_factory=list)
     texts: list[int] = field(default_factory=list)  # the addresses of the text objects
     paths: int = 0
@@ -90,13 +93,19 @@ class Drawings:
         stroked = _integers[1]
         (_stroke_colour if stroked else _fill_colour)(path, *_INTEGERS)
         red, green, blue, alpha = _integers
-        if alpha < 40 or 0.3 * red + 0.59 * green + 0.11 * blue > MAX_RULE_LIGHTNESS:
+        grey = round(0.3 * red + 0.59 * green + 0.11 * blue)
+        if alpha < 40 or grey > MAX_SHADE_LIGHTNESS:
             return
         count = _segment_count(path)
         if count <= 5 and not stroked:
-            if _is_thin(box := _box(path, matrix)):
+            box = _box(path, matrix)
+            if not _is_sliver(box):
+                self.shades.append((box, grey))
+            elif _is_thin(box) and grey <= MAX_RULE_LIGHTNESS:
                 self.lines.append(box)
                 self.strokes.append(box)
+            return
+        if grey > MAX_RULE_LIGHTNESS:
             return
         if count > MAX_GRID_SEGMENTS or (not stroked and _is_curved(path, count)):
             self.outlines += 1 + count // 20
@@ -108,8 +117,10 @@ class Drawings:
                 outlines.append([])
             outlines[-1].append(_point(segment))
         pieces = [list(edge) for outline in outlines for edge in pairwise(outline)] if stroked else outlines
-        lines = [box for piece in pieces if len(piece) > 1 and _is_thin(box := _extent(piece, matrix))]
+        extents = [_extent(piece, matrix) for piece in pieces if len(piece) > 1]
+        lines = [box for box in extents if _is_thin(box)]
         self.lines += lines
+        self.slopes += [box for box in extents if stroked and not _is_sliver(box)]
         if lines and all(_is_straight(outline, matrix) for outline in outlines):
             self.strokes += lines
 
@@ -130,9 +141,13 @@ def fill_tones(objects: list[int]) -> NDArray[np.float64]:
     return colours[:, :3] @ np.array([0.3, 0.59, 0.11])
 
 
+def _is_sliver(box: Box) -> bool:
+    return min(box[2] - box[0], box[3] - box[1]) <= MAX_RULE_WIDTH
+
+
 def _is_thin(box: Box) -> bool:
     width, height = box[2] - box[0], box[3] - box[1]
-    return min(width, height) <= MAX_RULE_WIDTH and max(width, height) > 2 * min(width, height)
+    return _is_sliver(box) and max(width, height) > 2 * min(width, height)
 
 
 def _is_straight(outline: list[tuple[float, float]], matrix: pdfium.PdfMatrix) -> bool:

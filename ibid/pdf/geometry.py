@@ -54,6 +54,13 @@ class Rule(NamedTuple):
     end: float
 
 
+class Shade(NamedTuple):
+    """A filled rectangle."""
+
+    box: Box
+    grey: int  # of 255
+
+
 @dataclass(frozen=True, slots=True)
 class Frame:
     """The displayed page, and how many quarter turns clockwise its text is from upright."""

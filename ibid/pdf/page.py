@@ -12,7 +12,17 @@ from ibid.document import Box, union
 from ibid.pdf.bidi import reordered
 from ibid.pdf.drawings import read_drawings
 from ibid.pdf.forms import filled_fields
-from ibid.pdf.geometry import Frame, Rule, Word, box_of, group_lines, is_mostly_right_to_left, merge_rules, printed_text
+from ibid.pdf.geometry import (
+    Frame,
+    Rule,
+    Shade,
+    Word,
+    box_of,
+    group_lines,
+    is_mostly_right_to_left,
+    merge_rules,
+    printed_text,
+)
 from ibid.pdf.glyphs import Glyphs, display_matrix, read_glyphs
 from ibid.pdf.sight import Grey, Sight, is_painted
 from ibid.pdf.strikes import find_strikes, struck_by_annotations, without_strikes
@@ -40,6 +50,8 @@ class NativePage:
     hidden: list[Word]  # in the text layer, but not to be seen
     backdrop: Grey | None  # the page without its text, where it has pictures or shapes that could be writing
     blank: bool
+    shades: tuple[Shade, ...] = ()
+    slopes: tuple[Box, ...] = ()  # strokes that are neither level nor upright
     paths: int = 0  # how many shapes it draws
     underread: bool = False  # OCR gave far less text than its lines of ink imply
     vertical: bool = False  # most of its text is set in columns, which are the lines of `frame`
@@ -119,6 +131,8 @@ def _read(page: pdfium.PdfPage, number: int) -> NativePage:
         hidden=hidden,
         backdrop=None if sight.backdrop is None else np.rot90(sight.backdrop, frame.turns),
         blank=sight.blank,
+        shades=tuple(Shade(frame.from_points(box), grey) for box, grey in drawings.shades),
+        slopes=tuple(map(frame.from_points, drawings.slopes)),
         paths=drawings.paths,
         vertical=has_columns and frame.turns == DOWNWARDS,
     )
