@@ -1,8 +1,9 @@
-"""The canonical document: plain data, no I/O."""
+"""The canonical document, and the fields in which its meaning is given: plain data, no I/O."""
 
 import hashlib
 import json
 from collections.abc import Iterable, Sequence
+from datetime import date
 from typing import Any, Literal, Self
 
 from pydantic import BaseModel, ConfigDict, Field
@@ -16,6 +17,7 @@ Box = tuple[float, float, float, float]
 BlockType = Literal["heading", "text", "list", "table", "image", "formula", "code", "furniture"]
 Origin = Literal["native", "ocr", "corrected"]
 TextLayer = Literal["healthy", "broken", "mixed", "none"]
+Scope = Literal["consolidated", "parent", "investee"]
 Facts = dict[str, str | list[str]]
 
 
@@ -129,7 +131,36 @@ class Section(Data):
     page: int | None = None
 
 
+class Period(Data):
+    end: date
+    months: int = Field(description="0 for a balance at a date")
+    label: str = Field(description="FY2024, FY2024 Q3, FY2024 H1, FY2024 9M, FY2025E, or else the date")
+    forecast: bool = Field(False, exclude_if=lambda forecast: not forecast, description="Given only where true")
+
+
+class Calendar(Data):
+    """A document's fiscal year, as far as it states one."""
+
+    year_end: date | None = Field(None, description="The last day of one fiscal year")
+    year: int | None = Field(None, description="What the document calls that year")
+    reporting: Period | None = Field(None, description="What it reports on, from the start of its fiscal year")
+    ends: list[date] = Field([], description="Where years are counted in weeks: the days on which periods end")
+
+
+class Declared(Data):
+    """What a file states about a number without printing it: in an inline XBRL tag, or a spreadsheet's format."""
+
+    scale: int | None = None
+    unit: str | None = None
+    currency: str | None = None
+    concept: str | None = None
+    start: date | None = None
+    end: date | None = None
+
+
 class Cell(Read):
+    """`value` and what follows it are its meaning, which a stored canonical document does not have."""
+
     text: str = ""
     raw: str | None = Field(None, description="As extracted, where that differs from `text`")
     page: int | None = None
@@ -138,12 +169,17 @@ class Cell(Read):
     locator: Locator | None = None
     rowspan: int | None = None
     colspan: int | None = None
+    group: str | None = None
+    origin: Origin | None = Field(None, description="Absent for native text")
+    declared: Declared | None = None
     value: int | float | None = Field(None, description="The printed number, signed and not scaled")
     unit: str | None = None
     scale: int | None = Field(None, description="What to multiply `value` by: 1000 for 千元 or 'in thousands'")
+    amount: int | float | None = Field(None, description="In base units: 43.2% is 0.432. Null if the page leaves doubt")
     currency: str | None = None
-    group: str | None = None
-    origin: Origin | None = Field(None, description="Absent for native text")
+    period: Period | None = None
+    scope: Scope | None = Field(None, description="Where its column says whose number it is")
+    url: str | None = Field(None, description="In a base: shows it marked on its page")
 
 
 class Fragment(Data):
@@ -163,7 +199,8 @@ class Table(Data):
     scale: int | None = None
     currency: str | None = None
     label: str | None = None
-    scope: Literal["consolidated", "parent"] | None = None
+    scope: Scope | None = None
+    subject: str | None = Field(None, description="The investee's name, where the table is an investee's")
     pages: list[int]
     header_rows: int
     columns: list[str]
@@ -221,6 +258,7 @@ class Document(Data):
     tables: list[Table]
     findings: list[Finding] = []
     corrections: list[Correction] = []
+    calendar: Calendar | None = None
     realm: str | None = Field(None, description="Only in documents stored before migration 5; it has no effect")
 
     @property
