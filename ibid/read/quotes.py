@@ -105,15 +105,15 @@ def _claim(wanted: str) -> Quantity | None:
 
 
 def _fit(claim: Quantity, printed: Quantity, spot: _Spot) -> Fit | None:
-    if any(a.percent and (b.scale or b.currency) for a, b in ((claim, printed), (printed, claim))):
+    if any(a.unit == "%" and (b.scale or b.currency) for a, b in ((claim, printed), (printed, claim))):
         return None
-    if claim.currency and (printed.counted or printed.currency not in (None, claim.currency)):
+    if claim.currency and (printed.unit or printed.currency not in (None, claim.currency)):
         return None
-    value = abs(printed.value) if printed.bracketed and claim.value > 0 else printed.value
+    value = abs(printed.value) if printed.sign in ("()", "down", "loss") and claim.value > 0 else printed.value
     if claim.value == value and (claim.scale is None or printed.scale in (None, claim.scale)):
         return "found"
     telling = len(claim.value.as_tuple().digits) >= 3  # two digits would match too much by chance
-    if not (telling or spot.table or printed.currency or printed.counted) and printed.scale == 1:
+    if not (telling or spot.table or printed.currency or printed.unit) and printed.scale == 1:
         return None  # it may be a year or a code: 600123 is not 60万
     if claim.scale and printed.scale:
         # 581 million does round to 1 billion, but nobody would call that confirmed.
@@ -129,9 +129,10 @@ def _caveat(claim: Quantity | None, spot: _Spot) -> str:
         return ""
     notes = {
         "It is printed in brackets, as a negative number.": spot.table and printed.value < 0 < claim.value,
-        "It is printed in brackets, which in a sentence need not mean a minus.": not spot.table and printed.bracketed,
+        "It is printed in brackets, which in a sentence need not mean a minus.": not spot.table
+        and printed.sign == "()",
         "The table's unit is not known, so the scale was not checked.": claim.scale and not printed.scale,
-        "It is not marked as a percentage.": claim.percent and not printed.percent,
+        "It is not marked as a percentage.": claim.unit == "%" != printed.unit,
         "No currency is stated with it, so that was not checked.": claim.currency and not printed.currency,
     }
     return "".join(f" {note}" for note, applies in notes.items() if applies)
@@ -156,9 +157,9 @@ def _numbers(document: Document) -> Iterator[tuple[Quantity, _Spot]]:
                     Quantity(
                         found.value,
                         cell.scale,
-                        cell.currency,
-                        cell.unit == "%",
-                        found.value < 0 and cell.text.rstrip("% ")[-1] in ")）",
+                        (cell.currency,) if cell.currency else (),
+                        "%" if cell.unit == "%" else None,
+                        "()" if found.value < 0 and cell.text.rstrip("% ")[-1] in ")）" else None,
                     ),
                     spot,
                 )
@@ -169,7 +170,7 @@ def _numbers(document: Document) -> Iterator[tuple[Quantity, _Spot]]:
             ratio = len(block.text) / max(len(block.search), 1)  # folding rarely changes a text's length
             for printed, start, stop in quantities(block.search):
                 # A sentence has no header to hold the unit: 300 there is neither 300 million nor 300%.
-                stated = printed if printed.scale or printed.percent else replace(printed, scale=1)
+                stated = printed if printed.scale or printed.unit == "%" else replace(printed, scale=1)
                 yield stated, _Spot(block, round(start * ratio), round(stop * ratio))
 
 

@@ -6,12 +6,15 @@ from dataclasses import dataclass
 from decimal import Decimal
 
 from ibid.document import STRIKE
+from ibid.text.digits import DIGITS, POINT, Convention, read_digits
+from ibid.text.number_words import CURRENCY_SYMBOLS
 
-DIGITS = r"(?:\d{1,3}(?:,\d{3})+|\d+)(?:\.\d+)?|\.\d+"
-CURRENCY_SIGN = r"(?:US|HK|NT|[ACS])?\$|[¥€£]"
+CURRENCY_SIGN = "|".join(map(re.escape, sorted(CURRENCY_SYMBOLS, key=len, reverse=True)))
+_MINUS_SIGNS = "-−–△▲"  # the triangles are the minus of Japanese and Korean reports
 _AMOUNT = re.compile(
-    rf"(?P<lead>[(+\-−–\s]*)(?P<sign>{CURRENCY_SIGN})?(?P<inner>[(+\-−–\s]*)(?P<digits>{DIGITS})"
-    r"(?P<close>\s*\))?\s*(?P<unit>%|‰|x|X|倍|bps?|pp|ppt|pcts?|pts?|个百分点)?(?P<outer>\s*\))?"
+    rf"(?P<lead>[{_MINUS_SIGNS}(+\s]*)(?P<sign>{CURRENCY_SIGN})?(?P<inner>[{_MINUS_SIGNS}(+\s]*)(?P<digits>{DIGITS})"
+    r"(?P<trailing>[-−])?(?P<close>\s*\))?\s*(?:(?P<unit>%|‰|x|X|倍|bps?|pp|ppt|pcts?|pts?|个百分点)|(?P<behind>€))?"
+    r"(?P<outer>\s*\))?"
 )
 _STRUCK = re.compile(f"{STRIKE}.+?{STRIKE}")
 _LOOSE = re.compile(r"(?<![\d.,])\d{1,3}(?: ?, ?\d{3})+(?: ?\. ?\d+)?(?!\d)")
@@ -21,8 +24,9 @@ _LOOSE_POINT = re.compile(r"\d+ ?\. ?\d+")
 @dataclass(frozen=True, slots=True)
 class Amount:
     value: Decimal
-    sign: str | None
+    sign: str | None  # of a currency
     unit: str | None
+    ambiguous: bool = False  # the convention leaves another reading open
 
     @property
     def number(self) -> int | float:
@@ -39,20 +43,29 @@ def without_struck(text: str) -> str:
     return _STRUCK.sub("", text).strip() if STRIKE in text else text
 
 
-def amount(text: str) -> Amount | None:
-    """The number that a whole text is: `$ (1,577)` is −1577, and `~~12~~15` is 15."""
+def amount(text: str, convention: Convention | None = None) -> Amount | None:
+    """The number that a whole text is, without words: `$ (1,577)` is −1577, and `~~12~~15` is 15.
+
+    Before a document's convention is known, the point is the decimal mark, and `100 200` is no number."""
     text = without_struck(text)
     match = _AMOUNT.fullmatch(text if text.isascii() else _narrow(text))
-    if not match or len(match["digits"]) > 40:
+    if not match or not (read := read_digits(match["digits"], convention or POINT)):
         return None
-    before = match["lead"] + match["inner"]
+    value, ambiguous = read
+    if convention is None and " " in match["digits"]:
+        return None
+    if match["trailing"] and match["digits"].isdecimal():
+        return None  # 2019- opens a range; a ledger's 456.00- has its marks
+    marks = match["lead"] + match["inner"] + (match["trailing"] or "")
     closed = bool(match["close"]) + bool(match["outer"])
-    signs = sum(before.count(sign) for sign in "+-−–")
-    if before.count("(") != closed or closed > 1 or signs > 1:
+    signs = sum(map(marks.count, "+" + _MINUS_SIGNS))
+    if marks.count("(") != closed or closed > 1 or signs > 1:
         return None
-    value = Decimal(match["digits"].replace(",", ""))
-    negative = "+" not in before and (closed or signs)
-    return Amount(value.copy_negate() if negative and value else value, match["sign"], match["unit"])
+    negative = "+" not in marks and (closed or signs)
+    # Beside a percentage a triangle is as often an arrow that points up.
+    ambiguous = ambiguous or ("▲" in marks and bool(match["unit"]))
+    signed = value.copy_negate() if negative and value else value
+    return Amount(signed, match["sign"] or match["behind"], match["unit"], ambiguous)
 
 
 def repair_in_prose(text: str) -> str:
@@ -85,7 +98,7 @@ def repair_in_cell(text: str, *, among_amounts: bool) -> str:
 
 def is_wrapped_number(before: str, after: str, *, filled: bool) -> bool:
     """Whether two lines of a cell are one number. If each is one already, only where the first fills the cell."""
-    if amount(before + after) is None:
+    if amount(before + after) is None or after in ("-", "−"):  # a dash on a line of its own is a nil
         return False
     if amount(before) is None or amount(after) is None or re.match(r"0\d|\.", after):
         return True

@@ -1,88 +1,202 @@
-"""Numbers as sentences state them, with their scale and currency: US$3.7 billion, 36.99亿元."""
+"""Numbers as cells, sentences and claims state them, with sign, scale, currency and unit: US$3.7 billion, 负3.2亿元."""
 
 import re
 from dataclasses import dataclass, replace
 from decimal import Decimal
+from typing import Literal
 
 from ibid.text import fold
+from ibid.text.digits import DIGITS, POINT, Convention, read_digits
+from ibid.text.number_words import CURRENCIES, SCALE_LETTERS, SCALE_WORDS, SIGN_WORDS, UNITS, any_of
+from ibid.text.numbers import amount, without_struck
 
-SCALES = {
-    "万亿": 10**12, "千亿": 10**11, "百亿": 10**10, "十亿": 10**9, "千万": 10**7, "百万": 10**6,
-    "亿": 10**8, "万": 10**4, "千": 10**3,
-    "trillion": 10**12, "billion": 10**9, "bn": 10**9, "million": 10**6, "mn": 10**6, "mm": 10**6, "m": 10**6,
-    "thousand": 10**3, "000": 10**3,
-}  # fmt: skip
-_WORDS = SCALES | {"十万": 10**5, "b": 10**9, "k": 10**3}  # these are no table's unit
-_CURRENCIES = {
-    "HKD": r"港[元币]|hk\$|\bhkd", "TWD": r"新?台币|nt\$|\btwd", "AUD": r"澳元|\ba\$|\baud\b",
-    "CAD": r"加元|\bc\$|\bcad\b",
-    "SGD": r"新加坡元|\bs\$|\bsgd", "USD": r"美[元金]|(?:us)?\$|\busd|dollars?", "EUR": r"欧元|€|\beur(?:os?)?\b",
-    "GBP": r"英镑|£|\bgbp|sterling", "JPY": r"日元|\bjpy|\byen\b", "CNY": r"人民币元?|元|¥|\brmb|\bcny|\byuan",
-}  # fmt: skip
-_CURRENCY = re.compile("|".join(f"(?P<{code}>{pattern})" for code, pattern in _CURRENCIES.items()))
-_MONEY = "|".join(_CURRENCIES.values())
+Sign = Literal["+", "-", "()", "up", "down", "loss"]
+
+SCALES = SCALE_WORDS | {"mm": 10**6, "m": 10**6, "000": 10**3}  # as a table's unit names them
+FRACTIONS = {"%": Decimal("0.01"), "pp": Decimal("0.01"), "‰": Decimal("0.001"), "bp": Decimal("0.0001")}
 MINUS = r"(?:(?<![a-z\d%)])|(?<=yoy|qoq|mom))-"  # elsewhere after a word or a number it is a hyphen
-_COUNTED = re.compile(r" ?(?:[年月日天吨股台辆人件个家户片倍]|(?:share|unit|ton|tonne|employee|year|day)s\b|people\b)")
-_LISTING = re.compile(r" ?(?:[/、~至到和及-]|to|and|or) ?")
-_QUANTITY = re.compile(
-    rf"(?P<open>\()?(?P<minus>{MINUS})?(?:(?P<before>{_MONEY}) ?)?(?P<inner>[(-])?"
-    r"(?<![\d.^_])(?<!\d,)(?P<digits>(?:\d{1,3}(?:,\d{3})+(?!\d)|\d+)(?:\.\d+)?)(?!\.?\d|\^\d)(?P<close> ?\))?"
-    r"(?: ?(?P<percent>%|percent\b)| ?(?P<scale>万亿|[十百千]?[亿万]|千(?![瓦克米卡])|(?:tr|b|m)illions?\b"
-    r"|thousands?\b|[bm]n\b|(?:mm?|[bk])\b))?"
-    rf"(?: ?(?P<after>{_MONEY}))?(?P<outer>\))?"
+
+_SIGNS: dict[str, Sign] = {"-": "-", "△": "-", "▲": "-", "+": "+"}
+_SIGNS |= dict.fromkeys(SIGN_WORDS["minus"], "-")
+_SIGNS |= dict.fromkeys(SIGN_WORDS["down"] + SIGN_WORDS["down_nouns"], "down")
+_SIGNS |= dict.fromkeys(SIGN_WORDS["up"] + SIGN_WORDS["up_nouns"], "up")
+_SIGNS |= dict.fromkeys(SIGN_WORDS["loss"] + SIGN_WORDS["loss_nouns"], "loss")
+_SIGN_NOUNS = any_of(word for kind, words in SIGN_WORDS.items() if kind.endswith("nouns") for word in words)
+_SIGN_WORDS = any_of(word for words in SIGN_WORDS.values() for word in words)
+_MONEY, _SCALE, _UNIT = any_of(CURRENCIES), any_of(SCALE_WORDS), any_of(UNITS)
+_MONEY_BEFORE = any_of(name for name in CURRENCIES if "元" not in name or name == "人民币元")
+_CURRENCY = re.compile(_MONEY)
+_REACH = 48  # characters before the digits in which their sign and currency can stand
+
+# Neither part of a clause's number, a list or a power, though a year may follow a Chinese comma.
+_DIGITS = re.compile(
+    r"(?=[\d.])(?<![\d^_])(?<!\d\.)(?:(?<!\d,)|(?=\d{4}))(?!(?<=[a-z.)%])\.)"
+    rf"(?:{DIGITS})(?![.^']?\d|,\d{{1,3}}(?!\d))"
 )
+_BEFORE = re.compile(
+    rf"(?:(?P<word>{_SIGN_WORDS})(?: by| of|为|达)? ?(?:approximately |about |约)?)?"
+    rf"(?P<open>\()?(?P<sign>{MINUS}|(?<![\d%])\+|[△▲] ?)?(?:(?P<money>{_MONEY_BEFORE}) ?)?(?P<inner>\( ?|[-+])?$"
+)
+_AFTER = re.compile(
+    r"(?P<trailing>(?<=[.,]\d\d)-(?![\w$€£¥]| ?\d))?(?P<close> ?\))?"
+    rf"(?: ?(?!千[瓦克米卡焦伏帕赫])(?P<scale>{_SCALE})| ?(?P<letter>{any_of(SCALE_LETTERS)})(?![\d^]))?"
+    r"(?P<late_close>\)(?= ?%))?"
+    rf"(?: ?(?:of |di |de )?(?P<money>{_MONEY})(?!(?<=[$€£¥]) ?\d|(?<=[a-z])\d)| ?(?P<unit>{_UNIT}))?"
+    rf"(?P<outer>\))?(?: (?P<noun>{_SIGN_NOUNS})(?! of))?"
+)
+_LISTING = re.compile(r" ?(?:[/、~至到和及-]|to|and|or) ?")
+_CAPITAL_SCALE = re.compile(r"(?<=\d[.,]\d)(\d*) ?([KMB])\b")
+_SPELLED_OUT = {"K": "thousand", "M": "million", "B": "billion"}
 
 
 @dataclass(frozen=True, slots=True)
 class Quantity:
     value: Decimal  # signed, and not scaled
-    scale: int | None = None
-    currency: str | None = None
-    percent: bool = False
-    bracketed: bool = False  # negative by its brackets, which people often leave out when they cite a cost
-    counted: bool = False  # of shares, tonnes or the like, so not money
+    scale: int | None = None  # None where no word states one; 5元 has 1
+    currencies: tuple[str, ...] = ()  # those that its sign may mean, the usual one first: a bare $ has several
+    unit: str | None = None  # a name of number_words.toml: %, pp, bp, x, shares, mg
+    sign: Sign | None = None  # how it is stated, if it is: 下降1.2% is −1.2 and "down"
+    ambiguous: bool = False  # the convention leaves another reading open
+
+    @property
+    def currency(self) -> str | None:
+        return self.currencies[0] if self.currencies else None
+
+    @property
+    def factor(self) -> Decimal:
+        """From `value` to base units, as far as its own words go: a million for $3m, and 0.01 for 3%."""
+        return (self.scale or 1) * FRACTIONS.get(self.unit or "", Decimal(1))
 
     @property
     def step(self) -> Decimal:
+        """One unit in the last printed place."""
         return Decimal(1).scaleb(int(self.value.as_tuple().exponent))
 
 
-def currency_in(text: str) -> str | None:
-    found = [match.lastgroup for match in _CURRENCY.finditer(fold(text))]
+@dataclass(frozen=True, slots=True)
+class _Found:
+    quantity: Quantity
+    start: int
+    stop: int
+    money_before: bool
+    hyphen: bool  # one stands before it, which may be a minus or join a range
+    has_suffix: bool
+
+
+def currencies_in(text: str) -> tuple[str, ...]:
+    """The currencies that a text may name, the usual one first. A name outranks a sign that several share."""
+    found = [CURRENCIES[match[0]] for match in _CURRENCY.finditer(fold(text))]
     # In 单位：千元 币种：美元, the 元 of the unit says nothing about the currency.
-    return next((code for code in found if code != "CNY"), found[0] if found else None)
+    return min(found, key=lambda codes: (len(codes) > 1, codes[0] == "CNY"), default=())
 
 
-def quantities(folded: str) -> list[tuple[Quantity, int, int]]:
-    """Each with where it starts and ends."""
-    matches = [match for match in _QUANTITY.finditer(folded) if len(match["digits"]) <= 40]
-    found = [_quantity(match) for match in matches]
-    for index in reversed(range(len(matches) - 1)):
-        this, following, last = matches[index], matches[index + 1], found[index + 1]
-        between, unit = folded[this.end() : following.start()], this.group("scale", "after", "percent")
-        if not (between or following["before"]) and following["inner"] == "-":
-            between = "-"  # of 10-20亿, the second match has the hyphen
-        if any(unit):
-            if not between and following["minus"] and unit == following.group("scale", "after", "percent"):
-                found[index + 1] = replace(last, value=-last.value)  # 10亿-20亿 is a range
-        elif _LISTING.fullmatch(between) and (this["before"] or not following["before"]):
-            # In 5.6/6.8/7.9亿元 and in $5 to $6 million, the last number has the unit of them all.
-            own = found[index]
-            found[index] = replace(
-                last, value=own.value, bracketed=own.bracketed, currency=own.currency or last.currency
-            )
-    return [(quantity, *match.span()) for quantity, match in zip(found, matches, strict=True)]
+def currency_in(text: str) -> str | None:
+    return next(iter(currencies_in(text)), None)
 
 
-def _quantity(match: re.Match[str]) -> Quantity:
-    currency = currency_in(f"{match['before'] or ''} {match['after'] or ''}")
-    word = (match["scale"] or "").removesuffix("s")
-    # Without a currency, 5 m and 5 mm are lengths, and 5b is a clause.
-    scale = _WORDS[word] if word and (currency or word not in ("m", "mm", "b", "k")) else 1 if match["after"] else None
-    bracketed = (bool(match["open"]) or match["inner"] == "(") and bool(match["close"] or match["outer"])
-    minus = bool(match["minus"]) or (match["inner"] == "-" and bool(match["before"]))
-    value = Decimal(match["digits"].replace(",", ""))
-    counted = not currency and bool(_COUNTED.match(match.string, match.end()))
-    return Quantity(
-        -value if bracketed or minus else value, scale, currency, bool(match["percent"]), bracketed, counted
+def quantity(text: str, convention: Convention = POINT) -> Quantity | None:
+    """The quantity that a whole text is, as printed: a cell or a claim."""
+    text = without_struck(text).strip()
+    if bare := amount(text, convention):
+        sign: Sign | None = "+" if "+" in text or "＋" in text else None
+        if bare.value < 0:
+            sign = "()" if ")" in text or "）" in text else "-"
+        unit = bare.unit and UNITS[bare.unit.lower()]
+        return Quantity(bare.value, None, CURRENCIES.get((bare.sign or "").lower(), ()), unit, sign, bare.ambiguous)
+    # Folding would make metres of 3.7M. Without the decimals, 3M and 10K are names.
+    folded = fold(_CAPITAL_SCALE.sub(lambda match: f"{match[1]} {_SPELLED_OUT[match[2]]}", text))
+    found = quantities(folded, convention)
+    return found[0][0] if found and found[0][1:] == (0, len(folded)) else None
+
+
+def quantities(folded: str, convention: Convention = POINT) -> list[tuple[Quantity, int, int]]:
+    """Those of a folded text, each with where it starts and ends."""
+    found: list[_Found] = []
+    for digits in _DIGITS.finditer(folded):
+        taken = found[-1].stop if found else 0
+        if digits.start() >= taken and (this := _around(digits, taken, convention)):
+            if found and (whole := _compound(found[-1], this, folded)):
+                found[-1] = whole
+            else:
+                found.append(this)
+    for index in reversed(range(len(found) - 1)):
+        found[index : index + 2] = _as_listed(found[index], found[index + 1], folded)
+    return [(each.quantity, each.start, each.stop) for each in found]
+
+
+def _around(digits: re.Match[str], taken: int, convention: Convention) -> _Found | None:
+    """The digits with the signs and words on both sides."""
+    text, read = digits.string, read_digits(digits[0], convention)
+    before = _BEFORE.search(text, max(taken, digits.start() - _REACH), digits.start())
+    after = _AFTER.match(text, digits.end())
+    if not (read and before and after):
+        return None
+    value, ambiguous = read
+    named = [CURRENCIES[name] for name in (before["money"], after["money"]) if name]
+    currencies = min(named, key=len, default=())
+    scale, unit = SCALE_WORDS.get(after["scale"]), UNITS.get(after["unit"])
+    stop = after.end()
+    if letter := after["letter"]:
+        if currencies or (letter in "bk" and not digits[0].isdecimal()) or unit == "shares":
+            scale = SCALE_LETTERS[letter]
+        else:
+            unit = UNITS.get(letter)
+            stop = after.end("letter") if unit else digits.end()
+    opened = bool(before["open"]) or (before["inner"] or "").startswith("(")
+    bracketed = opened and any(after.group("close", "late_close", "outer"))
+    if not opened and after["close"]:
+        scale, unit, currencies, stop = None, None, named[0] if before["money"] else (), digits.end()
+    elif not opened and after["outer"]:
+        stop = min(stop, after.start("outer"))
+    sign = _sign(before, after, bracketed=bracketed)
+    return _Found(
+        Quantity(
+            -value if sign in ("-", "()", "down", "loss") else value,
+            scale or (1 if after["money"] and currencies else None),
+            currencies,
+            None if before["money"] and unit in ("shares", "years", "units") else unit,
+            sign,
+            ambiguous,
+        ),
+        before.start(),
+        stop,
+        money_before=bool(before["money"]),
+        hyphen="-" in (before["sign"], before["inner"]) and not before["word"],
+        has_suffix=bool(scale or unit or after["money"]),
     )
+
+
+def _sign(before: re.Match[str], after: re.Match[str], *, bracketed: bool) -> Sign | None:
+    """A printed sign outranks a word: 增长-5% and 下降-5% are both a fall."""
+    inner = before["inner"] if before["money"] else None
+    printed = _SIGNS.get((before["sign"] or inner or after["trailing"] or "").strip())
+    return printed or ("()" if bracketed else _SIGNS.get(before["word"] or after["noun"]))
+
+
+def _compound(first: _Found, second: _Found, text: str) -> _Found | None:
+    """1亿2000万 is one number."""
+    high, low = first.quantity, second.quantity
+    if text[first.stop : second.start] not in ("", "零") or text[first.stop - 1] not in "亿万千":
+        return None
+    if not high.scale or not low.scale or low.sign or low.value * low.scale >= high.scale:
+        return None
+    size = abs(high.value) * high.scale / low.scale + low.value
+    whole = replace(low, value=size.copy_sign(high.value), currencies=high.currencies or low.currencies, sign=high.sign)
+    return replace(first, quantity=whole, stop=second.stop)
+
+
+def _as_listed(this: _Found, following: _Found, text: str) -> tuple[_Found, _Found]:
+    """Two neighbours, as a range or a list reads them."""
+    own, last = this.quantity, following.quantity
+    between = text[this.stop : following.start] or "-" * following.hyphen
+    if this.has_suffix:
+        same_unit = (own.scale, own.unit) == (last.scale, last.unit)
+        if this.stop == following.start and following.hyphen and same_unit:  # 10亿-20亿 is a range
+            following = replace(following, quantity=replace(last, value=abs(last.value), sign=None))
+    elif _LISTING.fullmatch(between) and (this.money_before or not following.money_before):
+        # In 5.6/6.8/7.9亿元 and in $5 to $6 million, the last number has the unit of them all.
+        is_year = re.fullmatch(r"(?:19|20)\d\d", text[this.start : this.stop]) and last.unit != "years"
+        if not is_year:
+            shared = replace(own, scale=last.scale, unit=last.unit, currencies=own.currencies or last.currencies)
+            this = replace(this, quantity=shared)
+    return this, following
