@@ -90,6 +90,7 @@ def test_the_convention_decides_the_marks_or_the_number_is_ambiguous(text, conve
         (["1,125", "1,234.50"], POINT),
         (["1 234 567", "12,5"], COMMA),
         (["A", "1,125", "384.000"], UNSETTLED),
+        (["The year", "3.597", "1.847", "1.783", "732", "1.215", "14.862"], UNSETTLED),
         (["1,234.50", "1.234,50"], UNSETTLED),
     ],
 )

@@ -11,6 +11,7 @@ from ibid.text.number_words import LANGUAGE_WORDS
 
 MAX_LENGTH = 40  # characters; a longer run is a code
 MAJORITY = 3  # times as much evidence for one convention as for the other settles it
+_TOO_REGULAR = 5  # numbers such as 3.597, with no other decimals beside them
 _ENOUGH = 2000  # numbers or words, after which more of a document changes nothing
 
 _GAPS = " \u00a0\u2009\u202f"
@@ -79,7 +80,9 @@ def convention_of(texts: Iterable[str]) -> Convention:
         if sure.total() > _ENOUGH:
             break
     decimal = _leader(sure) if sure else _agreed(_leader(likely), _leader(language), likely)
-    return Convention(decimal, spaced=grouping["spaces"] > grouping["marks"])
+    if decimal == "." and not (sure or likely or grouping[","]) and grouping["."] >= _TOO_REGULAR:
+        decimal = None  # English from the Continent: every point has three digits after it, and no 0.5 is among them
+    return Convention(decimal, spaced=grouping["spaces"] > grouping[","] + grouping["."] + grouping["'"])
 
 
 def _language_mark(word: str) -> str | None:
@@ -91,7 +94,8 @@ def _language_mark(word: str) -> str | None:
 def _grouping(digits: str) -> str:
     if any(gap in digits for gap in _GAPS):
         return "" if re.fullmatch(r"\d{3}(?: [1-9]\d\d)+", digits) else "spaces"  # 100 200 is as likely two numbers
-    return "marks" if re.match(r"[1-9]\d{0,2}[,.'’]\d{3}(?!\d)", digits) else ""
+    grouped = re.match(r"[1-9]\d{0,2}([,.'’])\d{3}(?!\d)", digits)
+    return grouped[1].replace("’", "'") if grouped else ""
 
 
 def _only_mark(digits: str) -> str | None:
