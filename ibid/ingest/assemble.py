@@ -10,6 +10,7 @@ from ibid.ingest.gates import check
 from ibid.ingest.layout.furniture import mark_furniture
 from ibid.ingest.layout.headings import find_headings
 from ibid.ingest.layout.prose import set_texts
+from ibid.ingest.layout.split_words import mend_split_words
 from ibid.ingest.tables.footing import check_totals
 from ibid.ingest.tables.join import join_tables
 from ibid.ingest.tables.meaning import build_table
@@ -36,6 +37,7 @@ def stages(*, paged: bool) -> str:
 def drafts_of(pages: list[DraftPage], bookmarks: list[tuple[int, int, str]]) -> list[Draft]:
     """The steps that need all the pages of a document."""
     _drop_repeated_pictures(pages)
+    mend_split_words(pages)
     mark_furniture(pages)
     find_headings(pages, bookmarks)
     drafts = [draft for page in pages for draft in page.drafts]

@@ -28,6 +28,7 @@ class Line:
     size: float
     bold: bool
     confidence: float | None = None
+    words: list[Word] = field(default_factory=list)  # only while its page is laid out
 
 
 @dataclass(frozen=True, slots=True)
@@ -62,6 +63,10 @@ class Draft:
     @property
     def box(self) -> Box:
         return self.area or union(line.box for line in self.lines)
+
+    @property
+    def words(self) -> list[Word]:
+        return [word for line in self.lines for word in line.words]
 
     @property
     def type(self) -> BlockType:
@@ -100,6 +105,7 @@ def lines_of(words: list[Word]) -> list[Line]:
                 size=max(line, key=lambda word: len(word.text)).size,
                 bold=sum(len(word.text) for word in line if word.bold) > 0.8 * length,
                 confidence=min((word.confidence for word in line if word.confidence is not None), default=None),
+                words=line,
             )
         )
     return lines

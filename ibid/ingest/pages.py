@@ -11,12 +11,14 @@ from ibid.ingest.assemble import assemble, drafts_of, gated
 from ibid.ingest.drafts import Draft, DraftPage, Evidence, Region, lines_of
 from ibid.ingest.layout.fusion import fuse
 from ibid.ingest.layout.health import assess
+from ibid.ingest.layout.order import in_reading_order
 from ibid.ingest.layout.paragraphs import paragraphs
 from ibid.ingest.layout.scans import with_ocr
 from ibid.ingest.parsers import LayoutParser
 from ibid.ingest.parsers.choose import Native
 from ibid.pdf.files import bookmarks, check_whole, open_pdf
 from ibid.pdf.from_picture import pdf_of
+from ibid.pdf.geometry import is_mostly_right_to_left
 from ibid.pdf.page import NativePage, read_page, read_text
 from ibid.pdf.pictures import encode, render
 from ibid.store.blobs import Blobs
@@ -89,7 +91,8 @@ def read_text_layer(source: Source, number: int) -> DraftPage:
     with open_pdf(source.pdf()) as pdf:
         page = read_text(pdf, number)
     health = assess(page)
-    drafts = [Draft("text", lines_of(words), number, page.frame) for words in paragraphs(health.trusted)]
+    blocks = [Draft("text", lines_of(words), number, page.frame) for words in paragraphs(health.trusted)]
+    drafts = in_reading_order(blocks, backwards=is_mostly_right_to_left(health.trusted))
     shape = _shape(number, page.frame.display_width, page.frame.display_height, health.layer)
     return DraftPage(shape, drafts, Evidence(" ".join(word.text for word in health.trusted), inked=False))
 

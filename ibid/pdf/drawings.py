@@ -55,6 +55,7 @@ class Drawings:
     slopes: list[Box] = field(default_factory=list)  # strokes that are neither level nor upright, as those of a graph
     pictures: list[Box] = field(default_factory=list)
     texts: list[int] = field(default_factory=list)  # the addresses of the text objects
+    curves: list[Box] = field(default_factory=list)  # filled shapes other than one rectangle, as bars and slices
     paths: int = 0
     outlines: int = 0  # filled shapes, such as letters that were converted to curves
     _nested: dict[int, pdfium.PdfMatrix] = field(default_factory=dict)
@@ -109,6 +110,7 @@ class Drawings:
             return
         if count > MAX_GRID_SEGMENTS or (not stroked and _is_curved(path, count)):
             self.outlines += 1 + count // 20
+            self.curves.append(_box(path, matrix))
             return
         matrix = _own_matrix(path).multiply(matrix)
         outlines: list[list[tuple[float, float]]] = []
@@ -120,6 +122,7 @@ class Drawings:
         extents = [_extent(piece, matrix) for piece in pieces if len(piece) > 1]
         lines = [box for box in extents if _is_thin(box)]
         self.lines += lines
+        self.curves += [box for box in extents if not stroked and not _is_sliver(box)]
         self.slopes += [box for box in extents if stroked and not _is_sliver(box)]
         if lines and all(_is_straight(outline, matrix) for outline in outlines):
             self.strokes += lines

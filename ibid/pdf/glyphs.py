@@ -1,6 +1,7 @@
 """Every character of a page, as arrays. One C call for each character and property, with no Python loop."""
 
 import ctypes
+import re
 from collections import deque
 from collections.abc import Callable
 from dataclasses import dataclass, fields
@@ -34,6 +35,10 @@ _ink_box = bare(raw.FPDFText_GetCharBox, ctypes.c_int)
 _loose_box = bare(raw.FPDFText_GetLooseCharBox, ctypes.c_int)
 _origin = bare(raw.FPDFText_GetCharOrigin, ctypes.c_int)
 _matrix = bare(raw.FPDFText_GetMatrix, ctypes.c_int)
+_font_name = bare(raw.FPDFText_GetFontInfo, ctypes.c_ulong)
+
+PRIVATE_START, WINGDINGS_START = 0xE000, 0xF000
+_PICTURE_FONT = re.compile(rb"(?i)wingdings|webdings|dingbats")
 
 
 @dataclass(slots=True)
@@ -97,6 +102,7 @@ def read_glyphs(text: pdfium.PdfTextPage, to_display: pdfium.PdfMatrix) -> Glyph
     space = np.isin(codes, (9, 32, 0xA0, 0x3000, 0x202F)) | ((codes >= 0x2000) & (codes <= 0x200A))
     printed = np.flatnonzero(~space & ~np.isin(codes, (10, 13, 0x200B, 0xFEFF)))
     indices = printed.tolist()
+    _recode_dingbats(codes, space | np.isin(codes, (10, 13)), handle)
 
     loose_all = _fetch(_loose_box, handle, list(range(count)), np.float32, 4, struct=True)
     # The spaces that PDFium guesses have no width. Gaps are judged later, from the geometry.
@@ -123,6 +129,16 @@ def read_glyphs(text: pdfium.PdfTextPage, to_display: pdfium.PdfMatrix) -> Glyph
         parted=np.concatenate(([False], space))[printed],
         struck=np.zeros(len(printed), bool),
     )
+
+
+def _recode_dingbats(codes: NDArray[np.uint32], white: Flags, handle: int) -> None:
+    """A lone sign of a picture font is not the letter whose code it has. Word puts those in the private-use area."""
+    alone = ~white & np.append(True, white[:-1]) & np.append(white[1:], True)
+    name = ctypes.create_string_buffer(128)
+    for index in np.flatnonzero(alone[: len(codes)] & (codes < 0x100)).tolist():
+        length = _font_name(handle, index, ctypes.addressof(name), len(name), None)
+        if length <= len(name) and (font := _PICTURE_FONT.search(name.raw[:length])):
+            codes[index] += WINGDINGS_START if font[0].lower() == b"wingdings" else PRIVATE_START
 
 
 def _fetch(

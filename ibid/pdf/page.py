@@ -52,6 +52,7 @@ class NativePage:
     blank: bool
     shades: tuple[Shade, ...] = ()
     slopes: tuple[Box, ...] = ()  # strokes that are neither level nor upright
+    curves: tuple[Box, ...] = ()  # filled shapes other than one rectangle
     paths: int = 0  # how many shapes it draws
     underread: bool = False  # OCR gave far less text than its lines of ink imply
     vertical: bool = False  # most of its text is set in columns, which are the lines of `frame`
@@ -133,6 +134,7 @@ def _read(page: pdfium.PdfPage, number: int) -> NativePage:
         blank=sight.blank,
         shades=tuple(Shade(frame.from_points(box), grey) for box, grey in drawings.shades),
         slopes=tuple(map(frame.from_points, drawings.slopes)),
+        curves=tuple(map(frame.from_points, drawings.curves)),
         paths=drawings.paths,
         vertical=has_columns and frame.turns == DOWNWARDS,
     )

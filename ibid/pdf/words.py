@@ -1,6 +1,7 @@
 """From characters to words: spaces by geometry, raised and lowered text, overprinting."""
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ibid.pdf.geometry import WORD_GAP, Frame, Rule, Word
 from ibid.pdf.glyphs import Flags, Floats, Glyphs, upright
@@ -11,7 +12,10 @@ ASCENT, DESCENT = 0.85, 0.2  # of the size; fonts' own figures are too often wro
 MAX_SCRIPT_SIZE = 0.87  # of the neighbour's
 MAX_SCRIPT_LENGTH = 12
 MAX_INK_HEIGHT = 1.2  # of the size, for most characters of a font
+MIN_TRACKING, MAX_TRACKING = 0.06, 0.5  # ems between the letters of a word that is spaced out
+MIN_TRACKED = 3  # such gaps in a row
 
+_LETTERS = np.array([chr(code).isalpha() for code in range(0x530)] + [False])  # Latin, Greek and Cyrillic
 _NARROW = np.array([chr(code) not in "@%&+MWQOGCD" for code in range(128)])
 _FULL_WIDTH_LATIN = [code for code in range(0xFF01, 0xFF5F) if chr(code).isalnum() or chr(code) in "．＿／"]
 _MARKS = np.array([chr(code) in ".,:;()[]@" for code in range(128)])
@@ -35,10 +39,12 @@ def build_words(glyphs: Glyphs, frame: Frame, verticals: list[Rule]) -> list[tup
     middle = (x0 + x1) / 2
     # An f or an italic letter leans over the space after it, so there PDFium knows better than the gap.
     leans = ~wide & (code > ord("9")) & (ink[:, :, 0].max(axis=1) > x1 - 0.01)
-    spaces = glyphs.spaced | (glyphs.parted & np.concatenate(([False], leans[:-1] & ~wide[1:])))
+    gaps = (x0[1:] - x1[:-1]) / em
+    tracking = _tracking(gaps, code, glyphs.spaced)
+    spaces = glyphs.spaced | (glyphs.parted & np.concatenate(([False], leans[:-1] & ~wide[1:] & (tracking == 0))))
     breaks = (
         spaces[1:]
-        | (x0[1:] - x1[:-1] > WORD_GAP * em)
+        | (gaps - tracking > WORD_GAP)
         | (x0[1:] < x0[:-1] - 0.3 * em)
         | (np.abs(np.diff(baseline)) > 0.2 * em)
         | (np.abs(np.diff(size)) > 0.1 * em)
@@ -72,6 +78,20 @@ def build_words(glyphs: Glyphs, frame: Frame, verticals: list[Rule]) -> list[tup
     _mark_scripts(words)
     _mark_stray_scripts(words, float(np.median(size)))
     return list(zip(words, glyphs.index[starts].tolist(), strict=True))
+
+
+def _tracking(gaps: Floats, code: NDArray[np.uint32], spaced: Flags) -> Floats:
+    """How far letters are spaced out around each gap, in ems. A space is what exceeds that."""
+    letter = _LETTERS[code.clip(max=len(_LETTERS) - 1)]
+    loose = letter[1:] & letter[:-1] & ~spaced[1:] & (gaps > MIN_TRACKING) & (gaps < MAX_TRACKING)
+    tracking = np.zeros(len(gaps))
+    bounds = np.flatnonzero(np.diff(loose, prepend=False, append=False)).reshape(-1, 2)
+    for start, stop in bounds[bounds[:, 1] - bounds[:, 0] >= MIN_TRACKED].tolist():
+        tracking[start:stop] = np.median(gaps[start:stop])
+    # A short word among such words is spaced out as they are.
+    for start, stop in bounds[bounds[:, 1] - bounds[:, 0] < MIN_TRACKED].tolist():
+        tracking[start:stop] = tracking[max(start - 2, 0) : stop + 2].max()
+    return tracking
 
 
 def _sizes(stated: Floats, line_height: Floats, ink_height: Floats) -> Floats:

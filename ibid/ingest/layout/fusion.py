@@ -1,4 +1,4 @@
-"""One page's blocks. The parser says what stands where and in which order; the page's own words fill it in."""
+"""One page's blocks. A layout says what stands where and in which order; the page's own words fill it in."""
 
 import re
 from collections import Counter
@@ -8,29 +8,23 @@ from itertools import pairwise
 
 import numpy as np
 
-from ibid.document import Box, Page, area, finding, overlap, union
+from ibid.document import Box, Page, finding
 from ibid.ingest.drafts import Draft, DraftPage, Evidence, Region, RegionKind, lines_of
 from ibid.ingest.gates import numbers_in
-from ibid.ingest.layout.code import looks_like_code, with_listings
+from ibid.ingest.layout.code import looks_like_code
+from ibid.ingest.layout.figures import is_figure, labels_among, outermost, with_drawn_figures
 from ibid.ingest.layout.health import Health
 from ibid.ingest.layout.legibility import ocr_findings
-from ibid.ingest.layout.paragraphs import insert_in_order, paragraphs, top_down
+from ibid.ingest.layout.readings import best_reading, order_findings
+from ibid.ingest.parsers.choose import Native
 from ibid.ingest.tables.find import find_tables
 from ibid.ingest.tables.grid import Grid
-from ibid.ingest.tables.patterns import FIGURE_CAPTION, NOTE, Kind
+from ibid.ingest.tables.patterns import Kind
 from ibid.ingest.tables.phrases import split_phrases
-from ibid.pdf.bidi import reads_right_to_left
-from ibid.pdf.geometry import WORD_GAP, Word, box_of, group_lines, line_text
+from ibid.pdf.geometry import Word, box_of, group_lines, line_text
 from ibid.pdf.page import NativePage
-from ibid.text import fold, weight
 
-MIN_PICTURE = 80 * 72 / 150  # points that are 80 pixels in a saved picture; anything smaller is an ornament
-MAX_LABEL_WEIGHT = 16  # a longer paragraph on a picture is text that happens to have a background
-LABEL_REACH = 20  # points around a chart in which its axis labels and legend stand
-_MARKER = re.compile(
-    r"(?i)[^\w\s]|[(（]?(?:\d{1,2}(?:\.\d+)*|[a-z]|[ivx]+|[一二三四五六七八九十]+)[.、)）]?|(?:item"
-    r"|note) \d+[a-c]?\.?|[⁰-⁾¹²³]+"
-)
+MAX_SLANTED_LABEL = 12  # points; larger slanted text is a watermark
 _MATHS = re.compile("[=∑∏∫√≤≥≈∈⊕×÷]")
 
 
@@ -39,43 +33,22 @@ def fuse(page: NativePage, health: Health, regions: list[Region], save_picture: 
     placed = [(region, frame.from_display(region.bbox)) for region in regions]
     scanned = layer != "mixed" and any(word.confidence for word in page.words)
     if not regions and not scanned:
-        placed = [(Region(kind="image", bbox=frame.to_display(box)), box) for box in _outermost(page.pictures)]
+        placed = [(Region(kind="image", bbox=frame.to_display(box)), box) for box in outermost(page.pictures)]
     pictures = [box for region, box in placed if region.kind == "image"]
     grids = find_tables(page, [(box, r.markup) for r, box in placed if r.kind == "table" and r.markup], pictures)
-    in_tables = {word for grid in grids for word in grid.words}
-    groups, loose = _distribute([word for word in page.words if word not in in_tables], [box for _, box in placed])
-
-    def draft(kind: RegionKind, words: list[Word], box: Box | None = None) -> Draft:
-        return Draft(kind, lines_of(words), page.number, frame, box)
-
-    drafts: list[Draft] = []
-    slanted = page.slanted
-    for (region, box), words in zip(placed, groups, strict=True):
-        if region.kind == "image":
-            prose = _prose_among(words) if _is_figure(box, grids) else set(words)
-            loose += [word for word in words if word in prose]
-            if _is_figure(box, grids) and len(prose) <= 0.8 * len(words):
-                labels = [word for word in slanted if word.is_in(box) and word.size < 12]
-                slanted = [word for word in slanted if word not in labels]
-                drafts.append(draft("image", [word for word in words if word not in prose] + labels, box))
-        elif region.kind == "table" or (words and _misread(region, words)):
-            loose += words
-        elif words:
-            drafts += [draft(region.kind, part) for part in _split_at_gaps(words)]
-            if region.kind == "formula" and region.markup:
-                drafts[-1].text = region.markup
-
-    recovered = [draft("text", words) for words in paragraphs(loose)]
     tables = [Draft("table", [], page.number, frame, grid.box, grid=replace(grid, words=[])) for grid in grids]
-    # A parser lists headers and footnotes apart from the flow, wherever they stand.
-    aside = [d for d in drafts if d.kind in ("furniture", "footnote")]
-    ordered = [d for d in drafts if d not in aside] or recovered.copy()
-    for item in sorted([*(d for d in recovered if d not in ordered), *tables, *aside], key=lambda d: d.box[1]):
-        insert_in_order(ordered, item, lambda d: d.box)
-    ordered = with_listings(_join_markers(top_down(_with_labels_in_charts(ordered), lambda d: d.box)))
-    ordered += [draft("furniture", [word]) for word in slanted]
-    for picture in (d for d in ordered if d.kind == "image"):
-        picture.image = save_picture(frame.to_display(picture.box))
+
+    parsed, loose = _filled(page, placed, grids)
+    parsed, loose = with_drawn_figures(page, parsed, loose, tables)
+    reading = best_reading(page, parsed, loose, tables)
+    labels = {word for draft in parsed if draft.kind == "image" for word in draft.words}
+    stamps = [Draft("furniture", lines_of([word]), page.number, frame) for word in page.slanted if word not in labels]
+    drafts = reading.drafts + stamps
+    _measure_room(drafts)
+    for draft in drafts:
+        draft.lines = [replace(line, words=[]) for line in draft.lines]
+        if draft.kind == "image":
+            draft.image = save_picture(frame.to_display(draft.box))
 
     shape = Page(
         page=page.number,
@@ -83,39 +56,46 @@ def fuse(page: NativePage, health: Health, regions: list[Region], save_picture: 
         height=round(frame.display_height, 1),
         text_layer=layer,
         blank=page.blank,
+        parser=Native().identity if reading.own and any(draft.kind != "image" for draft in parsed) else None,
     )
-    _measure_room(ordered)
-    findings = list(ocr_findings(page, health))
+    findings = [*ocr_findings(page, health), *order_findings(page, reading)]
     for region, box in placed:
         if region.kind == "table" and _rows_of_figures([word for word in loose if word.is_in(box)]) >= 2:
             message = "What looks like a table could not be put into rows and columns. Its words are kept as text."
             findings.append(finding("table-structure", "warn", message, page.number, region.bbox))
-    return DraftPage(shape, ordered, _evidence(page, health, grids), findings)
+    return DraftPage(shape, drafts, _evidence(page, health, grids), findings)
+
+
+def _filled(page: NativePage, placed: list[tuple[Region, Box]], grids: list[Grid]) -> tuple[list[Draft], list[Word]]:
+    """The parser's regions with their words, and the words that are in neither those nor a table."""
+    in_tables = {word for grid in grids for word in grid.words}
+    free = [word for word in page.words if word not in in_tables]
+    groups, loose = _distribute(free, [box for _, box in placed])
+
+    def draft(kind: RegionKind, words: list[Word], box: Box | None = None) -> Draft:
+        return Draft(kind, lines_of(words), page.number, page.frame, box)
+
+    drafts: list[Draft] = []
+    slanted = page.slanted
+    for (region, box), words in zip(placed, groups, strict=True):
+        if region.kind == "image":
+            labels = labels_among(words, [word for word in free if word.is_in(box)]) if is_figure(box, grids) else None
+            loose += [word for word in words if word not in (labels or ())]
+            if labels is not None:
+                askew = [word for word in slanted if word.is_in(box) and word.size < MAX_SLANTED_LABEL]
+                slanted = [word for word in slanted if word not in askew]
+                drafts.append(draft("image", [word for word in words if word in labels] + askew, box))
+        elif region.kind == "table" or (words and _misread(region, words)):
+            loose += words
+        elif words:
+            drafts += [draft(region.kind, part) for part in _split_at_gaps(words)]
+            if region.kind == "formula" and region.markup:
+                drafts[-1].text = region.markup
+    return drafts, loose
 
 
 def _rows_of_figures(words: list[Word]) -> int:
     return sum(sum(phrase.kind is Kind.AMOUNT for phrase in split_phrases(line)) >= 2 for line in group_lines(words))
-
-
-def _with_labels_in_charts(drafts: list[Draft]) -> list[Draft]:
-    """A parser often draws a chart's box around the plot alone."""
-    charts = [
-        (d, (d.box[0] - LABEL_REACH, d.box[1] - LABEL_REACH, d.box[2] + LABEL_REACH, d.box[3] + LABEL_REACH))
-        for d in drafts
-        if d.kind == "image"
-    ]
-    kept = []
-    for draft in drafts:
-        label = draft.kind == "text" and all(
-            weight(line.text) < 4 and not (NOTE.match(line.text) and ":" in fold(line.text)) for line in draft.lines
-        )
-        chart = next((chart for chart, reach in charts if overlap(draft.box, reach) > 0.6), None) if label else None
-        if chart and not FIGURE_CAPTION.match(draft.lines[0].text):
-            chart.lines += draft.lines
-            chart.area = union([chart.box, draft.box])
-        else:
-            kept.append(draft)
-    return kept
 
 
 def _evidence(page: NativePage, health: Health, grids: list[Grid]) -> Evidence:
@@ -151,11 +131,6 @@ def _measure_room(drafts: list[Draft]) -> None:
         )
 
 
-def _outermost(pictures: list[Box]) -> list[Box]:
-    largest = sorted(pictures, key=area, reverse=True)[:50]
-    return [box for index, box in enumerate(largest) if not any(overlap(box, other) > 0.8 for other in largest[:index])]
-
-
 def _distribute(words: list[Word], boxes: list[Box]) -> tuple[list[list[Word]], list[Word]]:
     """Each word goes to the smallest box that holds its centre. The second list has those that none holds."""
     groups: list[list[Word]] = [[] for _ in range(len(boxes) + 1)]
@@ -171,22 +146,6 @@ def _distribute(words: list[Word], boxes: list[Box]) -> tuple[list[list[Word]], 
             groups[index].append(word)
         return groups[:-1], groups[-1]
     return groups[:-1], list(words)
-
-
-def _is_figure(box: Box, grids: list[Grid]) -> bool:
-    return min(box[2] - box[0], box[3] - box[1]) >= MIN_PICTURE and sum(overlap(box, grid.box) for grid in grids) < 0.5
-
-
-def _prose_among(words: list[Word]) -> set[Word]:
-    def is_prose(paragraph: list[Word]) -> bool:
-        text = " ".join(word.text for word in paragraph)
-        gaps = [b.x0 - a.x1 > 1.2 * a.size for line in group_lines(paragraph) for a, b in pairwise(line)]
-        wordy = sum(map(str.isalpha, text)) > 0.5 * len(text) and sum(gaps) <= 1
-        return wordy and weight(text) * max(paragraph[0].size / 9, 1) ** 2 > MAX_LABEL_WEIGHT
-
-    prose = {word for paragraph in paragraphs(words) if is_prose(paragraph) for word in paragraph}
-    mostly = sum(len(word.text) for word in prose) > 0.6 * sum(len(word.text) for word in words)
-    return set(words) if mostly else prose
 
 
 def _misread(region: Region, words: list[Word]) -> bool:
@@ -206,27 +165,3 @@ def _split_at_gaps(words: list[Word]) -> list[list[Word]]:
             parts.append([])
         parts[-1] += below
     return parts
-
-
-def _join_markers(drafts: list[Draft]) -> list[Draft]:
-    """A bullet or number in the margin belongs to the line beside it, as does the start of a line that was cut."""
-    joined: list[Draft] = []
-    for draft in drafts:
-        last = joined[-1] if joined else None
-        if last and last.lines and draft.lines and "image" not in (last.kind, draft.kind):
-            start, line = last.lines[-1], draft.lines[0]
-            gap = (line.box[0] - start.box[2]) / line.size
-            level = start.box[1] < (line.box[1] + line.box[3]) / 2 < start.box[3]
-            if (
-                level
-                and gap > -0.2
-                and (gap < 0.6 or (gap < 7 and len(last.lines) == 1 and _MARKER.fullmatch(start.text)))
-            ):
-                joint = " " if gap > WORD_GAP else ""
-                first, second = (line, start) if reads_right_to_left(start.text + line.text) else (start, line)
-                line.raw, line.text = first.raw + joint + second.raw, first.text + joint + second.text
-                line.box = union([start.box, line.box])
-                last.lines.pop()
-                joined[-1:] = [last] * bool(last.lines)
-        joined.append(draft)
-    return joined

@@ -15,6 +15,7 @@ from ibid.text import HAN
 
 BROKEN_SHARE = 0.3  # of a page's characters in rubbish lines; beyond it none of the page is believed
 BROKEN_LINES = 3  # a font that fails in several lines fails in others too, less visibly
+MAX_SIGNS = 2  # kinds of bullet or check box in one block
 MIN_BODY = 40  # characters; a page with fewer has no more than a header or a watermark
 
 # How many characters' worth of writing a picture must show to be read. The labels of a chart stay below the last.
@@ -47,7 +48,10 @@ def rubbish(text: str) -> int:
     # A rare character is a name; many are a wrong map.
     wrong = len(rare) if len(rare) > max(2, 0.2 * len(text)) else sum(bool(_LOOK_ALIKE.match(c)) for c in rare)
     private = sum(len(run) for run in _PRIVATE_RUN.findall(text) if len(set(run)) > max(2, 0.5 * len(run)))
-    return wrong + private + len(_NEVER_TEXT.findall(text))
+    # Bullets and check boxes often have no code. They stand alone, and are of one or two kinds.
+    alone = [word for word in re.split(r"[ \t\n]", text) if _NEVER_TEXT.fullmatch(word)]
+    signs = len(alone) if len(set(alone)) <= MAX_SIGNS else 0
+    return wrong + private + len(_NEVER_TEXT.findall(text)) - signs
 
 
 def is_gibberish(text: str) -> bool:

@@ -1,117 +1,158 @@
-"""Paragraphs and reading order from geometry alone: for scans, and for words that the parser left out."""
+"""Paragraphs from geometry alone: lines that stand under each other, parted where the typesetter parted them."""
 
-from collections.abc import Callable
+from collections.abc import Iterator
+from dataclasses import replace
 from itertools import pairwise
 from statistics import median
-from typing import TypeVar
 
-from ibid.document import Box
-from ibid.ingest.tables.stacks import merge_intervals
-from ibid.pdf.geometry import Word, box_of, group_lines, is_mostly_right_to_left
-from ibid.text import weight
+from ibid.ingest.layout.lines import ALIGNED, PrintedLine, printed_lines
+from ibid.ingest.layout.numbering import is_list_item
+from ibid.ingest.layout.prose import FINISHED, starts_mid_sentence
+from ibid.pdf.geometry import Word, is_mostly_right_to_left
+from ibid.text import is_wide
 
-T = TypeVar("T")
+# Distances, in ems.
+MAX_PITCH = 2.6  # from line to line in double spacing
+MAX_INDENT = 5.0
+INDENT = 0.7
+FLUSH = 0.3
+SINGLE_PITCH = 1.7  # at most, from line to line in single spacing
+SHORT_LINE = 2.5  # left free by a line that ends its paragraph
+LABEL_WIDTH = 10.0  # lines of prose are longer
+LONGEST_WORD = 7.0
 
-COLUMN_GAP = 0.9  # ems that stay white through several lines
-SIDE_GAP = 4.0  # ems between two things that only happen to share a line
-SHORT_LINE = 2.5  # ems left free by a line that ends its paragraph
+WIDER_PITCH = 1.22  # times that of the lines around it, where white parts two paragraphs
+SIZE_STEP = 1.12  # between two sizes of type
+SIZE_STEP_IN_SCAN = 1.3
+NEIGHBOURS = 4  # lines above and below, which show a line's margin
+
+Stack = list[PrintedLine]
 
 
 def paragraphs(words: list[Word]) -> list[list[Word]]:
-    """The words in paragraphs, in reading order."""
-    found = [paragraph for column in _columns([w for w in words if not w.turned]) for paragraph in _paragraphs(column)]
-    return found + [[word] for word in words if word.turned]
+    """The words in paragraphs, from the top."""
+    if not is_mostly_right_to_left(words):
+        return _paragraphs(words)
+    mirrored = {replace(word, x0=-word.x1, x1=-word.x0): word for word in words}
+    return [[mirrored[word] for word in paragraph] for paragraph in _paragraphs(list(mirrored))]
 
 
-def _columns(words: list[Word]) -> list[list[Word]]:
-    """Cut between columns of prose where there are some, and otherwise across at the widest white band."""
-    if not words:
-        return []
-    size = median(word.size for word in words)
-    for _, end in merge_intervals([(word.x0, word.x1) for word in words], COLUMN_GAP * size)[:-1]:
-        left, right = [word for word in words if word.x1 <= end], [word for word in words if word.x1 > end]
-        if _is_prose(left) and _is_prose(right):
-            first, second = (right, left) if is_mostly_right_to_left(words) else (left, right)
-            return _columns(first) + _columns(second)
-    bands = merge_intervals([(word.top, word.bottom) for word in words], 0.8 * size)
-    if len(bands) == 1:
-        return [words]
-    cut = max(pairwise(bands), key=lambda pair: pair[1][0] - pair[0][1])[0][1]
-    return _columns([word for word in words if word.y < cut]) + _columns([word for word in words if word.y >= cut])
-
-
-def _is_prose(words: list[Word]) -> bool:
-    lines = group_lines(words)
-    return len(lines) >= 3 and median(weight(" ".join(word.text for word in line)) for line in lines) >= 6
-
-
-def _paragraphs(words: list[Word]) -> list[list[Word]]:
-    lines = [piece for line in group_lines(words) for piece in _pieces(line)]
-    backwards = is_mostly_right_to_left(words)
-
-    def extent(line: list[Word]) -> tuple[float, float]:
-        """Where it starts and ends, in the direction of reading."""
-        x0, _, x1, _ = box_of(line)
-        return (-x1, -x0) if backwards else (x0, x1)
-
-    start, end = extent(words)
-    found = [list(lines[0])]
-    for above, below in pairwise(lines):
-        a, b, size = extent(above), extent(below), above[0].size
-        first = below[-1 if backwards else 0]
-        needed = min(first.x1 - first.x0, 6 * size) if backwards or first.text.isascii() else 0
-        runs_on = (
-            0 < below[0].y - above[0].y < 2.3 * size
-            and 0.8 < below[0].size / size < 1.25
-            and a[1] + needed > end - SHORT_LINE * size
-            and end - start > 12 * size
-            and (b[0] < a[0] + 1.2 * size or len(found[-1]) == len(above))
-            and all(word.bold for word in above) == all(word.bold for word in below)
-        )
-        if not runs_on:
-            found.append([])
-        found[-1] += below
+def stacks(lines: list[PrintedLine]) -> list[Stack]:
+    """Runs of lines in one size of type, each right under the one before."""
+    pairs = [(above, below) for index, below in enumerate(lines) for above in _lines_over(index, lines)]
+    under: dict[PrintedLine, PrintedLine] = {}
+    covered: set[PrintedLine] = set()
+    for above, below in sorted(pairs, key=lambda pair: abs(pair[0].x0 - pair[1].x0) + pair[1].y - pair[0].y):
+        if above not in under and below not in covered and _can_stack(above, below):
+            under[above] = below
+            covered.add(below)
+    found = [[line] for line in lines if line not in covered]
+    for stack in found:
+        while stack[-1] in under:
+            stack.append(under[stack[-1]])
     return found
 
 
-def _pieces(line: list[Word]) -> list[list[Word]]:
-    pieces = [[line[0]]]
-    for left, right in pairwise(line):
-        if right.x0 - left.x1 > SIDE_GAP * left.size:
-            pieces.append([])
-        pieces[-1].append(right)
-    return pieces
+def runs_on(above: PrintedLine, below: PrintedLine) -> bool:
+    """Whether the language shows that a sentence goes on from one line to the other."""
+    return starts_mid_sentence(below.text) and not FINISHED.search(above.text[-4:])
 
 
-def insert_in_order(ordered: list[T], item: T, box: Callable[[T], Box]) -> None:
-    """Put an item after what stands right above it or before it on its line, or else before what stands below."""
-    x0, top, x1, bottom = box(item)
-    middle = top + min(bottom - top, 10) / 2
-    boxes = [box(other) for other in ordered]
-    beside = [i for i, b in enumerate(boxes) if b[2] <= x0 + 1 and abs(b[1] - top) < 4 and abs(b[3] - bottom) < 4]
-    lane = [i for i, b in enumerate(boxes) if b[0] < x1 and b[2] > x0]
-    above = [i for i in lane if boxes[i][1] < middle]
-    below = [i for i in lane if boxes[i][1] >= middle]
-    if beside:
-        position = max(beside, key=lambda i: boxes[i][2]) + 1
-    elif above:
-        position = max(above, key=lambda i: (round(boxes[i][1]), i)) + 1
-    elif below:
-        position = min(below, key=lambda i: boxes[i][1])
-    else:
-        position = sum(b[1] < middle for b in boxes)
-    ordered.insert(position, item)
+def _paragraphs(words: list[Word]) -> list[list[Word]]:
+    lines = printed_lines(words)
+    stacked = stacks(lines)
+    in_rows = _in_rows(lines, {line for stack in stacked for line in _labels(stack)})
+    found: list[list[Word]] = []
+    for stack in stacked:
+        start = 0
+        for index, line in enumerate(stack):
+            if not index or _starts_paragraph(stack, index, start, in_row=line in in_rows):
+                start = index
+                found.append([])
+            found[-1] += line.words
+    found += [[word] for word in words if word.turned]
+    return sorted(found, key=lambda paragraph: paragraph[0].top)
 
 
-def top_down(ordered: list[T], box: Callable[[T], Box]) -> list[T]:
-    """On a page with one column the order is that of the lines, whatever a parser made of it."""
-    boxes = [box(item) for item in ordered]
-    tall = [b for b in boxes if b[3] - b[1] > 28]
-    if any(a[2] <= b[0] and min(a[3], b[3]) - max(a[1], b[1]) > 14 for a in tall for b in tall):
-        return ordered
-    rows: list[list[T]] = []
-    for item in sorted(ordered, key=lambda item: box(item)[1]):
-        if not rows or box(item)[1] - box(rows[-1][0])[1] > 4:
-            rows.append([])
-        rows[-1].append(item)
-    return [item for row in rows for item in sorted(row, key=lambda item: box(item)[0])]
+def _lines_over(index: int, lines: list[PrintedLine]) -> list[PrintedLine]:
+    """The nearest line above this one, or several where they stand side by side."""
+    below, found = lines[index], list[PrintedLine]()
+    for above in map(lines.__getitem__, range(index - 1, -1, -1)):
+        rise = (below.y - above.y) / below.size
+        if rise > MAX_PITCH:
+            break
+        hidden = any(above.x0 < nearer.x1 and nearer.x0 < above.x1 for nearer in found)
+        if rise > 0.5 and above.x0 < below.x1 and below.x0 < above.x1 and not hidden:
+            found.append(above)
+    return found
+
+
+def _can_stack(above: PrintedLine, below: PrintedLine) -> bool:
+    step = max(above.size, below.size) / min(above.size, below.size)
+    left, right = (above.x0 - below.x0) / below.size, (above.x1 - below.x1) / below.size
+    lined_up = abs(left) < MAX_INDENT or abs(right) < SHORT_LINE or abs(left + right) < SHORT_LINE
+    wraps = runs_on(above, below) and above.ems > LABEL_WIDTH
+    if below.text.isdecimal() and below.y - above.y > SINGLE_PITCH * below.size:  # a page number
+        return False
+    return step < (SIZE_STEP_IN_SCAN if below.scanned else SIZE_STEP) and (lined_up or wraps)
+
+
+def _labels(stack: Stack) -> Iterator[PrintedLine]:
+    """Short lines that are no part of a sentence."""
+    for index, line in enumerate(stack):
+        pairs = list(pairwise(stack[max(index - 1, 0) : index + 2]))
+        ends_prose = index and stack[index - 1].ems > LABEL_WIDTH and FINISHED.search(line.text[-4:])
+        if line.ems < LABEL_WIDTH and not ends_prose and not any(runs_on(*pair) for pair in pairs):
+            yield line
+
+
+def _in_rows(lines: list[PrintedLine], labels: set[PrintedLine]) -> set[PrintedLine]:
+    """Labels, and what stands next to one on its baseline: a term and its meaning, or an entry and its page."""
+    levels: list[list[PrintedLine]] = []
+    for line in lines:
+        if not levels or line.y - levels[-1][0].y > (3 if line.scanned else 1) * ALIGNED * line.size:
+            levels.append([])
+        levels[-1].append(line)
+    pairs = (pair for level in levels for pair in pairwise(sorted(level, key=lambda line: line.x0)))
+    return {line for pair in pairs if not labels.isdisjoint(pair) for line in pair}
+
+
+def _starts_paragraph(stack: Stack, index: int, start: int, *, in_row: bool) -> bool:
+    """`start` is the index of the first line of the paragraph so far."""
+    above, below = stack[index - 1], stack[index]
+    pitches = [b.y - a.y for a, b in pairwise(stack[max(index - 3, 0) : index + 3])]
+    usual = median(pitches) if below.scanned else min(pitches)
+    if len(stack) == 2 and above.ems < 2 * LABEL_WIDTH:  # nothing shows that these are double-spaced
+        usual = min(usual, SINGLE_PITCH * below.size)
+    spacing = (below.y - above.y) / usual
+    if runs_on(above, below):
+        return spacing > WIDER_PITCH**2 or (spacing > WIDER_PITCH and _stops_short(stack, index - 1))
+    finished = bool(FINISHED.search(above.text[-4:]))
+    # Capitals, and Chinese, do not show that a sentence goes on. Lines that end flush with each other do.
+    around = (*stack[max(index - 2, 0) : index - 1], below)
+    justified = above.ems > LABEL_WIDTH and any(abs(other.x1 - above.x1) < FLUSH * above.size for other in around)
+    if (in_row or above.bold != below.bold) and (finished or not justified):
+        return True
+    if spacing > WIDER_PITCH or _stops_short(stack, index - 1):
+        return True
+    if is_list_item(below.text) and (finished or is_list_item(stack[start].text)):
+        return True
+    indent = (below.x0 - above.x0) / below.size
+    # After a paragraph's first line either step is usual: its indent ends, or the rest hangs.
+    return abs(indent) > INDENT and index - start > 1 and finished
+
+
+def _stops_short(stack: Stack, index: int) -> bool:
+    """Whether the first word of the next line would have fitted on this one."""
+    line, word = stack[index], stack[index + 1].words[0]
+    before, after = stack[max(index - NEIGHBOURS, 0) : index], stack[index + 1 : index + 1 + NEIGHBOURS]
+    needed = 0 if is_wide(word.text[0]) else min(word.x1 - word.x0, LONGEST_WORD * line.size)
+    reach = line.x1 + needed + SHORT_LINE * line.size
+    if all(other.x1 < reach for other in (*before, *after)):
+        return False
+    # Beside a figure the margin is nearer, as the lines on one side of this one show.
+    narrowed = any(
+        len(side) == 2 and all(other.x1 < reach and other.ems > LABEL_WIDTH for other in side)
+        for side in (before[-2:], after[:2])
+    )
+    return not narrowed or bool(FINISHED.search(line.text[-4:]))

@@ -13,7 +13,19 @@ SLACK = 2.2  # ems that a full line can leave free
 MIN_COLUMN = 0.25  # of the page's width; the longest line of a narrower block need not be full
 HYPHENATING = 0.04  # of a document's line ends; above it a hyphen there is the typesetter's
 _WORD = re.compile(r"[a-z]+(?:-[a-z]+)*")
-_FINISHED = re.compile(r"[.!?:;。！？：；][\"'”’)）]*$")
+FINISHED = re.compile(r"[.!?:;。！？：；][\"'”’)）]*$")
+# Markers, brands and addresses start with a small letter anywhere.
+_NO_SENTENCE = re.compile(r"(?:[a-z]|[ivx]+)[.)]\s|o\s|[a-z]{1,2}[A-Z]|https?:|www\.|\S+@")
+
+
+def starts_mid_sentence(text: str) -> bool:
+    return text[:1].islower() and not is_list_item(text) and not _NO_SENTENCE.match(text)
+
+
+def is_cut_off(draft: Draft) -> bool:
+    """Whether its last line fills the measure and ends no sentence."""
+    last = draft.lines[-1]
+    return not FINISHED.search(last.text[-4:]) and last.box[2] > draft.box[2] - 6 * last.size
 
 
 def ends_paragraph(above: Line, below: Line, draft: Draft) -> bool:
@@ -59,7 +71,7 @@ def set_texts(drafts: list[Draft]) -> None:
 def _join(draft: Draft, vocabulary: Counter[str], hyphenating: bool) -> None:
     text, ends = draft.lines[0].text, []
     for above, below in pairwise(draft.lines):
-        item = is_list_item(below.text) and _FINISHED.search(above.text[-4:])
+        item = is_list_item(below.text) and FINISHED.search(above.text[-4:])
         if draft.kind in ("code", "image") or (draft.kind != "title" and (item or ends_paragraph(above, below, draft))):
             joint = "\n"
         else:
@@ -95,7 +107,7 @@ def _splits_number(above: str, below: str) -> bool:
 
 def _is_cut(before: Draft, after: Draft) -> bool:
     assert before.frame
-    if after.title or after.kind == "list" or not after.text or _FINISHED.search(before.text[-4:]):
+    if after.title or after.kind == "list" or not after.text or FINISHED.search(before.text[-4:]):
         return False
     last = before.lines[-1]
     full = last.box[2] > before.box[2] - 6 * last.size and last.box[2] - last.box[0] > MIN_COLUMN * before.frame.width

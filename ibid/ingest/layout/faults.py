@@ -1,0 +1,113 @@
+"""What speaks against a reading of a page, from its language and its typesetting."""
+
+from collections.abc import Iterator
+from itertools import pairwise, takewhile
+
+import numpy as np
+
+from ibid.document import Box, union
+from ibid.ingest.drafts import Draft
+from ibid.ingest.layout.lines import PrintedLine, printed_lines
+from ibid.ingest.layout.mending import WRITTEN, with_sentences_whole
+from ibid.ingest.layout.order import LEVEL, is_prose, rows_of
+from ibid.ingest.layout.paragraphs import LABEL_WIDTH, MAX_PITCH, SHORT_LINE, Stack, runs_on, stacks
+from ibid.ingest.layout.prose import FINISHED, starts_mid_sentence
+from ibid.pdf.geometry import Word, box_of
+from ibid.text import is_wide, weight
+
+CROWDED_ROW = 3  # blocks side by side
+SCRAP_WEIGHT = 6
+
+
+class Typesetting:
+    """The lines of a page's text, and which stand under which. Every reading is held against them."""
+
+    def __init__(self, words: list[Word]) -> None:
+        self._lines = printed_lines(words)
+        self._stacks = stacks(self._lines)
+
+    def faults(self, reading: list[Draft]) -> list[Box]:
+        """Where the reading goes wrong."""
+        written = [draft for draft in reading if draft.lines and draft.kind not in ("image", "furniture", "code")]
+        lines = [line for draft in written for line in draft.lines]
+        place = {word: number for number, line in enumerate(lines) for word in line.words}
+        flow = [draft for draft in reading if draft.kind in (*WRITTEN, "table") and draft.kind != "footnote"]
+        return [
+            *self._cut_lines(place),
+            *self._broken_sentences(place),
+            *_steps_back(flow),
+            *_interleaved(flow),
+            *_stray_endings([d for d in with_sentences_whole(written) if d.kind not in ("footnote", "caption")]),
+        ]
+
+    def _cut_lines(self, place: dict[Word, int]) -> Iterator[Box]:
+        for line in self._lines:
+            places = [place[word] for word in line.words if word in place]
+            if places and max(places) - min(places) >= len(set(places)):
+                yield box_of(line.words)
+
+    def _broken_sentences(self, place: dict[Word, int]) -> Iterator[Box]:
+        """A sentence goes on in the line below, and the reading goes elsewhere."""
+        for stack in self._stacks:
+            for above, below in pairwise(stack):
+                end, start = place.get(above.words[-1]), place.get(below.words[0])
+                if end is not None and start is not None and start != end + 1 and _is_one_sentence(above, below, stack):
+                    yield box_of(above.words + below.words)
+
+
+def scattered(drafts: list[Draft]) -> list[Box]:
+    """Scraps of text whose places mean something that no order can tell: cells of no table, labels of no figure.
+
+    Two in a row are no such thing: an entry and its page, or a term and its meaning, are read across.
+    """
+    blocks = [draft for draft in drafts if draft.kind in WRITTEN]
+    crowded = [draft for row in rows_of(blocks) if len(row) >= CROWDED_ROW for draft in row]
+    return [draft.box for draft in crowded if sum(weight(line.text) for line in draft.lines) < SCRAP_WEIGHT]
+
+
+def _is_one_sentence(above: PrintedLine, below: PrintedLine, stack: Stack) -> bool:
+    if above.ems < LABEL_WIDTH:
+        return False
+    if is_wide(above.text[-1]):  # Chinese has no small letters, but it fills its lines
+        full = above.x1 > max(line.x1 for line in stack) - SHORT_LINE * above.size
+        return full and "，" in above.text + below.text and not FINISHED.search(above.text[-4:])
+    return runs_on(above, below)
+
+
+def _steps_back(flow: list[Draft]) -> Iterator[Box]:
+    """A block is read after one that stands under it."""
+    boxes = [draft.box for draft in flow]
+    x0, top, x1, _ = np.array(boxes).reshape(-1, 4).T
+    for index, box in enumerate(boxes):
+        shared = np.minimum(x1[:index], box[2]) - np.maximum(x0[:index], box[0])
+        narrower = np.minimum(x1[:index] - x0[:index], box[2] - box[0])
+        if ((top[:index] > box[3] - LEVEL) & (top[:index] > box[1] + LEVEL) & (shared > 0.5 * narrower)).any():
+            yield box
+
+
+def _interleaved(flow: list[Draft]) -> Iterator[Box]:
+    """The reading leaves a column for the one beside it, and comes back to where it left."""
+    boxes = [draft.box for draft in flow]
+    for index, (draft, box) in enumerate(zip(flow[:-1], boxes, strict=False)):
+        following = boxes[index + 1]
+        beside = following[0] >= box[2] or following[2] <= box[0]
+        if not (is_prose(draft) and beside) or abs(following[1] - box[1]) < LEVEL:
+            continue
+        back = next((other for other in boxes[index + 2 :] if _share_column(box, other)), None)
+        if back and -LEVEL < back[1] - box[3] < MAX_PITCH * draft.lines[-1].size:
+            under_both = back[0] < following[2] and following[0] < back[2]
+            next_row = any(abs(other[1] - back[1]) < LEVEL for other in takewhile(back.__ne__, boxes[index + 1 :]))
+            if not (under_both or (next_row and not is_prose(flow[index + 1]))):
+                yield union([box, back])
+
+
+def _stray_endings(written: list[Draft]) -> Iterator[Box]:
+    """A paragraph starts in the middle of a sentence, and the one before it has ended its own."""
+    for before, after in pairwise(written):
+        ended = before.kind in WRITTEN and before.lines[-1].text.endswith(".")
+        if ended and is_prose(after) and starts_mid_sentence(after.lines[0].text) and after.box[1] < before.box[3]:
+            yield after.box
+
+
+def _share_column(a: Box, b: Box) -> bool:
+    return min(a[2], b[2]) - max(a[0], b[0]) > 0.5 * min(a[2] - a[0], b[2] - b[0])

@@ -1,0 +1,174 @@
+"""Which words belong to a picture or chart, and which only stand on it or near it."""
+
+from collections import Counter, defaultdict
+from dataclasses import replace
+from itertools import pairwise
+
+import cv2
+import numpy as np
+
+from ibid.document import Box, area, overlap, union
+from ibid.ingest.drafts import Draft, Line, lines_of
+from ibid.ingest.layout.numbering import is_list_item
+from ibid.ingest.layout.order import insert_in_order
+from ibid.ingest.layout.paragraphs import paragraphs
+from ibid.ingest.tables.grid import Grid
+from ibid.ingest.tables.patterns import FIGURE_CAPTION, NOTE, Kind, kind_of
+from ibid.pdf.geometry import Frame, Shade, Word, box_of, group_lines
+from ibid.pdf.page import NativePage
+from ibid.text import fold, weight
+
+MIN_PICTURE = 80 * 72 / 150  # points that are 80 pixels in a saved picture; anything smaller is an ornament
+MAX_LABEL_WEIGHT = 16  # a longer paragraph on a picture is text that happens to have a background
+LABEL_REACH = 20  # points around a chart in which its axis labels and legend stand
+MIN_BACKGROUND_WORDS = 20  # of other blocks, on a picture that is their background
+MAX_LABEL_LINE = 8  # weight
+CELLS = 200  # along a page, for finding what lies together
+# The least that makes a drawn figure.
+MIN_MARKS = 2
+MIN_LABELS = 5
+MIN_NUMBERS = 3
+MIN_DRAWN = 0.4  # of its width or height
+
+
+def _drawn_figures(page: NativePage, words: list[Word], taken: list[Box]) -> list[Box]:
+    """Charts and diagrams that the parser took for text: bars, curves or arrows among scattered labels.
+
+    `words` are those in no table or picture, and `taken` are the boxes of those.
+    """
+    marks = [*_bars(page.shades), *page.slopes, *page.curves]
+    if len(marks) < MIN_MARKS or len(words) < MIN_LABELS:
+        return []
+    blocks = [(box_of(paragraph), lines_of(paragraph)) for paragraph in paragraphs(words)]
+    labels = [(box, lines) for box, lines in blocks if _is_label(lines)]
+    walls = [*taken, *(box for box, lines in blocks if not _is_label(lines))]
+    if len(labels) < MIN_LABELS:
+        return []
+    marks = [mark for mark in marks if not any(max(overlap(mark, wall), overlap(wall, mark)) > 0.5 for wall in walls)]
+    figures = []
+    for members in _clusters([*(box for box, _ in labels), *marks], walls, page.frame):
+        own = [labels[index] for index in members if index < len(labels)]
+        drawn = [marks[index - len(labels)] for index in members if index >= len(labels)]
+        numbers = sum(kind_of(line.text) is not Kind.TEXT for _, lines in own for line in lines)
+        if len(own) < MIN_LABELS or len(drawn) < MIN_MARKS or numbers < MIN_NUMBERS:
+            continue
+        box = union([*drawn, *(box for box, _ in own)])
+        ink = union(drawn)
+        spread = max((ink[2] - ink[0]) / (box[2] - box[0]), (ink[3] - ink[1]) / (box[3] - box[1]))
+        if spread > MIN_DRAWN and not any(overlap(wall, box) > 0.5 for wall in taken):
+            figures.append(box)
+    return outermost(figures)
+
+
+def _bars(shades: tuple[Shade, ...]) -> list[Box]:
+    """Bars are as thick as each other, and differ in length. The shading of a table repeats both."""
+    sizes = [(round(box[2] - box[0]), round(box[3] - box[1])) for box, _ in shades]
+    alike, widths, heights = Counter(sizes), Counter(w for w, _ in sizes), Counter(h for _, h in sizes)
+    return [
+        shade.box
+        for shade, (width, height) in zip(shades, sizes, strict=True)
+        if alike[width, height] == 1 and max(widths[width], heights[height]) > 1
+    ]
+
+
+def _is_label(lines: list[Line]) -> bool:
+    first = lines[0].text
+    named = FIGURE_CAPTION.match(first) or is_list_item(first) or (NOTE.match(first) and ":" in fold(first))
+    short = all(weight(line.text) < MAX_LABEL_LINE for line in lines)
+    return short and not named and sum(weight(line.text) for line in lines) < MAX_LABEL_WEIGHT
+
+
+def _clusters(boxes: list[Box], walls: list[Box], frame: Frame) -> list[list[int]]:
+    """The indices of the boxes that lie within reach of each other, with no wall between."""
+    step = max(frame.width, frame.height) / CELLS
+    cells = np.zeros((CELLS + 1, CELLS + 1), np.uint8)
+
+    def cell(at: float) -> int:
+        return min(max(round(at / step), 0), CELLS)
+
+    for value, reach, some in ((1, LABEL_REACH, boxes), (0, step, walls), (1, 0, boxes)):
+        for x0, top, x1, bottom in some:
+            cells[cell(top - reach) : cell(bottom + reach) + 1, cell(x0 - reach) : cell(x1 + reach) + 1] = value
+    component = cv2.connectedComponents(cells)[1]
+    members = defaultdict(list)
+    for index, box in enumerate(boxes):
+        members[component[cell(box[1]), cell(box[0])]].append(index)
+    return list(members.values())
+
+
+def outermost(pictures: list[Box]) -> list[Box]:
+    largest = sorted(pictures, key=area, reverse=True)[:50]
+    return [box for index, box in enumerate(largest) if not any(overlap(box, other) > 0.8 for other in largest[:index])]
+
+
+def is_figure(box: Box, grids: list[Grid]) -> bool:
+    return min(box[2] - box[0], box[3] - box[1]) >= MIN_PICTURE and sum(overlap(box, grid.box) for grid in grids) < 0.5
+
+
+def labels_among(words: list[Word], within: list[Word]) -> set[Word] | None:
+    """Which of a picture's words are its labels. None if it is no picture, but a panel of text.
+
+    `within` are all the words in its box, with those that the parser gave to other blocks.
+    """
+    if len(within) - len(words) > max(len(words), MIN_BACKGROUND_WORDS):
+        return set()
+    blocks = paragraphs(words)
+    values = [block for block in blocks if all(kind_of(word.text) is not Kind.TEXT for word in block)]
+    # A bar chart names its bars to the left of its values, at any length.
+    axis = min(block[0].x0 for block in values) if len(values) > MIN_NUMBERS else float("-inf")
+    prose = {word for block in blocks if _is_prose(block) and box_of(block)[2] > axis for word in block}
+    mostly = sum(len(word.text) for word in prose) > 0.6 * sum(len(word.text) for word in words)
+    return None if mostly else set(words) - prose
+
+
+def with_drawn_figures(
+    page: NativePage, parsed: list[Draft], loose: list[Word], tables: list[Draft]
+) -> tuple[list[Draft], list[Word]]:
+    """The parser's blocks and the loose words, after the figures that it missed have taken their labels."""
+    written = [draft for draft in parsed if draft.kind not in ("image", "furniture")]
+    words = [*loose, *(word for draft in written for word in draft.words)]
+    taken = [draft.box for draft in (*parsed, *tables) if draft.kind in ("image", "table")]
+    figures = []
+    for box in _drawn_figures(page, words, taken):
+        if labels := labels_among(inside := [word for word in words if word.is_in(box)], inside):
+            figures.append(
+                Draft("image", lines_of(list(filter(labels.__contains__, inside))), page.number, page.frame, box)
+            )
+            words = [word for word in words if word not in labels]
+    gone = {word for figure in figures for word in figure.words}
+    kept = []
+    for draft in parsed:
+        if gone.isdisjoint(draft.words):
+            kept.append(draft)
+        elif rest := [word for word in draft.words if word not in gone]:
+            kept.append(replace(draft, lines=lines_of(rest)))
+    return insert_in_order(kept, figures), [word for word in loose if word not in gone]
+
+
+def _is_prose(paragraph: list[Word]) -> bool:
+    text = " ".join(word.text for word in paragraph)
+    gaps = [b.x0 - a.x1 > 1.2 * a.size for line in group_lines(paragraph) for a, b in pairwise(line)]
+    wordy = sum(map(str.isalpha, text)) > 0.5 * len(text) and sum(gaps) <= 1
+    return wordy and weight(text) * max(paragraph[0].size / 9, 1) ** 2 > MAX_LABEL_WEIGHT
+
+
+def with_labels_in_charts(drafts: list[Draft]) -> list[Draft]:
+    """A parser often draws a chart's box around the plot alone."""
+    drafts = [replace(d, lines=list(d.lines)) if d.kind == "image" else d for d in drafts]
+    charts = [
+        (d, (d.box[0] - LABEL_REACH, d.box[1] - LABEL_REACH, d.box[2] + LABEL_REACH, d.box[3] + LABEL_REACH))
+        for d in drafts
+        if d.kind == "image"
+    ]
+    kept = []
+    for draft in drafts:
+        label = draft.kind == "text" and all(
+            weight(line.text) < 4 and not (NOTE.match(line.text) and ":" in fold(line.text)) for line in draft.lines
+        )
+        chart = next((chart for chart, reach in charts if overlap(draft.box, reach) > 0.6), None) if label else None
+        if chart and not FIGURE_CAPTION.match(draft.lines[0].text):
+            chart.lines += draft.lines
+            chart.area = union([chart.box, draft.box])
+        else:
+            kept.append(draft)
+    return kept

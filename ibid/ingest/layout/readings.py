@@ -1,0 +1,95 @@
+"""A page's two readings, the parser's and ibid's own, and the choice between them."""
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from ibid.document import Box, Finding, finding, union
+from ibid.ingest.drafts import Draft, RegionKind, lines_of
+from ibid.ingest.layout.code import with_listings
+from ibid.ingest.layout.faults import Typesetting, scattered
+from ibid.ingest.layout.figures import with_labels_in_charts
+from ibid.ingest.layout.furniture import set_apart
+from ibid.ingest.layout.mending import WRITTEN, with_lines_joined, with_paragraphs_joined, with_sentences_whole
+from ibid.ingest.layout.order import in_reading_order, insert_in_order, top_down
+from ibid.ingest.layout.paragraphs import paragraphs
+from ibid.pdf.geometry import Word, is_mostly_right_to_left
+from ibid.pdf.page import NativePage
+from ibid.text import normalise
+
+BULLETS = frozenset("•●◼■□▪☐☑☒✓")
+# What the better reading must still have for a finding. Fewer are found on right pages too.
+MIN_FAULTS = 3
+MIN_SCRAPS = 14
+KIND_SHARE = 0.6  # of a paragraph's words that the parser must have put in one kind of region
+
+
+@dataclass(frozen=True)
+class Reading:
+    drafts: list[Draft]
+    faults: list[Box]
+    own: bool  # ibid's, from geometry
+
+
+def best_reading(page: NativePage, parsed: list[Draft], loose: list[Word], tables: list[Draft]) -> Reading:
+    """`parsed` are the parser's blocks in its order, and `loose` the words in none. The parser wins a tie."""
+    flowing = [draft for draft in parsed if draft.kind in (*WRITTEN, "furniture")]
+    kinds = {word: draft.kind for draft in flowing for word in draft.words}
+    running = [draft for draft in flowing if draft.kind == "furniture"]
+    words = [*(word for word, kind in kinds.items() if kind != "furniture"), *loose]
+    typesetting, own_paragraphs = Typesetting(words), paragraphs(words)
+
+    def text(paragraph: list[Word]) -> Draft:
+        return Draft(_kind(paragraph, kinds), lines_of(paragraph), page.number, page.frame)
+
+    def scored(ordered: list[Draft], *, own: bool) -> Reading:
+        drafts = with_listings(with_paragraphs_joined(with_lines_joined(ordered), own_paragraphs))
+        return Reading(with_sentences_whole(drafts), typesetting.faults(drafts), own)
+
+    readings = []
+    if flowing:
+        # A parser lists headers and footnotes apart from the flow, wherever they stand.
+        aside = [draft for draft in parsed if draft.kind in ("furniture", "footnote")]
+        ordered = insert_in_order(
+            [d for d in parsed if d not in aside], [*map(text, paragraphs(loose)), *tables, *aside]
+        )
+        readings.append(scored(top_down(with_labels_in_charts(ordered)), own=False))
+    if not readings or readings[0].faults:
+        blocks = [*map(text, own_paragraphs), *tables, *running, *(d for d in parsed if d not in flowing)]
+        ordered = _own_order(with_labels_in_charts(blocks), backwards=is_mostly_right_to_left(words))
+        readings.append(scored(ordered, own=True))
+    return min(readings, key=lambda reading: len(reading.faults))
+
+
+def order_findings(page: NativePage, reading: Reading) -> Iterator[Finding]:
+    if len(scraps := scattered(reading.drafts)) >= MIN_SCRAPS:
+        places, fault = scraps, f"{len(scraps)} short pieces stand side by side, as in a table, chart or map"
+    elif len(reading.faults) >= MIN_FAULTS:
+        places, fault = reading.faults, f"in {len(reading.faults)} places a line, sentence or column breaks off"
+    else:
+        return
+    message = f"The text may be out of order: {fault}. Check it against the page."
+    yield finding("reading-order", "warn", message, page.number, page.frame.to_display(union(places)))
+
+
+def _kind(paragraph: list[Word], kinds: dict[Word, RegionKind]) -> RegionKind:
+    """What a parser took it for."""
+    ((kind, count),) = Counter(kinds.get(word, "text") for word in paragraph).most_common(1)
+    bulleted = kind == "title" and not paragraph[-1].bold and normalise(paragraph[0].text) in BULLETS
+    return kind if count > KIND_SHARE * len(paragraph) and not bulleted else "text"
+
+
+def _own_order(drafts: list[Draft], *, backwards: bool) -> list[Draft]:
+    """Headers and footers belong to no column."""
+    head, foot = set_apart(drafts)
+    body = [draft for draft in drafts if draft not in (*head, *foot)]
+    notes = [draft for draft in body if draft.kind == "furniture"]
+    sideways = [d for d in body if d.kind == "text" and all(word.turned for word in d.words) and _is_outside(d, body)]
+    flow = in_reading_order([draft for draft in body if draft not in (*notes, *sideways)], backwards=backwards)
+    before, after = (in_reading_order(part, backwards=backwards) for part in (head, foot))
+    return [*before, *insert_in_order(flow, notes), *sideways, *after]
+
+
+def _is_outside(draft: Draft, drafts: list[Draft]) -> bool:
+    others = [other.box for other in drafts if other is not draft and other.kind != "furniture"]
+    return all(draft.box[2] <= box[0] for box in others) or all(draft.box[0] >= box[2] for box in others)
