@@ -2,6 +2,7 @@
 
 import hashlib
 import io
+import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, fields
@@ -28,7 +29,9 @@ def label_term(label: str) -> str:
 
 
 def clause_term(number: str) -> str:
-    return f"clause {squeeze(number)}"
+    """One spelling for "Art. 13" and "Article 13", and one for "§ 5", "Sec. 5" and a plain 5."""
+    name = re.sub(r"^art(?:\.|icle|ikel)?(?=\d)", "article", squeeze(number))
+    return "clause " + re.sub(r"^(?:§|section|sec\.|clause)(?=\d)|^第(?=\d+条$)|(?<=\d)条$", "", name)
 
 
 @dataclass(frozen=True)

@@ -21,7 +21,8 @@ _STOP_STEMS = frozenset(stems(" ".join(STOP_WORDS)))
 _YEAR = re.compile(r"(?:fy)?(?:19|20)\d\d")
 _CLAUSE = re.compile(
     r"(?:第|§|clause|section|条款) ?(?P<cued>(?:[a-z]\.)?\d+(?:\.\d+)*)(?![\d.]*(?:季|年|部分|名|期|次|个|类|大|代))"
-    r"|(?P<named>第[一二三四五六七八九十]+[章节]|附录 ?[a-z]\b|(?:item|note) \d+[a-c]?\b|(?:annex|appendix) [a-z]\b)"
+    r"|(?P<named>第[一二三四五六七八九十百千零]+[章节条]|附录 ?[a-z]\b|(?:annex|appendix) [a-z]\b"
+    r"|(?:item|note|article|artikel|art\.) \d+[a-c]?\b)"
     r"|(?<![\w.,$])(?P<bare>(?:\d{1,2}|[a-z])(?:\.\d{1,2})+)(?![\d%]|\.\d)",
     re.ASCII,
 )

@@ -5,14 +5,13 @@ from collections.abc import Iterable, Sequence
 from ibid.document import Locator
 from ibid.errors import TooLargeError
 from ibid.ingest.drafts import Draft, RegionKind, Title
+from ibid.ingest.formats.typed_headings import typed_headings
 from ibid.ingest.layout.numbering import number_of
-from ibid.ingest.layout.outline import Heading, Outline
 from ibid.ingest.tables.grid import Grid, GridCell
-from ibid.text import normalise, printable, weight
+from ibid.text import normalise, printable
 
 NOWHERE = (0.0, 0.0, 0.0, 0.0)
 MAX_CELLS = 2_000_000  # in one table; each takes about a kilobyte while it is parsed
-MAX_HEADING_WEIGHT = 22
 
 
 def text_draft(kind: RegionKind, raw: str, locator: Locator | None, text: str | None = None) -> Draft:
@@ -43,28 +42,16 @@ def table_draft(rows: Sequence[list[GridCell]], header_rows: int | None, locator
     return Draft("table", locator=locator, area=NOWHERE, grid=Grid(full, [0.0] * (width + 1), True, header_rows))
 
 
-def numbered_level(text: str, outline: Outline, *, deepest: int = 4) -> int | None:
-    """The level of a line that its number shows to be a heading."""
-    number = number_of(text) if len(text) < 200 and "\n" not in text else None
-    if not number or number.rest[:1].islower():
-        return None
-    # The items of a filing have long titles, often with a full stop.
-    if not text.lower().startswith("item ") and (
-        weight(text) > MAX_HEADING_WEIGHT or text.endswith(tuple("。；;，,.：:"))
-    ):
-        return None
-    clause = number.scheme in ("dotted", "1") and outline.expects(number) and any(map(str.isalpha, number.rest))
-    return outline.place(Heading(text, number, 0, False, None)).level if clause or number.rank <= deepest else None
-
-
 def under_headings(drafts: Iterable[Draft]) -> list[Draft]:
     """Gives each draft its place under its heading. Many writers only type their headings, so numbers count too."""
-    drafts, outline = [draft for draft in drafts if draft.text or draft.grid or draft.image], Outline()
-    styled = [draft.title.level for draft in drafts if draft.title]
+    drafts = [draft for draft in drafts if draft.text or draft.grid or draft.image]
+    styled = {index: draft.title for index, draft in enumerate(drafts) if draft.title}
+    paragraphs = [draft.text if draft.kind in ("text", "list", "title") else "" for draft in drafts]
+    for index, typed in typed_headings(paragraphs, styled).items():
+        drafts[index].title = typed.title
+        drafts[index].kind = "text" if typed.runs_in else "title"
     heading, count = None, 0
-    for index, draft in enumerate(drafts):
-        if len(styled) < 2 and draft.kind == "text" and (level := numbered_level(draft.text, outline)):
-            draft = drafts[index] = heading_draft(draft.raw, level + sum(styled), draft.locator, draft.text)
-        heading, count = (draft.title.text, 0) if draft.title else (heading, count + 1)
+    for draft in drafts:
+        heading, count = (draft.text, 0) if draft.kind == "title" and draft.title else (heading, count + 1)
         draft.locator = (draft.locator or Locator()).model_copy(update={"heading": heading, "paragraph": count or None})
     return drafts
