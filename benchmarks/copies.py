@@ -69,7 +69,7 @@ class Copier:
         keys = random.integers(1 << 63, size=len(kept)).tolist()
 
         config, name = _config(base), digest(number)
-        chunk_set = save_chunks(base.parts.database, config.chunk_set(name), name, chunks)
+        chunk_set = save_chunks(base.parts.database, config.chunk_set(name), name, chunks, None)
         table = VectorTable.create(base.parts.database, config.profile.embedder.key, vectors.shape[1])
         table.save(keys, vectors)
         table.link(chunk_set, list(enumerate(keys)))

@@ -14,10 +14,10 @@ if TYPE_CHECKING:
     from ibid.base import KnowledgeBase
     from ibid.document import Document
     from ibid.errors import IbidError
-    from ibid.ingest.intake import parse
+    from ibid.read.files import parse
 
 __all__ = ["Document", "IbidError", "KnowledgeBase", "parse"]
-_HOMES = {"Document": "document", "IbidError": "errors", "KnowledgeBase": "base", "parse": "ingest.intake"}
+_HOMES = {"Document": "document", "IbidError": "errors", "KnowledgeBase": "base", "parse": "read.files"}
 
 
 def __getattr__(name: str) -> Any:

@@ -150,7 +150,7 @@ class Calendar(Data):
 class Declared(Data):
     """What a file states about a number without printing it: in an inline XBRL tag, or a spreadsheet's format."""
 
-    scale: int | None = None
+    power: int | None = Field(None, description="Of ten, by which the printed number is to be multiplied")
     unit: str | None = None
     currency: str | None = None
     concept: str | None = None

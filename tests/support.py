@@ -21,6 +21,7 @@ from ibid.ingest.intake import Intake
 from ibid.ingest.parsers import Choice
 from ibid.ingest.pipeline import run
 from ibid.ingest.sources.files import find_files
+from ibid.meaning.tables import interpreted
 from ibid.settings import Settings, silently
 from ibid.store.cluster import Cluster
 from ibid.text import has_han
@@ -60,7 +61,7 @@ def parse_here(path, blobs, cache, parser=None, tier=None, pages=None, settings=
         beside=None if parser or tier else found.path,
         pages=pages,
     )
-    return run(job, InProcess(), silently, intake.settings.max_pages)
+    return interpreted(run(job, InProcess(), silently, intake.settings.max_pages))
 
 
 class Pdf:

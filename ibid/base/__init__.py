@@ -39,6 +39,7 @@ from ibid.releases import bundles, pruning, switching, verifying
 from ibid.releases.canonicals import Canonicals
 from ibid.releases.draft import Change
 from ibid.releases.edits import Remove, SetFacts
+from ibid.releases.meanings import Meanings
 from ibid.releases.opened import OpenReleases
 from ibid.releases.pruning import Pruned
 from ibid.releases.reports import Published
@@ -86,9 +87,9 @@ class KnowledgeBase:
         home = Home(locate(folder), create=create)
         self._closer = weakref.finalize(self, home.close)
         self.folder, self._principal = home.folder, Principal.owner()
-        self._parts = Parts(
-            home, home.settings, models or Models(home.settings), Canonicals(home.blobs), OpenReleases(home), workers
-        )
+        canonicals, models = Canonicals(home.blobs), models or Models(home.settings)
+        meanings = Meanings(home.database, canonicals)
+        self._parts = Parts(home, home.settings, models, canonicals, OpenReleases(home), meanings, workers)
         note_rules(self._parts)
 
     def close(self) -> None:

@@ -9,11 +9,12 @@ from ibid.base.parts import Parts
 from ibid.base.upgrading import note_rules
 from ibid.catalog import state
 from ibid.errors import UsageError
+from ibid.meaning.vocabulary import OWN_FILES
 from ibid.releases.pruning import needed_blobs
 from ibid.settings import load_settings, read_utf8
 from ibid.store import archive, dump
 
-_SETTINGS_FILES = ("ibid.toml", "glossary.toml", "labels.toml")
+_SETTINGS_FILES = ("ibid.toml", *OWN_FILES)
 
 
 def backup(parts: Parts, principal: Principal, file: Path) -> None:

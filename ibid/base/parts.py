@@ -10,6 +10,7 @@ from ibid.ingest.workers import Workers
 from ibid.models.loading import Models
 from ibid.read.reader import Readers
 from ibid.releases.canonicals import Canonicals
+from ibid.releases.meanings import Meanings
 from ibid.releases.opened import OpenReleases
 from ibid.releases.publisher import Publisher
 from ibid.settings import Settings
@@ -24,6 +25,7 @@ class Parts:
     models: Models
     canonicals: Canonicals
     releases: OpenReleases
+    meanings: Meanings
     workers: Callable[[Settings], Workers]
     helpers: Helpers | None = None  # other machines that embed
 
@@ -36,7 +38,7 @@ class Parts:
         return Publisher(self.home, self.settings, self.models, self.canonicals, self.releases, self.helpers)
 
     def readers(self, principal: Principal) -> Readers:
-        return Readers(principal, self.home, self.settings, self.models, self.canonicals, self.releases)
+        return Readers(principal, self.home, self.settings, self.models, self.canonicals, self.releases, self.meanings)
 
     def intake(self) -> Intake:
         return Intake(self.settings, self.home.blobs, self.home.cache)

@@ -13,6 +13,7 @@ from ibid.catalog.manifest import Entry
 from ibid.catalog.places import FilePlace
 from ibid.catalog.releases import Release
 from ibid.document import Data, digest
+from ibid.meaning.tables import MEANING_VERSION
 from ibid.read.review import waiting_files
 from ibid.releases.config import newly_set_profile, vocabulary_today
 from ibid.releases.versions import FAILED_AGAIN, FAILED_UPLOAD, is_held
@@ -116,7 +117,12 @@ def _is_deleted(path: str) -> bool:
 def _notes(parts: Parts, active: Release | None) -> list[str]:
     notes = []
     if active and digest(vocabulary_today(active, parts.home)) != digest(parts.releases.vocabulary(active.config)):
-        notes.append("The glossary or the labels have changed. `ibid release build` applies them.")
+        notes.append("The glossary, the labels or the unit words have changed. `ibid release build` applies them.")
+    if active and (active.config.meaning or 0) < MEANING_VERSION:
+        notes.append(
+            f"The amounts and periods of {active.name} are as an earlier ibid read them. "
+            "`ibid release build` works them out again, without parsing."
+        )
     if active and (profile := newly_set_profile(active, parts.settings)):
         notes.append(f"The settings name the profile {profile}. `ibid release build` switches to it.")
     return notes

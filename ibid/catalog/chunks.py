@@ -1,4 +1,4 @@
-"""Chunk sets: the chunks of one canonical document as JSON, with their postings."""
+"""Chunk sets: the chunks of one canonical document as JSON, with their postings and its meaning."""
 
 from collections.abc import Iterable, Sequence
 
@@ -14,13 +14,21 @@ def complete_sets(connection: Connection, keys: Iterable[str], embedder: str) ->
     return {key: chunk_set for key, chunk_set, complete in rows if complete}
 
 
-def save_set(connection: Connection, key: str, canonical: str, postings: bytes, chunks: Iterable[str]) -> int:
+def save_set(
+    connection: Connection, key: str, canonical: str, postings: bytes, meaning: bytes | None, chunks: Iterable[str]
+) -> int:
     """In a transaction. A set that exists is left as it is."""
-    for chunk_set in _sql.values(connection, "save_chunk_set", key=key, canonical=canonical, postings=postings):
+    for chunk_set in _sql.values(
+        connection, "save_chunk_set", key=key, canonical=canonical, postings=postings, meaning=meaning
+    ):
         with connection.cursor().copy(_sql.text["copy_chunks"]) as copy:
             for ordinal, chunk in enumerate(chunks):
                 copy.write_row((chunk_set, ordinal, chunk))
     return int(_sql.values(connection, "chunk_set", key=key)[0])
+
+
+def meaning(connection: Connection, key: str) -> bytes | None:
+    return next((content for (content,) in connection.execute(_sql.text["meaning"], {"key": key}, binary=True)), None)
 
 
 def postings(connection: Connection, chunk_sets: Sequence[int]) -> list[bytes]:

@@ -5,7 +5,7 @@ SELECT key, id, EXISTS (
 ) FROM chunk_sets WHERE key = ANY (%(keys)s);
 
 -- name: save_chunk_set
-INSERT INTO chunk_sets (key, canonical, postings) VALUES (%(key)s, %(canonical)s, %(postings)b)
+INSERT INTO chunk_sets (key, canonical, postings, meaning) VALUES (%(key)s, %(canonical)s, %(postings)b, %(meaning)b)
 ON CONFLICT DO NOTHING RETURNING id;
 
 -- name: chunk_set
@@ -13,6 +13,9 @@ SELECT id FROM chunk_sets WHERE key = %(key)s;
 
 -- name: copy_chunks
 COPY chunks (chunk_set, ordinal, data) FROM STDIN;
+
+-- name: meaning
+SELECT meaning FROM chunk_sets WHERE key = %(key)s;
 
 -- name: postings
 SELECT postings FROM chunk_sets WHERE id = ANY (%(ids)s) ORDER BY id;

@@ -73,11 +73,12 @@ class Config(Data):
     profile: Profile
     chunker: int
     analyser: int
-    labels: str  # the hash of the rules that label chunks
+    meaning: int | None = None  # none in a release whose documents hold their meaning as it was parsed
+    labels: str  # the hash of the rules on which meaning and chunks depend
     vocabulary: str  # the blob with those rules and the glossary
 
     def chunk_set(self, canonical: str) -> str:
-        return digest(canonical, self.chunker, self.analyser, self.labels)
+        return digest(canonical, self.chunker, self.analyser, self.labels, *filter(None, [self.meaning]))
 
 
 def manifest_hash(config: Config, entry_hashes: Iterable[str]) -> str:

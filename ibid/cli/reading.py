@@ -138,7 +138,7 @@ def parse(
     pictures: Annotated[Path | None, typer.Option(metavar="DIR", help="Save its pictures here.")] = None,
 ) -> None:
     """Turn one file into a canonical document. It needs no base."""
-    from ibid.ingest.intake import parse as parse_file
+    from ibid.read.files import parse as parse_file
     from ibid.text.markdown import document_markdown
 
     with progress_bars() as progress:

@@ -149,7 +149,7 @@ def _cut(text: str, start: int, end: int) -> int:
 def _table_parts(table: Table, fragment: Fragment, block: Block, lead: list[_Piece]) -> Iterator[list[_Piece]]:
     def row_piece(index: int) -> _Piece:
         cells = table.rows[index]
-        return _Piece(markdown_row(cell.text for cell in cells), block, _cell_places(cells), cells=cells, row=index)
+        return _Piece(markdown_row(cell.text for cell in cells), block, cell_places(cells), cells=cells, row=index)
 
     rows = [
         row_piece(i)
@@ -181,13 +181,11 @@ def _table_parts(table: Table, fragment: Fragment, block: Block, lead: list[_Pie
         ]
         lines = [*above, markdown_row(table.columns), markdown_row("---" for _ in table.columns)]
         repeated = index > 0 or not first
-        head = _Piece(
-            "\n".join(lines), block, [] if repeated else _cell_places(header), cells=header, repeated=repeated
-        )
+        head = _Piece("\n".join(lines), block, [] if repeated else cell_places(header), cells=header, repeated=repeated)
         yield [*(lead if index == 0 else []), head, *run]
 
 
-def _cell_places(cells: list[Cell]) -> list[Place]:
+def cell_places(cells: list[Cell]) -> list[Place]:
     own = [Place(page=cell.page, bbox=cell.bbox) for cell in cells if cell.page and cell.bbox and not cell.rowspan]
     own = own or [Place(page=cell.page, bbox=cell.bbox) for cell in cells if cell.page and cell.bbox]
     return _by_page([*own, *(cell.rest for cell in cells if cell.rest)])
@@ -238,7 +236,7 @@ def _chunk(pieces: list[_Piece], path: list[Section], table: Table | None, docum
         header=header,
         labels=sorted(set(filter(None, found))),
         origin="corrected" if "corrected" in origins else "ocr" if "ocr" in origins else "native",
-        warnings=_warnings(document, blocks, cells, boxes),
+        warnings=warnings_at(document, blocks, cells, boxes),
         units=units,
     )
 
@@ -257,7 +255,7 @@ def _part(block: Block) -> object:
     return block.page or (block.locator and (block.locator.slide or block.locator.sheet))
 
 
-def _warnings(document: Document, blocks: list[Block], cells: list[Cell], boxes: list[Place]) -> list[str]:
+def warnings_at(document: Document, blocks: list[Block], cells: list[Cell], boxes: list[Place]) -> list[str]:
     items: list[Block | Cell] = [*(block for block in blocks if not block.table), *cells]
     scores = [item.confidence for item in items if item.doubtful and item.confidence is not None]
     warnings = (

@@ -1,4 +1,4 @@
-"""Giving documents their chunks, terms and vectors. What exists is reused, so it can be cut off anywhere."""
+"""Giving documents their meaning, chunks, terms and vectors. What exists is reused, so it can be cut off anywhere."""
 
 import threading
 from collections.abc import Callable, Iterable
@@ -13,6 +13,7 @@ from ibid.document import Document
 from ibid.index.chunks import Chunk, chunk_document
 from ibid.index.postings import Postings
 from ibid.index.windows import windows_of
+from ibid.meaning.tables import meaning_of
 from ibid.meaning.vocabulary import Vocabulary
 from ibid.models.interfaces import Vectors
 from ibid.models.loading import Models
@@ -78,9 +79,14 @@ class Indexer:
             index_vectors(self.database, self.config)
         return done
 
+    def _chunk(self, canonical: str) -> tuple[int, list[Chunk]]:
+        document, key = self.load(canonical), self.config.chunk_set(canonical)
+        meaning = meaning_of(document, self.vocabulary)
+        chunks = chunk_document(meaning.of_tables(document), self.vocabulary.labels)
+        return save_chunks(self.database, key, canonical, chunks, meaning.to_bytes()), chunks
+
     def _index(self, batches: Executor, canonical: str) -> tuple[int, list[tuple[int, int]]]:
-        chunks = chunk_document(self.load(canonical), self.vocabulary.labels)
-        chunk_set = save_chunks(self.database, self.config.chunk_set(canonical), canonical, chunks)
+        chunk_set, chunks = self._chunk(canonical)
         model = self.config.profile.embedder
         embedder = self.models.embedder(model, bulk=not self.helpers)
         windows = [
@@ -115,8 +121,8 @@ def index_vectors(database: Database, config: Config) -> None:
             table.index_if_due(connection)
 
 
-def save_chunks(database: Database, key: str, canonical: str, chunks: list[Chunk]) -> int:
+def save_chunks(database: Database, key: str, canonical: str, chunks: list[Chunk], meaning: bytes | None) -> int:
     postings = Postings.of(chunks).to_bytes()
     with database.transaction() as connection:
         texts = (chunk.model_dump_json(exclude_none=True) for chunk in chunks)
-        return stored.save_set(connection, key, canonical, postings, texts)
+        return stored.save_set(connection, key, canonical, postings, meaning, texts)

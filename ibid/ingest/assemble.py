@@ -11,9 +11,9 @@ from ibid.ingest.layout.furniture import mark_furniture
 from ibid.ingest.layout.headings import find_headings
 from ibid.ingest.layout.prose import set_texts
 from ibid.ingest.layout.split_words import mend_split_words
+from ibid.ingest.tables.canonical import build_table
 from ibid.ingest.tables.footing import check_totals
 from ibid.ingest.tables.join import join_tables
-from ibid.ingest.tables.meaning import build_table
 from ibid.ingest.tables.patterns import FIGURE_CAPTION
 from ibid.ingest.tables.surroundings import surroundings
 from ibid.models.ocr import OCR_VERSION

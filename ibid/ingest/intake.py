@@ -8,19 +8,16 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from ibid.document import Document
 from ibid.errors import BadFileError, UsageError
 from ibid.ingest.formats import EXTENSIONS, PAGED, format_of
 from ibid.ingest.pages import Source
 from ibid.ingest.parsers import Choice, Plan
 from ibid.ingest.parsers.choose import plan
 from ibid.ingest.parsers.saved import SavedOutput, layout_for
-from ibid.ingest.pipeline import Job, run
+from ibid.ingest.pipeline import Job
 from ibid.ingest.sources.download import download, is_url
 from ibid.ingest.sources.files import Found, find_files
-from ibid.ingest.workers import Workers
-from ibid.pdf.pictures import media_type
-from ibid.settings import Progress, Settings, load_settings, silently
+from ibid.settings import Settings
 from ibid.store.blobs import Blobs, sha256_of
 from ibid.store.cache import Cache
 
@@ -98,35 +95,3 @@ def check_tier(files: list[Found], choice: Choice | None) -> None:
     kind = EXTENSIONS.get(lone.path.suffix.lower()) if lone else None
     if choice and choice.tier and lone and kind and kind not in PAGED:
         raise UsageError(f"{lone.path.name}: only PDFs and pictures have tiers. Leave out --tier.")
-
-
-def parse(
-    path: str | os.PathLike[str],
-    *,
-    parser: str | None = None,
-    tier: str | None = None,
-    pictures: Path | None = None,
-    progress: Progress = silently,
-    settings: Settings | None = None,
-) -> Document:
-    """A file or URL as a canonical document, whatever the gates find. Its pictures are saved in `pictures`."""
-    settings = settings or load_settings(None)
-    choice = Choice.of(parser, tier) if parser or tier else None
-    if not is_url(path) and Path(path).is_dir():
-        raise UsageError(f"{path} is a folder. `parse` takes one file; `add` takes folders.")
-    with gathered([path], settings) as files, tempfile.TemporaryDirectory(prefix="ibid-") as scratch:
-        check_tier(files, choice)
-        intake = Intake(settings, Blobs(Path(scratch, "blobs")), Cache(Path(scratch, "cache")))
-        try:
-            source = intake.source(intake.identify(files[0]))
-            job = intake.job(source, choice or Choice(), beside=None if choice else files[0].path)
-            with Workers.of(settings) as workers:
-                document = run(job, workers, progress, settings.max_pages)
-        except BadFileError as error:
-            raise type(error)(f"{files[0].label}: {error}") from error
-        for block in document.blocks:
-            if block.image and pictures:
-                content = intake.blobs.read(block.image)
-                pictures.mkdir(parents=True, exist_ok=True)
-                (pictures / f"{block.image}.{media_type(content).removeprefix('image/')}").write_bytes(content)
-    return document

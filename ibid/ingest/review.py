@@ -8,8 +8,8 @@ from ibid.ingest.gates import text_quality
 from ibid.ingest.layout.numbering import number_of
 from ibid.ingest.tables.footing import check_totals
 from ibid.ingest.tables.names import renamed_columns
+from ibid.ingest.tables.surroundings import LEAD_LENGTH
 from ibid.text import fold, normalise, shorten, squeeze
-from ibid.text.numbers import amount
 
 SAME_PLACE = 0.5  # of a box
 _LOST = "correction-lost"
@@ -150,7 +150,8 @@ def _with_block(document: Document, block: Block, text: str) -> Document:
     tables = [
         t.model_copy(
             update={
-                "caption": text if t.caption == block.text else t.caption,
+                "caption": t.caption and _replaced(t.caption, block.text, text),
+                "text_before": text[-LEAD_LENGTH:] if t.text_before == block.text[-LEAD_LENGTH:] else t.text_before,
                 "footnotes": [text if n == block.text else n for n in t.footnotes],
             }
         )
@@ -162,22 +163,23 @@ def _with_block(document: Document, block: Block, text: str) -> Document:
     return document.model_copy(update={"blocks": blocks, "sections": sections, "tables": tables})
 
 
+def _replaced(caption: str, old: str, new: str) -> str:
+    """A caption may be a title and the line that names its period."""
+    if caption == old or caption.startswith(f"{old}, "):
+        return new + caption.removeprefix(old)
+    return caption.removesuffix(old) + new if caption.endswith(f", {old}") else caption
+
+
 def _with_cell(document: Document, table: Table, row: int, column: int, text: str) -> Document:
     cell = table.rows[row][column]
-    found = amount(text) if row >= table.header_rows else None
-    counted = cell if cell.value is not None else table
-    unit = {"unit": counted.unit, "scale": counted.scale, "currency": counted.currency}
-    if not found or found.unit:
-        unit = {"unit": found.unit if found else None, "scale": None, "currency": None}
     update = {
         "text": text,
         "raw": cell.text if cell.raw is None else cell.raw,
-        "value": found.number if found else None,
         "origin": "corrected",
         "confidence": None,
     }
     rows = [list(cells) for cells in table.rows]
-    rows[row][column] = cell.model_copy(update=update | unit)
+    rows[row][column] = cell.model_copy(update=update)
     changed = table.model_copy(update={"rows": rows})
     changed = changed.model_copy(update={"columns": renamed_columns(changed)})
     fragment = next(fragment for fragment in table.fragments if fragment.start <= row < fragment.stop)

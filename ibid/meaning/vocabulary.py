@@ -1,4 +1,4 @@
-"""Labels and the glossary: ibid's own, extended by a base's labels.toml and glossary.toml."""
+"""Labels, the glossary and unit words: ibid's own, extended by a base's files."""
 
 import re
 import tomllib
@@ -10,10 +10,13 @@ from pydantic import ValidationError
 
 from ibid.document import Data, digest
 from ibid.errors import IbidError
+from ibid.meaning.unit_words import UnitWords
 from ibid.settings import complaints, read_toml
 from ibid.text import fold, has_han
 from ibid.text.labels import Labels, built_in_labels
 from ibid.text.terms import stems
+
+OWN_FILES = ("glossary.toml", "labels.toml", "units.toml")
 
 
 class Term(Data):
@@ -30,11 +33,13 @@ class Glossary(Data):
 class Vocabulary(Data):
     labels: Labels
     glossary: Glossary
+    units: UnitWords | None = None  # the base's own; ibid's belong to the version of the meaning
 
     @property
     def labels_hash(self) -> str:
-        """Of what chunks depend on. How a label is asked for is not part of that."""
-        return digest({name: (label.titles, label.tables_only) for name, label in self.labels.labels.items()})
+        """Of what meaning and chunks depend on. How a label is asked for is not part of that."""
+        rules = [(name, label.but(asked_as=[])) for name, label in self.labels.labels.items()]
+        return digest(rules, self.labels.scopes, self.units)
 
     @cached_property
     def _phrases(self) -> list[tuple[str, Term, bool]]:
@@ -81,6 +86,8 @@ def load_vocabulary(base: Path) -> Vocabulary:
     path = base / "labels.toml"
     try:
         own = Labels.model_validate(read_toml(path))
+        path = base / "units.toml"
+        units = UnitWords.model_validate(found) if (found := read_toml(path)) else None
         path = base / "glossary.toml"
         parts = [Glossary.model_validate(part) for part in (*shipped, read_toml(path))]
     except ValidationError as error:
@@ -94,4 +101,4 @@ def load_vocabulary(base: Path) -> Vocabulary:
     glossary = Glossary(
         ignore=[word for part in parts for word in part.ignore], terms=[term for part in parts for term in part.terms]
     )
-    return Vocabulary(labels=labels, glossary=glossary)
+    return Vocabulary(labels=labels, glossary=glossary, units=units)

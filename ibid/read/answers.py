@@ -63,6 +63,7 @@ class TableInfo(Data):
     caption: str | None
     label: str | None
     scope: str | None
+    subject: str | None
     unit: str | None
     scale: int | None
     currency: str | None

@@ -16,8 +16,10 @@ from ibid.index.chunks import Chunk
 from ibid.models.loading import Models
 from ibid.pdf.from_picture import pdf_of
 from ibid.pdf.pictures import pages_with_boxes
+from ibid.read import spots
 from ibid.read.answers import Answer
 from ibid.releases.canonicals import Canonicals
+from ibid.releases.meanings import Meanings
 from ibid.releases.opened import OpenReleases
 from ibid.search.view import View
 from ibid.settings import Settings
@@ -41,6 +43,7 @@ class Readers:
     models: Models
     canonicals: Canonicals
     releases: OpenReleases
+    meanings: Meanings
 
     def at(self, release: str | None) -> "Reader":
         """Without a name, the active one."""
@@ -51,6 +54,14 @@ class Readers:
 
     def hit_url(self, release: str, hit: str) -> str:
         return f"{self.settings.base_url}/v1/releases/{release}/hits/{hit}/page"
+
+    def cell_url(self, about: Answer, table: str, row: int, column: int) -> str:
+        """Shows a cell marked on its page. Rows and columns count from 1."""
+        return self.hit_url(about.release, f"{about.document.id}-{spots.cell_spot(table, row, column)}")
+
+    def words_url(self, about: Answer, block: str, start: int, stop: int) -> str:
+        """The same for a part of a block's text."""
+        return self.hit_url(about.release, f"{about.document.id}-{spots.words_spot(block, start, stop)}")
 
     def picture(self, name: str, content: Content, pages: Mapping[int, Sequence[Box]]) -> bytes:
         """A PNG of these pages, with their boxes marked."""
@@ -96,12 +107,17 @@ class Reader:
         return min(found, key=lambda entry: entry.id)
 
     def open(self, document: str) -> tuple[Answer, Document]:
+        """With its meaning."""
         entry = self.entry(document)
         about = Answer(release=self.name, document=DocumentRef.of(entry))
-        return about, self._readers.canonicals.cached(entry.content.canonical)
+        return about, self._readers.meanings.document(entry.content.canonical, self.config)
 
     def hit(self, hit: str) -> tuple[Entry, Chunk]:
-        entry = self._with_id(hit.partition("-")[0])
+        """Also the cell or the words that a `url` names."""
+        document, _, name = hit.partition("-")
+        entry = self._with_id(document)
+        if entry and spots.is_spot(name) and (chunk := spots.chunk_at(self.open(entry.id)[1], name)):
+            return entry, chunk
         if not entry or (number := self.view.chunk_named(entry, hit)) is None:
             raise NotFoundError(f"There is no hit {hit!r} in {self.name}. Search again.")
         return entry, self.view.chunks([number])[number]

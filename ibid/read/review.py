@@ -7,6 +7,7 @@ from ibid.catalog import places, waiting
 from ibid.catalog.manifest import Parsed
 from ibid.catalog.places import FilePlace
 from ibid.document import Block, Correction, Data, Finding, Table
+from ibid.meaning.tables import interpreted
 from ibid.read.operations import operation
 from ibid.read.reader import Readers
 from ibid.releases.targets import Target, find_target
@@ -66,7 +67,9 @@ def get_review_page(readers: Readers, document: str, page: int | None) -> Review
     readers.principal.require("write")
     target = _target(readers, document)
     content = target.under_review().content
-    parsed = readers.canonicals.cached(content.canonical)
+    active = readers.releases.active()
+    vocabulary = readers.releases.vocabulary(active.config) if active else None
+    parsed = interpreted(readers.canonicals.cached(content.canonical), vocabulary)
     with readers.home.database.connection() as connection:
         version = target.version(connection)
     return ReviewPage(

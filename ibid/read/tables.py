@@ -1,11 +1,12 @@
 """A document's tables."""
 
 import json
+from functools import cache
 from typing import Annotated, Literal
 
 from pydantic import Field
 
-from ibid.document import Document, Table
+from ibid.document import Cell, Document, Table
 from ibid.errors import NotFoundError, UsageError
 from ibid.read import answers
 from ibid.read.answers import json_size, page_of
@@ -52,7 +53,7 @@ def get_table(
     release: ReleaseName = None,
     budget: Budget = None,
 ) -> answers.TableAnswer:
-    """A whole table, joined over its pages. Numbers are as printed: mind `unit`, and in `cells` each cell's own."""
+    """A whole table, joined over its pages. Numbers are as printed; `cells` adds each one's amount, period and url."""
     about, parsed = readers.at(release).open(document)
     found = find_table(parsed, table, about.document.name)
     start = max((first_row or 1) - 1, 0 if format == "cells" else found.header_rows)
@@ -61,10 +62,19 @@ def get_table(
         raise UsageError(f"Table {found.id} has the rows 1 to {len(found.rows)}, header included.")
     body = records(found) if format == "records" else []
 
+    @cache
+    def cells(row: int) -> list[Cell]:
+        return [
+            cell.but(url=readers.cell_url(about, found.id, row + 1, column)) if cell.text else cell
+            for column, cell in enumerate(found.rows[row], 1)
+        ]
+
     def size(row: int) -> int:
         if format == "records":
             return len(json.dumps(body[row - found.header_rows], ensure_ascii=False)) + 5
-        return sum(json_size(cell) if format == "cells" else len(cell.text) + 4 for cell in found.rows[row]) + 8
+        if format == "cells":
+            return sum(map(json_size, cells(row))) + 8
+        return sum(len(cell.text) + 4 for cell in found.rows[row]) + 8
 
     rows, more = page_of(range(min(last, len(found.rows))), start, budget, size)
     blocks = {fragment.block for fragment in found.fragments}
@@ -79,7 +89,7 @@ def get_table(
         row_pages=[found.rows[row][0].page for row in rows],
         markdown=table_markdown(found, range(start, start + len(rows))) if format == "markdown" else None,
         records=[body[row - found.header_rows] for row in rows] if format == "records" else None,
-        cells=[found.rows[row] for row in rows] if format == "cells" else None,
+        cells=list(map(cells, rows)) if format == "cells" else None,
     )
 
 

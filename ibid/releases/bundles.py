@@ -17,6 +17,7 @@ from ibid.document import Data, digest
 from ibid.errors import BadFileError, UsageError
 from ibid.index.chunks import Chunk
 from ibid.index.indexer import index_vectors, save_chunks
+from ibid.meaning.tables import MEANING_VERSION
 from ibid.models.profiles import Model, Profile
 from ibid.models.quantised import Role, export_name, exported
 from ibid.releases.draft import Draft
@@ -92,6 +93,8 @@ def _add_index(bundle: archive.Writer, database: Database, new: Release, old: Re
         key = new.config.chunk_set(canonicals[chunk_set])
         with database.connection() as connection:
             bundle.add(f"chunks/{key}", f"[{','.join(chunks.of_set(connection, chunk_set))}]".encode())
+            if meaning := chunks.meaning(connection, key):
+                bundle.add(f"meaning/{key}", meaning)
         np.savez(arrays := io.BytesIO(), *vectors.of_set(chunk_set))
         bundle.add(f"vectors/{key}", arrays.getvalue())
 
@@ -181,12 +184,13 @@ def _complete(home: Home, bundle: archive.Reader) -> _Contents:
     config = contents.config
     if manifest_hash(config, map(digest, contents.entries)) != contents.hash:
         raise BadFileError("its documents are not those of its release. Export it again.")
-    if config.analyser > ANALYSER_VERSION:
+    if config.analyser > ANALYSER_VERSION or (config.meaning or 0) > MEANING_VERSION:
         raise BadFileError("it was built by a newer ibid. Upgrade ibid.")
     keys = {config.chunk_set(entry.content.canonical) for entry in contents.entries}
     with home.database.connection() as connection:
         here = chunks.complete_sets(connection, keys, config.profile.embedder.key)
-    lacking = keys - here.keys() - set(bundle.names("chunks")).intersection(bundle.names("vectors"))
+    parts = ["vectors", "meaning"] if config.meaning else ["vectors"]
+    lacking = keys - here.keys() - set(bundle.names("chunks")).intersection(*map(bundle.names, parts))
     if lacking or any(map(home.blobs.fault, set(contents.blobs) - set(bundle.names("blobs")))):
         raise BadFileError(f"this base lacks parts of {contents.since or 'the release'}. Export it without --since.")
     return contents
@@ -197,7 +201,8 @@ def _take_index(database: Database, bundle: archive.Reader, config: Config, cano
     with database.connection() as connection:
         for chunk_set in chunks.complete_sets(connection, [key], embedder).values():
             return chunk_set
-    chunk_set = save_chunks(database, key, canonical, _CHUNKS.validate_json(bundle.read(f"chunks/{key}")))
+    meaning = bundle.read(f"meaning/{key}") if config.meaning else None
+    chunk_set = save_chunks(database, key, canonical, _CHUNKS.validate_json(bundle.read(f"chunks/{key}")), meaning)
     ordinals, keys, vectors = np.load(io.BytesIO(bundle.read(f"vectors/{key}"))).values()
     table = VectorTable.create(database, embedder, vectors.shape[1])
     table.save(keys.tolist(), vectors)

@@ -1,9 +1,10 @@
-"""The models, chunker and vocabulary that the next release is pinned to."""
+"""The models, stages and vocabulary that the next release is pinned to."""
 
 from ibid.catalog.manifest import Config
 from ibid.catalog.releases import Release
 from ibid.index.chunks import CHUNKER_VERSION
-from ibid.meaning.vocabulary import Vocabulary, load_vocabulary
+from ibid.meaning.tables import MEANING_VERSION
+from ibid.meaning.vocabulary import OWN_FILES, Vocabulary, load_vocabulary
 from ibid.models.profiles import Profile, profile_named
 from ibid.settings import Settings
 from ibid.store.home import Home
@@ -13,7 +14,7 @@ from ibid.text.terms import ANALYSER_VERSION
 def config_after(active: Release | None, home: Home, settings: Settings) -> Config:
     """A release keeps its predecessor's models and vocabulary."""
     if active:
-        return active.config.model_copy(update={"chunker": CHUNKER_VERSION, "analyser": ANALYSER_VERSION})
+        return active.config.but(chunker=CHUNKER_VERSION, analyser=ANALYSER_VERSION, meaning=MEANING_VERSION)
     return renewed(None, home, profile_named(settings.profile, settings))
 
 
@@ -23,6 +24,7 @@ def renewed(active: Release | None, home: Home, profile: Profile) -> Config:
         profile=profile,
         chunker=CHUNKER_VERSION,
         analyser=ANALYSER_VERSION,
+        meaning=MEANING_VERSION,
         labels=vocabulary.labels_hash,
         vocabulary=home.blobs.put(vocabulary.model_dump_json().encode()),
     )
@@ -35,7 +37,7 @@ def newly_set_profile(active: Release, settings: Settings) -> str | None:
 
 def vocabulary_today(active: Release | None, home: Home) -> Vocabulary:
     """A folder that has only joined the base lacks its glossary and labels, and must not drop them."""
-    has_own = any((home.folder / name).exists() for name in ("glossary.toml", "labels.toml"))
+    has_own = any((home.folder / name).exists() for name in OWN_FILES)
     if active and home.joined and not has_own:
         return Vocabulary.model_validate_json(home.blobs.read(active.config.vocabulary))
     return load_vocabulary(home.folder)

@@ -13,8 +13,10 @@ from ibid.document import Data, digest
 from ibid.index.chunks import CHUNKER_VERSION, Chunk, chunk_document
 from ibid.index.postings import Postings
 from ibid.index.segments import segments_of
+from ibid.meaning.tables import MEANING_VERSION, meaning_of
 from ibid.meaning.vocabulary import Vocabulary
 from ibid.releases.canonicals import Canonicals
+from ibid.releases.meanings import stored_meaning
 from ibid.store.home import Home
 from ibid.store.vectors import VectorTable
 from ibid.text.terms import ANALYSER_VERSION
@@ -69,6 +71,12 @@ def _problems(
         for b in document.blocks
         if b.image and (fault := blobs.fault(b.image, thorough=True))
     )
+    if config.meaning:
+        meaning = stored_meaning(home.database, config.chunk_set(content.canonical))
+        if not meaning or (config.meaning == MEANING_VERSION and meaning != meaning_of(document, vocabulary)):
+            yield f"its meaning in the database is not that of the document. {REBUILD}"
+            return
+        document = meaning.of_tables(document)
     with home.database.connection() as connection:
         rows, terms = stored.of_set(connection, listing.chunk_set), stored.postings(connection, [listing.chunk_set])
     try:

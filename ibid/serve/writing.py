@@ -20,7 +20,7 @@ from ibid.catalog.audit import AuditRecord
 from ibid.catalog.jobs import JobInfo
 from ibid.document import Data, Document, Facts
 from ibid.errors import BadFileError, UsageError
-from ibid.ingest.intake import parse
+from ibid.read.files import parse
 from ibid.releases.reports import Published
 from ibid.releases.review import Reviewed
 from ibid.serve.guard import Base

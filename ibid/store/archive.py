@@ -13,7 +13,7 @@ from typing import IO, Any
 from ibid.errors import BadFileError, StoreError, UsageError
 from ibid.store.blobs import Blobs, free_space, replacing
 
-FORMATS = {"backup": 1, "bundle": 2}
+FORMATS = {"backup": 1, "bundle": 3}
 _MANIFEST = "manifest.json"
 _PART = re.compile(r"[a-z]+(?:/\w[\w.-]*)+", re.ASCII)  # so no name can leave the folder that it is put in
 

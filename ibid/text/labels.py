@@ -15,6 +15,15 @@ from ibid.text import fold
 MAX_TITLE = 120
 
 
+def checked_patterns(patterns: list[str]) -> list[str]:
+    for pattern in patterns:
+        try:
+            re.compile(pattern)
+        except re.error as error:
+            raise ValueError(f"{pattern!r} is not a regular expression: {error}") from error
+    return patterns
+
+
 class Label(Data):
     titles: list[str] = []
     rows: list[str] = []
@@ -27,12 +36,7 @@ class Label(Data):
     @field_validator("titles", "rows")
     @classmethod
     def _compile(cls, patterns: list[str]) -> list[str]:
-        for pattern in patterns:
-            try:
-                re.compile(pattern)
-            except re.error as error:
-                raise ValueError(f"{pattern!r} is not a regular expression: {error}") from error
-        return patterns
+        return checked_patterns(patterns)
 
     @cached_property
     def title(self) -> re.Pattern[str]:

@@ -1,14 +1,13 @@
-"""What is printed around a table: its caption, its unit, the text that leads to it and its footnotes."""
+"""What is printed around a table: its caption, the text that leads to it and its footnotes."""
 
 import re
 from dataclasses import dataclass
 
 from ibid.ingest.drafts import Draft
-from ibid.ingest.tables.patterns import CAPTION, FIGURE_CAPTION, NOTE, is_date
-from ibid.ingest.tables.units import Unit, is_unit_line, unit_in
+from ibid.ingest.tables.patterns import CAPTION, FIGURE_CAPTION, NOTE, PERIOD, is_date
+from ibid.ingest.tables.units import is_unit_line
 from ibid.text import weight
 from ibid.text.labels import built_in_labels
-from ibid.text.quantities import currency_in
 
 MAX_TITLE_LINES = 6
 MAX_TITLE_WEIGHT = 40
@@ -20,8 +19,6 @@ _FORM_LINE = re.compile(r"[√□☑☐✓]\s*不?适用|编制单位|币种")
 @dataclass(frozen=True, slots=True)
 class Surroundings:
     caption: str | None
-    titles: list[str]  # every title line above it, the nearest first
-    unit: Unit | None
     text_before: str | None
     footnotes: list[str]
 
@@ -48,7 +45,6 @@ def surroundings(drafts: list[Draft], first: int, last: int) -> Surroundings:
             break
         below = draft
 
-    texts = [text for text, _ in titles]
     named = [
         (text, draft) for text, draft in titles if not (is_unit_line(text) or _FORM_LINE.match(text) or is_date(text))
     ]
@@ -65,20 +61,15 @@ def surroundings(drafts: list[Draft], first: int, last: int) -> Surroundings:
         ),
         None,
     )
-    sentence = re.split(r"(?<=[。.])\s*(?=[A-Z\u4e00-\u9fff])", lead)[-1] if lead else ""
-    running = [d.text for d in drafts[max(first - 60, 0) : first] if d.kind == "furniture" and d.page == table.page]
-    return Surroundings(caption, texts, _unit([*texts, sentence, lead or ""], running), lead, _footnotes(drafts, last))
+    return Surroundings(_with_period(caption, [text for text, _ in titles]), lead, _footnotes(drafts, last))
 
 
-def _unit(near: list[str], running: list[str]) -> Unit | None:
-    stated = [
-        *filter(is_unit_line, near),
-        *near,
-        *(line for text in running for line in text.split("\n") if is_unit_line(line)),
-    ]
-    unit = next(filter(None, map(unit_in, stated)), None)
-    currency = next((currency_in(text) for text in near if text.startswith("币种")), None)
-    return Unit(unit.text, unit.scale, currency) if unit and currency else unit
+def _with_period(caption: str | None, titles: list[str]) -> str | None:
+    """A quarter's table and the year's often differ only in such a line."""
+    nearer = titles[: titles.index(caption)] if caption else titles
+    next_above = titles[len(nearer) + 1 : len(nearer) + 2]
+    period = next((text for text in (*nearer, *next_above) if PERIOD.search(text) and is_date(text)), None)
+    return f"{caption}, {period}" if caption and period else caption or period
 
 
 def _is_title_line(text: str) -> bool:

@@ -42,7 +42,7 @@ export async function documentView([id], asked) {
     const about = h("p", { class: "cell", role: "status" });
     const picked = (cell, row, column) => {
       const value = typeof cell.value === "number" && `${t("Value")} ${cell.value}${cell.scale > 1 ? ` × ${cell.scale.toLocaleString("en")}` : ""}`;
-      const parts = [cell.group, column && cells[row][0].text, table.columns[column], value, cell.unit, cell.currency, place(cell), t(cell.origin ?? "native")];
+      const parts = [cell.group, column && cells[row][0].text, table.columns[column], value, cell.unit, cell.currency, cell.period?.label, place(cell), t(cell.origin ?? "native")];
       fill(about, parts.filter(Boolean).join(" · "));
       show(cell.page, [cell, cell.rest].filter((part) => part?.bbox).map((part) => ({ ...part, strong: true })));
       if (cell.page) reveal(pane);

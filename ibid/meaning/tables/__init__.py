@@ -1,0 +1,136 @@
+"""What a document's tables say: pure functions over the canonical document and the vocabulary."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from ibid.document import Calendar, Document, Period, Scope, Table
+from ibid.meaning.periods.calendars import calendar_of
+from ibid.meaning.record import About, Meaning, Sense, TableMeaning
+from ibid.meaning.tables.amounts import Amounts, Counted, Money
+from ibid.meaning.tables.context import Context, contexts
+from ibid.meaning.tables.declared import as_declared
+from ibid.meaning.tables.lines import Line, lines_of
+from ibid.meaning.tables.subjects import STATEMENTS, Subjects, scope_of_column
+from ibid.meaning.tables.times import Times
+from ibid.meaning.unit_words import Words
+from ibid.meaning.vocabulary import Vocabulary
+from ibid.text.digits import convention_of
+from ibid.text.labels import Labels, built_in_labels
+from ibid.text.quantities import currencies_in
+from ibid.text.units import Stated
+
+MEANING_VERSION = 1
+"""Raise it with any change to what a document is taken to mean, data/units.toml and number_words.toml included."""
+
+USUAL_SHARE = 0.9  # of the tables that name a currency
+_REPORTS_IN = re.compile(
+    r"(?:(?:amounts|figures|statements) (?:\w+ ){0,6}?(?:are|is) (?:\w+ )?in|(?:reporting|presentation) currency is)"
+    r" (?:the )?(?:\w+ of )?((?:[A-Z][\w.]+ ){1,2}[Dd]ollars?|[A-Z]{3}\b|(?:Japanese )?[Yy]en)"
+)
+
+
+def interpreted(document: Document, vocabulary: Vocabulary | None = None) -> Document:
+    """The document with its meaning. Without a vocabulary, by ibid's own."""
+    return meaning_of(document, vocabulary).of_all(document)
+
+
+def meaning_of(document: Document, vocabulary: Vocabulary | None = None) -> Meaning:
+    labels, words = vocabulary.labels if vocabulary else built_in_labels(), Words(vocabulary and vocabulary.units)
+    calendar = calendar_of(document)
+    if not document.tables:
+        return Meaning(calendar=calendar, tables=[])
+    convention = convention_of(_texts(document))
+    around = list(contexts(document, words))
+    lines = [lines_of(table, convention, words) for table in document.tables]
+    units = list(_units(document.tables, around, words))
+    reading = _Reading(labels, words, calendar, _money(document, lines, units), Subjects(document, labels))
+    return Meaning(calendar=calendar, tables=list(map(reading.of_table, document.tables, around, lines, units)))
+
+
+@dataclass(frozen=True)
+class _Reading:
+    """What holds for all the tables of a document."""
+
+    labels: Labels
+    words: Words
+    calendar: Calendar
+    money: Money
+    subjects: Subjects
+
+    def of_table(self, table: Table, context: Context, lines: list[Line], unit: Stated | None) -> TableMeaning:
+        stub = [row[0].text for row in table.rows[: table.header_rows]]
+        titles = [*filter(None, [table.caption]), *stub, *context.titles]
+        label, title = self.labels.of_table(
+            titles, [row[0].text for row in table.rows[table.header_rows :]], table.columns
+        )
+        scope, subject = self.subjects.of_table(context, label, title, table.columns)
+        amounts = Amounts(
+            lines, unit or context.far, self.words, self.money,
+            far=not unit, statement=label in STATEMENTS, title=table.caption or "",
+        )  # fmt: skip
+        times = Times(lines, context, label, self.calendar, self.words)
+        scopes = [None if scope else scope_of_column(name) for name in table.columns]
+
+        senses: dict[tuple[Counted, Period | None, Scope | None], int] = {}
+        numbers = []
+        for place, line in enumerate(lines):
+            counted, periods = amounts.of_line(line), times.of_line(place, line)
+            for column, number in line.numbers.items():
+                own, period = counted[column], periods[column] if column else None
+                if declared := line.cells[column].declared:
+                    own, period = as_declared(declared, own, period, self.calendar)
+                own = own._replace(factor=None) if number.ambiguous else own
+                value = int(number.value) if number.step == 1 else float(number.value)
+                numbers.append(
+                    (line.index, column, value, senses.setdefault((own, period, scopes[column]), len(senses)))
+                )
+
+        far = context.far
+        unit = unit or (far if far and any(own.unit == far.text for own, _, _ in senses) else None)
+        about = About(
+            caption=table.caption or title or None,
+            label=label,
+            scope=scope,
+            subject=subject,
+            unit=unit and unit.text,
+            scale=unit.scale if unit and unit.measure not in ("%", "x") else None,
+            currency=self.money.meant(unit.currencies or amounts.sign) if unit and not unit.measure else None,
+        )
+        listed = [Sense(**own._asdict(), period=period, scope=whose) for own, period, whose in senses]
+        return TableMeaning(about=about, senses=listed, numbers=numbers)
+
+
+def _texts(document: Document) -> Iterator[str]:
+    yield from (cell.text for table in document.tables for row in table.rows for cell in row if cell.text)
+    yield from (block.text for block in document.blocks if not block.table)
+
+
+def _units(tables: list[Table], around: list[Context], words: Words) -> Iterator[Stated | None]:
+    """Each table's own: in its header, above it, or else its sibling's."""
+    units: dict[str, Stated | None] = {}
+    for table, context in zip(tables, around, strict=True):
+        header = table.rows[: table.header_rows]
+        corner = words.stated_in(" ".join(row[0].text for row in header))
+        banners = (words.stated_in(cell.text) for row in header for cell in row[1:] if _is_banner(cell.text, table))
+        of_sibling = units[context.sibling.id] if context.sibling and not context.titles else None
+        units[table.id] = corner or next(filter(None, banners), None) or context.near or of_sibling
+        yield units[table.id]
+
+
+def _is_banner(text: str, table: Table) -> bool:
+    return bool(text) and not any(text in name for name in table.columns)
+
+
+def _money(document: Document, lines: list[list[Line]], units: list[Stated | None]) -> Money:
+    said = (match[1] for block in document.blocks if not block.table for match in _REPORTS_IN.finditer(block.text))
+    named = Counter(codes[0] for name in said if len(codes := currencies_in(name)) == 1)
+    money = Money(tuple(code for code, _ in named.most_common(1)))
+    used: Counter[str | None] = Counter()
+    for own, unit in zip(lines, units, strict=True):
+        signs = (number.currencies for line in own for number in line.numbers.values() if number.currencies)
+        if found := (unit and unit.currencies) or next(signs, ()):
+            used[money.meant(found)] += 1
+    usual = [code for code, count in used.items() if count >= USUAL_SHARE * used.total()]
+    return Money(money.named, usual[0] if usual else None)
