@@ -2,6 +2,7 @@
 
 import ctypes
 from collections import deque
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from itertools import pairwise, repeat
 
@@ -16,6 +17,7 @@ from ibid.pdf.glyphs import address, bare
 MAX_RULE_WIDTH = 3.2  # points; wider is shading
 MAX_RULE_LIGHTNESS = 225  # of 255; lighter slivers are the seams of shading
 MAX_SHADE_LIGHTNESS = 250  # of 255; lighter is paper
+MAX_SHADE_SEGMENTS = 500
 MAX_GRID_SEGMENTS = 4000  # a longer path is a map or a curve
 
 _page_object = bare(raw.FPDFPage_GetObject)
@@ -91,33 +93,23 @@ class Drawings:
 
     def _read_path(self, path: int, matrix: pdfium.PdfMatrix) -> None:
         _draw_mode(path, *_INTEGERS[:2])
-        stroked = _integers[1]
-        (_stroke_colour if stroked else _fill_colour)(path, *_INTEGERS)
-        red, green, blue, alpha = _integers
-        grey = round(0.3 * red + 0.59 * green + 0.11 * blue)
-        if alpha < 40 or grey > MAX_SHADE_LIGHTNESS:
-            return
+        filled, stroked = _integers[:2]
         count = _segment_count(path)
+        if filled and count <= MAX_SHADE_SEGMENTS and (tone := _grey(path, _fill_colour)) <= MAX_SHADE_LIGHTNESS:
+            self.shades += [(box, tone) for box in _rectangles(path, count, matrix) if not _is_sliver(box)]
+        if _grey(path, _stroke_colour if stroked else _fill_colour) > MAX_RULE_LIGHTNESS:
+            return
         if count <= 5 and not stroked:
-            box = _box(path, matrix)
-            if not _is_sliver(box):
-                self.shades.append((box, grey))
-            elif _is_thin(box) and grey <= MAX_RULE_LIGHTNESS:
+            if _is_thin(box := _box(path, matrix)):
                 self.lines.append(box)
                 self.strokes.append(box)
-            return
-        if grey > MAX_RULE_LIGHTNESS:
             return
         if count > MAX_GRID_SEGMENTS or (not stroked and _is_curved(path, count)):
             self.outlines += 1 + count // 20
             self.curves.append(_box(path, matrix))
             return
         matrix = _own_matrix(path).multiply(matrix)
-        outlines: list[list[tuple[float, float]]] = []
-        for segment in map(_segment, repeat(path), range(count)):
-            if _segment_kind(segment) != raw.FPDF_SEGMENT_LINETO or not outlines:
-                outlines.append([])
-            outlines[-1].append(_point(segment))
+        outlines = _outlines(path, count)
         pieces = [list(edge) for outline in outlines for edge in pairwise(outline)] if stroked else outlines
         extents = [_extent(piece, matrix) for piece in pieces if len(piece) > 1]
         lines = [box for box in extents if _is_thin(box)]
@@ -142,6 +134,35 @@ def fill_tones(objects: list[int]) -> NDArray[np.float64]:
     channels = [range(start + n * colours.itemsize, start + colours.nbytes, colours.strides[0] or 1) for n in range(4)]
     deque(map(_fill_colour, objects, *channels), maxlen=0)
     return colours[:, :3] @ np.array([0.3, 0.59, 0.11])
+
+
+def _grey(path: int, colour_of: Callable[..., int]) -> int:
+    """Of 255. What is all but transparent counts as white."""
+    colour_of(path, *_INTEGERS)
+    red, green, blue, alpha = _integers
+    return 255 if alpha < 40 else round(0.3 * red + 0.59 * green + 0.11 * blue)
+
+
+def _outlines(path: int, count: int) -> list[list[tuple[float, float]]]:
+    outlines: list[list[tuple[float, float]]] = []
+    for segment in map(_segment, repeat(path), range(count)):
+        if _segment_kind(segment) != raw.FPDF_SEGMENT_LINETO or not outlines:
+            outlines.append([])
+        outlines[-1].append(_point(segment))
+    return outlines
+
+
+def _rectangles(path: int, count: int, matrix: pdfium.PdfMatrix) -> list[Box]:
+    """A chart draws all the bars of a series as one path."""
+    if count <= 5:
+        return [_box(path, matrix)]
+    if _is_curved(path, count):
+        return []
+    matrix = _own_matrix(path).multiply(matrix)
+    outlines = _outlines(path, count)
+    return [
+        _extent(points, matrix) for points in outlines if all(len(set(axis)) == 2 for axis in zip(*points, strict=True))
+    ]
 
 
 def _is_sliver(box: Box) -> bool:

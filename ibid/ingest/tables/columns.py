@@ -36,6 +36,11 @@ class Columns:
     def in_labels(self, phrase: Phrase) -> bool:
         return phrase.x0 < self.label_end and phrase.x0 < self.cores[1][0]
 
+    def in_stub(self, phrase: Phrase) -> bool:
+        """Whether a phrase of the header stands over the labels."""
+        at_start = phrase.x0 < self.cores[0][0] + 2 * phrase.size
+        return self.in_labels(phrase) and (phrase.x < self.label_end or at_start)
+
     def place(self, phrase: Phrase, row: list[Phrase]) -> list[tuple[int, list[Word]]]:
         """The column of each part of a phrase. A long label can run up to the number after it."""
         if phrase.kind is not Kind.TEXT or not self.in_labels(phrase):

@@ -24,3 +24,17 @@ def renamed_columns(table: Table) -> list[str]:
         for row in table.rows[: table.header_rows]
     ]
     return column_names(header, len(table.columns))
+
+
+def repeating_blocks(names: list[str]) -> list[range]:
+    """The longest stretch of columns in which the same few names come again and again, cut into its blocks."""
+    best: list[range] = []
+    for size in range(2, len(names) // 2 + 1):
+        for start in range(len(names) - 2 * size + 1):
+            block = names[start : start + size]
+            count = 1
+            while names[start + count * size : start + (count + 1) * size] == block:
+                count += 1
+            if count > 1 and all(block) and len(set(block)) == size and count * size > sum(map(len, best)):
+                best = [range(start + n * size, start + (n + 1) * size) for n in range(count)]
+    return best

@@ -7,6 +7,7 @@ from functools import lru_cache
 
 from ibid.document import STRIKE
 from ibid.text import RAISED
+from ibid.text.digits import UNSETTLED
 from ibid.text.numbers import CURRENCY_SIGN, amount, repair_in_cell, without_struck
 
 
@@ -20,11 +21,12 @@ class Kind(Enum):
 
 _MARK = re.compile(rf"(?<=[\d)%—–-])\s*(?:[{RAISED}*†‡#]+|\^\{{[^}}]*\}}|\^\w|\([a-z]\)|[（(]注\d*[)）])+$")
 DASH = re.compile(rf"(?:{CURRENCY_SIGN})?\s*[-‐‑‒–—―−－]{{1,4}}\s*%?")
-_NOT_GIVEN = re.compile(r"(?i)n[/.]?[am]\.?|\*{1,3}|/|不适用|nil|flat")
+_NOT_GIVEN = re.compile(r"(?i)n[/.]?[am]\.?|\*{1,3}|[/†‡#…]|\.{2,3}|\((?-i:NA|[DSXZ])\)|不适用|nil|flat")
 _YEAR = re.compile(
     r"(?:FY ?)?(?:19[89]|20[0-4])\d ?[AEFP]?|(?:FY)?\d\d[AEF]|FY\d\d|[1-4][QH]\d\dE?|(?:20)?\d\d[QH][1-4]E?"
 )
 _NUMBER = rf"[(<>≥≤~≈+\-−\s]*(?:{CURRENCY_SIGN})?[(\s]*\d[\d,.]*\s*[)%]*"
+_SPREAD = re.compile(rf"(?:{_NUMBER})?\s*±{_NUMBER}|[<>≥≤~≈]{_NUMBER}")
 _MEASURE = re.compile(
     rf"(?i){_NUMBER}(?:\s*(?:[-–—~～/]|to)\s*{_NUMBER})?\s*"
     r"(?:years?|yrs?\.?|months?|days?|[mb]illion|[mbk]n?|[万亿千]?[元股]?|[天次倍])"
@@ -39,6 +41,7 @@ CONTINUED = re.compile(r"(?i)[(（]\s*(?:续表?|continued|cont'?d\.?)\s*[)）]|
 NOTE = re.compile(
     rf"(?i)[{RAISED}*†‡]|\^|[(（]?(?:\d\d?|[a-z])[)）]|(?:附?注\s*\d*|说明|(?:资料|数据)?来源|notes?|sources?)\s*[:：]"
 )
+TYPED_RULE = re.compile(r"[-=_—─]{12,}")
 TOTAL = re.compile(r"(?i)^(?:sub-?)?totals?\b|\btotal$|[合总小]\s*计")
 
 
@@ -68,8 +71,10 @@ def kind_of(text: str) -> Kind:
     text = without_mark(without_struck(text) or text.replace(STRIKE, ""))
     if _YEAR.fullmatch(unicodedata.normalize("NFKC", text.rstrip(RAISED))):
         return Kind.YEAR
-    if amount(repair_in_cell(text, among_amounts=False)):
+    if amount(text := repair_in_cell(text, among_amounts=False)) or amount(text, UNSETTLED):
         return Kind.AMOUNT
     if DASH.fullmatch(text) or _NOT_GIVEN.fullmatch(text):
         return Kind.BLANK
-    return Kind.MEASURE if text[-1:] not in ",." and _MEASURE.fullmatch(text) else Kind.TEXT
+    return (
+        Kind.MEASURE if text[-1:] not in ",." and (_MEASURE.fullmatch(text) or _SPREAD.fullmatch(text)) else Kind.TEXT
+    )

@@ -11,12 +11,15 @@ from ibid.text.numbers import CURRENCY_SIGN
 
 CELL_GAP = 0.85  # ems; a stretched space in justified prose is less
 NUMBER_GAP = 0.55  # ems between a label and a number that ends the line or is followed by others
+GROUP_GAP = 0.4  # ems; no more than a space stands between the groups of 1 234 567
 MAX_SIGN_GAP = 14  # ems between a currency sign at the left of its column and its number
 
 _OPENER = re.compile(rf"\(?(?:{CURRENCY_SIGN}) ?\(?|\(")
 _CLOSER = re.compile(r"\)|%|\)%|%\)|\)?(?:bps|pts?|pp)|\([a-z]\)")
 _LEADER = re.compile(r"[.·…]{4,}|…+")
 _STARTS_NUMBER = re.compile(rf"[(+\-−–]*(?:{CURRENCY_SIGN})?[(\-]?\.?\d|[-–—]+$|(?i:n/?[am]$)")
+_LEADING_GROUPS = re.compile(rf"[(+\-−–]?(?:{CURRENCY_SIGN})? ?\d{{1,3}}(?: \d{{3}})*")
+_LAST_GROUP = re.compile(r"\d{3}(?:[.,]\d+)?[)%]?")
 _WIDE_UNITS = tuple("年月日号万亿千百元股个倍天次人家项片吨米％）、，。")
 
 
@@ -103,7 +106,8 @@ def _starts_phrase(current: list[Word], word: Word, gap: float, gap_after: float
         a_range = DASH.fullmatch(word.text) and gap < NUMBER_GAP and (gap_after or 1) < NUMBER_GAP
         # Groups of digits with one space between them are a telephone number or a code.
         grouped = word.spaced and gap < NUMBER_GAP and word.text.isdigit() and current[-1].text.strip("+()").isdigit()
-        return gap > WORD_GAP and not a_range and not grouped
+        thousands = gap < GROUP_GAP and _LEADING_GROUPS.fullmatch(text) and _LAST_GROUP.fullmatch(word.text)
+        return gap > WORD_GAP and not (a_range or grouped or thousands)
     # The label of the next table can touch the last number of this one.
     return in_run and kind in (Kind.AMOUNT, Kind.YEAR) and _is_label(word, gap)
 

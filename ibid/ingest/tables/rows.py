@@ -17,6 +17,10 @@ _UNFINISHED = re.compile(
 )
 
 
+def is_unfinished(text: str) -> bool:
+    return bool(_UNFINISHED.search(text)) or is_unclosed(text)
+
+
 def leading_labels(above: list[Line], first: Line, columns: Columns) -> list[Line]:
     """The lines of labels alone between the header and the first amounts."""
     labels: list[Line] = []
@@ -99,6 +103,8 @@ def group_rows(lines: list[Line], values: set[Phrase], columns: Columns, rules: 
             return 2 if not valued[index] or (not valued[index + 1] and step < 0.8 * pitch) else 0
         if above[0].text.endswith((":", "：")):
             return 0
+        if _heads_indented_rows(lines[index : index + 3]):
+            return 0
         if _wraps(above[0], below[0], columns, after_values=valued[index]):
             return 2
         return int((ruled_rows or step < 0.8 * pitch) and above[0].bold == below[0].bold)
@@ -115,6 +121,13 @@ def group_rows(lines: list[Line], values: set[Phrase], columns: Columns, rules: 
     for line, row in zip(lines, row_of, strict=True):
         rows.setdefault(row, []).extend(line)
     return list(rows.values())
+
+
+def _heads_indented_rows(lines: list[Line]) -> bool:
+    """After a wrapped label the next one starts at the margin again, and after a group's name it does not."""
+    name, *rows = (line[0] for line in lines)
+    indented = len(rows) == 2 and name.x0 + 0.2 * name.size < rows[0].x0 < rows[1].x0 + 0.2 * name.size
+    return indented and rows[0].text[0].isupper() and not is_unfinished(name.text)
 
 
 def _wraps(above: Phrase, below: Phrase, columns: Columns, *, after_values: bool) -> bool:

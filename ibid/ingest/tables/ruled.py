@@ -1,189 +1,135 @@
 """Tables whose cells are drawn."""
 
-from bisect import bisect_right
-from collections import defaultdict
 from itertools import pairwise
 
-import numpy as np
-
 from ibid.document import Box
-from ibid.ingest.tables.grid import Grid, GridCell, fills, make_cell, spread
-from ibid.ingest.tables.patterns import Kind, kind_of
+from ibid.ingest.tables.grid import Grid, GridCell, make_cell, spread
+from ibid.ingest.tables.implied import Held, implied_columns, implied_rows, shaded_rows, undrawn_walls
+from ibid.ingest.tables.lattice import MIN_CELL, Lattice, Span, find_lattices
+from ibid.ingest.tables.outskirts import with_feet, with_header, with_labels
+from ibid.ingest.tables.patterns import CAPTION, NOTE, Kind
 from ibid.ingest.tables.phrases import split_phrases
-from ibid.pdf.geometry import Rule, Word, group_lines, line_text
-from ibid.text.numbers import is_wrapped_number
+from ibid.pdf.geometry import Word, group_lines, line_text
+from ibid.pdf.page import NativePage
 
-REACH = 3.0  # points by which a rule may stop short of the one it meets
-MIN_CELL = 4.5  # points; rules closer than this are one double rule
 MAX_RULES = 1500  # more are a drawing
+MIN_CROWDED = 4  # amounts beside another in their cell, for the rules to be no more than a frame
+CROWDED_SHARE = 0.3
+MAX_SHIFT = 0.3  # of a cell's width, by which a column's edge may move from one row to the next
+MIN_BLANK_COLUMN = 1.2  # ems
 
-Span = tuple[int, int, int, int]  # first row, first column, rows, columns
+Piece = tuple[Box, list[Word]]
 
 
-def ruled_grids(words: list[Word], horizontals: list[Rule], verticals: list[Rule]) -> list[Grid]:
-    verticals = [rule for rule in verticals if rule.end - rule.start > MIN_CELL]
-    if not verticals or len(horizontals) + len(verticals) > MAX_RULES:
+def ruled_grids(page: NativePage) -> list[Grid]:
+    verticals = [rule for rule in page.verticals if rule.end - rule.start > MIN_CELL]
+    if len(page.horizontals) + len(verticals) > MAX_RULES:
         return []
-    grids = []
+    words, grids = page.words, []
+    lattices = with_feet(find_lattices(page.horizontals, verticals), words)
     # Inner lattices first, so that a frame around the page does not take a table's words.
-    for across, down in sorted(
-        _lattices(horizontals, verticals), key=lambda rules: max(r.end - r.start for r in rules[1])
-    ):
-        if grid := _grid(words, across, down):
+    for lattice in sorted(lattices, key=lambda lattice: max(rule.end - rule.start for rule in lattice.down)):
+        if grid := _grid(lattice, words, page, lattices):
             grids.append(grid)
             taken = set(grid.words)
             words = [word for word in words if word not in taken]
     return grids
 
 
-def _lattices(horizontals: list[Rule], verticals: list[Rule]) -> list[tuple[list[Rule], list[Rule]]]:
-    """Sets of rules that touch each other."""
-    if not horizontals:
-        return []
-    h, v = np.array(horizontals)[:, None, :], np.array(verticals)[None, :, :]
-    touch = (v[..., 0] >= h[..., 1] - REACH) & (v[..., 0] <= h[..., 2] + REACH)
-    touch &= (h[..., 0] >= v[..., 1] - REACH) & (h[..., 0] <= v[..., 2] + REACH)
-    lattices, left = [], touch.any(axis=0)
-    while left.any():
-        down = np.arange(len(verticals)) == left.argmax()
-        while (grown := touch[across := touch[:, down].any(axis=1)].any(axis=0)).sum() > down.sum():
-            down = grown
-        left &= ~down
-        lattices.append(
-            ([horizontals[i] for i in np.flatnonzero(across)], [verticals[i] for i in np.flatnonzero(down)])
-        )
-    return lattices
-
-
-def _grid(words: list[Word], across: list[Rule], down: list[Rule]) -> Grid | None:
-    # A table may be open at its sides, and at the page break.
-    xs = _edges([rule.at for rule in down], min(r.start for r in across), max(r.end for r in across))
-    ys = _edges([rule.at for rule in across], min(r.start for r in down), max(r.end for r in down))
-    if len(xs) < 3 or len(ys) < 2:
+def _grid(drawn: Lattice, words: list[Word], page: NativePage, lattices: list[Lattice]) -> Grid | None:
+    held = drawn.held(words)
+    if len(drawn.xs) < 3 or len({span.column for span in held}) < (2 if len(drawn.ys) > 3 else 1):
         return None
-    inside = [word for word in words if word.is_in((xs[0], ys[0], xs[-1], ys[-1]))]
-    owner = _spans(xs, ys, across, down)
-    held: dict[Span, list[Word]] = defaultdict(list)
-    for word in inside:
-        held[
-            owner[min(bisect_right(ys, word.y), len(ys) - 1) - 1, min(bisect_right(xs, word.x), len(xs) - 1) - 1]
-        ].append(word)
-    spans = set(owner.values())
-    rooms = {span: (xs[span[1]], ys[span[0]], xs[span[1] + span[3]], ys[span[0] + span[2]]) for span in spans}
-    if len({span[1] for span in held}) < (2 if len(ys) > 3 else 1) or _lacks_columns(held):
+    if _lacks_columns(held) and not _has_drawn_rows(held):
         return None
-
-    cuts = {y for row in range(len(ys) - 1) for y in _unruled_rows(row, held, rooms)}
-    pieces: list[tuple[Box, list[Word]]] = []
-    for span in spans:
-        x0, top, x1, bottom = rooms[span]
-        inner = sorted(y for y in cuts if top < y < bottom) if span[2] == 1 else []
-        for y0, y1 in pairwise([top, *inner, bottom]):
-            pieces.append(((x0, y0, x1, y1), [word for word in held.get(span, ()) if not inner or y0 <= word.y < y1]))
-    return _compact(pieces, inside)
-
-
-def _edges(drawn: list[float], low: float, high: float) -> list[float]:
-    edges: list[float] = []
-    for at in sorted(drawn):
-        if not edges or at - edges[-1] >= MIN_CELL:
-            edges.append(at)
-    return [low] * (edges[0] - low > 2 * MIN_CELL) + edges + [high] * (high - edges[-1] > 2 * MIN_CELL)
+    lattice = drawn.plus([], implied_columns(drawn, held))
+    if _lacks_columns(held := lattice.held(words)):
+        return None
+    lattice = lattice.plus([], undrawn_walls(lattice, held))
+    # A frame around the page encloses the table's surroundings too.
+    others = [other.box for other in lattices if not _encloses(other.box, drawn.box)]
+    free = [word for word in words if not any(word.is_in(box) for box in others)]
+    lattice = with_labels(lattice, lattice.held(words), free)
+    lattice = with_header(lattice, lattice.held(words), free)
+    lattice = lattice.plus(shaded_rows(lattice, lattice.held(words), page.shades), [])
+    lattice = lattice.plus(implied_rows(lattice, lattice.held(words)), [])
+    held = lattice.held(words)
+    about = _caption_and_notes(lattice, held)
+    return _compact([(lattice.room(span), held.get(span, [])) for span in set(lattice.owners.values()) - about])
 
 
-def _spans(xs: list[float], ys: list[float], across: list[Rule], down: list[Rule]) -> dict[tuple[int, int], Span]:
-    """For each place of the lattice, the rectangle without inner rules that it belongs to."""
-    below, right = _drawn(across, ys, xs), _drawn(down, xs, ys)
-    owner: dict[tuple[int, int], Span] = {}
-    height, width = len(ys) - 1, len(xs) - 1
-    for row in range(height):
-        for column in range(width):
-            if (row, column) in owner:
-                continue
-            stop = column + 1
-            while stop < width and not right[stop][row] and (row, stop) not in owner:
-                stop += 1
-            end = row + 1
-            while (
-                end < height and not any(below[end][column:stop]) and not any(r[end] for r in right[column + 1 : stop])
-            ):
-                end += 1
-            span = row, column, end - row, stop - column
-            owner.update({(r, c): span for r in range(row, end) for c in range(column, stop)})
-    return owner
+def _encloses(outer: Box, inner: Box) -> bool:
+    return outer[0] <= inner[0] and outer[1] <= inner[1] and outer[2] >= inner[2] and outer[3] >= inner[3]
 
 
-def _drawn(rules: list[Rule], levels: list[float], stops: list[float]) -> list[list[bool]]:
-    """For each level and each stretch between stops, whether a rule runs there."""
-    drawn = [[False] * (len(stops) - 1) for _ in levels]
-    for rule in rules:
-        level = drawn[max(bisect_right(levels, rule.at + 0.01) - 1, 0)]
-        for index, (start, end) in enumerate(pairwise(stops)):
-            level[index] |= min(rule.end, end) - max(rule.start, start) > 0.6 * (end - start)
-    return drawn
-
-
-def _lacks_columns(held: dict[Span, list[Word]]) -> bool:
-    """Whether amounts stand side by side within cells: then the rules frame columns, and do not separate them."""
-    crowded = amounts = 0
-    for words in held.values():
-        for line in (
-            group_lines(words) if any(word.text[-1].isdigit() or word.text[-1] in ")%" for word in words) else ()
-        ):
-            phrases = split_phrases(line) if len(line) > 1 else []
-            count = (
-                sum(phrase.kind is Kind.AMOUNT for phrase in phrases)
-                if phrases
-                else kind_of(line[0].text) is Kind.AMOUNT
-            )
-            apart = any(b.x0 - a.x1 > a.size and b.kind is Kind.AMOUNT for a, b in pairwise(phrases))
-            amounts += count
-            crowded += count if apart else 0
-    return crowded >= 4 and crowded > 0.3 * amounts
-
-
-def _unruled_rows(row: int, held: dict[Span, list[Word]], rooms: dict[Span, Box]) -> list[float]:
-    """Where to cut a drawn row that holds several printed ones, each with its label and amounts."""
-    cells = {span: group_lines(words) for span, words in held.items() if span[0] == row and span[2] == 1}
-    stacks = []
-    for span, lines in cells.items():
-        if len(lines) > 1:
-            texts = [line_text(line) for line in lines]
-            wrapped = any(
-                is_wrapped_number(a, b, filled=fills(line, rooms[span]))
-                for (a, b), line in zip(pairwise(texts), lines, strict=False)
-            )
-            kinds = [kind_of(text) for text in texts]
-            if not wrapped and Kind.AMOUNT in kinds and all(kind in (Kind.AMOUNT, Kind.BLANK) for kind in kinds):
-                stacks.append(lines)
-    if not stacks:
+def _amounts_by_line(words: list[Word]) -> list[tuple[int, bool]]:
+    """For each line of a cell, how many amounts it has, and whether one stands apart from what is before it."""
+    if not any(word.text[-1].isdigit() or word.text[-1] in ")%" for word in words):
         return []
-    labels = cells[min(cells, key=lambda span: span[1])]
-    if len(labels) < max(map(len, stacks)):
-        return []
-    # Every line of the labels is a row, unless it continues in the next.
-    room = rooms[min(cells, key=lambda span: span[1])]
-    levels = [line[0].y for stack in stacks for line in stack]
     return [
-        (above[0].y + below[0].y) / 2
-        for above, below in pairwise(labels)
-        if not fills(above, room)
-        or all(any(abs(y - line[0].y) < 0.4 * line[0].size for y in levels) for line in (above, below))
+        (
+            sum(phrase.kind is Kind.AMOUNT for phrase in phrases),
+            any(b.x0 - a.x1 > a.size and b.kind is Kind.AMOUNT for a, b in pairwise(phrases)),
+        )
+        for phrases in map(split_phrases, group_lines(words))
     ]
 
 
-def _compact(pieces: list[tuple[Box, list[Word]]], words: list[Word]) -> Grid | None:
+def _lacks_columns(held: Held) -> bool:
+    """Whether amounts stand side by side within cells: then the rules frame columns, and do not separate them."""
+    lines = [line for words in held.values() for line in _amounts_by_line(words)]
+    crowded = sum(count for count, apart in lines if apart)
+    return crowded >= MIN_CROWDED and crowded > CROWDED_SHARE * sum(count for count, _ in lines)
+
+
+def _has_drawn_rows(held: Held) -> bool:
+    """Whether most lines of figures have a cell to themselves."""
+    counts = [sum(count > 0 for count, _ in _amounts_by_line(words)) for words in held.values()]
+    return 2 * counts.count(1) > sum(counts)
+
+
+def _caption_and_notes(lattice: Lattice, held: Held) -> set[Span]:
+    """The rooms at the top and the foot in which a table's frame holds text about the table."""
+    rooms = sorted(held)
+    across = {span for span in rooms if span.columns == len(lattice.xs) - 1}
+    about = set()
+    if rooms[0] in across and CAPTION.match(line_text(group_lines(held[rooms[0]])[0])):
+        about.add(rooms[0])
+    for span in reversed(rooms):
+        if span not in across or not any(NOTE.match(line_text(line)) for line in group_lines(held[span])):
+            break
+        about.add(span)
+    return about
+
+
+def _compact(pieces: list[Piece]) -> Grid | None:
     """Build the grid without the slivers that misaligned rules leave, and without rows that are wholly empty."""
+    words = [word for _, held in pieces for word in held]
+    if not words:
+        return None
     size = sorted(word.size for word in words)[len(words) // 2]
-    xs = _needed({(room[0], room[2], bool(held)) for room, held in pieces}, 1.2 * size)
+    edge = _shifted_edges({(room[0], room[2]) for room, _ in pieces})
+    xs = _needed({(edge[room[0]], edge[room[2]], bool(held)) for room, held in pieces}, MIN_BLANK_COLUMN * size)
     ys = _needed({(room[1], room[3], bool(held)) for room, held in pieces}, float("inf"))
     placed: dict[tuple[int, int], GridCell] = {}
     for room, held in pieces:
-        columns = [i for i, x in enumerate(xs[:-1]) if room[0] <= x < room[2]]
+        columns = [i for i, x in enumerate(xs[:-1]) if edge[room[0]] <= x < edge[room[2]]]
         rows = [i for i, y in enumerate(ys[:-1]) if room[1] <= y < room[3]]
         if columns and rows:
             placed[rows[0], columns[0]] = make_cell(held, room, rowspan=len(rows), colspan=len(columns))
     return Grid(spread(placed, xs, ys), xs, ruled=True, words=words) if len(xs) > 2 else None
+
+
+def _shifted_edges(extents: set[tuple[float, float]]) -> dict[float, float]:
+    """For each edge, the one that it stands for. Two close edges with no cell between them are one that moves."""
+    edges = sorted({x for extent in extents for x in extent})
+    same = {edges[0]: edges[0]}
+    for before, x in pairwise(edges):
+        first = same[before]
+        apart = any(first <= start and end == x for start, end in extents)
+        narrowest = min(end - start for start, end in extents if {start, end} & {before, x})
+        same[x] = x if apart or x - first > MAX_SHIFT * narrowest else first
+    return same
 
 
 def _needed(extents: set[tuple[float, float, bool]], wide: float) -> list[float]:

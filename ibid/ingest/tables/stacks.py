@@ -6,9 +6,14 @@ from itertools import groupby, pairwise
 
 from ibid.ingest.tables.patterns import CAPTION, PERIOD, Kind
 from ibid.ingest.tables.phrases import Phrase
+from ibid.text.numbers import amount
 
 MAX_BLANK = 3.4  # ems of white between two lines of one table
+PAGE_NUMBER_GAP = 1.5  # ems of white above a number that stands alone
 MAX_TEXT_LINES = 9  # between two rows with amounts
+MIN_RISING = 3
+MIN_COUNTED = 4  # columns; fewer could be a row that happens to hold 1, 2 and 3
+_COLUMN_NUMBER = re.compile(r"[(（]?(\d\d?)[)）]?(?: ?=.*)?")
 _INTRODUCES = re.compile(r"(?i)as follows|the following|如下|^(?:资料|数据)?来源|^sources?:")
 
 Line = list[Phrase]
@@ -96,7 +101,7 @@ def find_gutters(lines: list[Line]) -> list[Gutter]:
 def find_stacks(lines: list[Line], gutters: list[Gutter]) -> list[Stack]:
     stacks: list[Stack] = []
     for number, line in enumerate(lines):
-        for run in _runs(line, number, gutters):
+        for run in [] if counts_columns(line) else _runs(line, number, gutters):
             hosts = [stack for stack in stacks if _continues(stack, run, lines)]
             if not hosts:
                 stacks.append(Stack())
@@ -110,6 +115,21 @@ def find_stacks(lines: list[Line], gutters: list[Gutter]) -> list[Stack]:
             if left in stacks and right is not left and _share_rows(left, right, lines, gutters):
                 _absorb(left, right, stacks)
     return stacks
+
+
+def counts_columns(line: Line) -> bool:
+    """Whether it is the line of a header that numbers the columns: (1) (2) (3), or 1, 2, 3=1+2."""
+    if len(line) < MIN_COUNTED:
+        return False
+    marks = [_COLUMN_NUMBER.fullmatch(phrase.text) for phrase in line]
+    numbers = [int(mark[1]) for mark in marks if mark]
+    return all(marks[1:]) and len(numbers) >= MIN_COUNTED and numbers == list(range(1, len(numbers) + 1))
+
+
+def rises(phrases: list[Phrase]) -> bool:
+    """Whether each of several numbers is larger than the one before, as sizes and classes are."""
+    numbers = [found.value for phrase in phrases if (found := amount(phrase.text))]
+    return len(numbers) >= MIN_RISING and all(a < b for a, b in pairwise(numbers))
 
 
 def _absorb(host: Stack, other: Stack, stacks: list[Stack]) -> None:
@@ -167,9 +187,22 @@ def _continues(stack: Stack, run: Run, lines: list[Line]) -> bool:
     blanks = [(below.top - above.bottom) / size for above, below in pairwise(steps)]
     if len(between) > MAX_TEXT_LINES or max(blanks) > MAX_BLANK:
         return False
+    lone = run.label is None and len(run.values) == 1 and run.values[0].text.isdecimal()
+    if lone and len(stack.columns) > 2 and blanks[-1] > PAGE_NUMBER_GAP:
+        return False
     crossing = [p for line in between for p in line if p.x0 < stack.x0 - 3 * size and p.x1 > stack.columns[0][1]]
     if len(crossing) > 2 or any(phrase.text.endswith((".", "。")) for phrase in crossing):
         return False
+    first = stack.runs[0]
+    if (
+        between
+        and run.label
+        and first.label
+        and run.label.text == first.label.text
+        and rises(first.values)
+        and rises(run.values)
+    ):
+        return False  # a header of numbers again
     if any(_INTRODUCES.search(line[0].text) for line in between):
         return False
     return not any(_heads_new_table(line, stack, max(blanks[: n + 1])) for n, line in enumerate(between))

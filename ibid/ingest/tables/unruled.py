@@ -6,31 +6,42 @@ from itertools import pairwise
 from ibid.document import Box
 from ibid.ingest.tables.columns import Columns, find_columns
 from ibid.ingest.tables.grid import Grid, GridCell, make_cell, spread
-from ibid.ingest.tables.header import header_cells, header_lines
-from ibid.ingest.tables.patterns import NOTE, Kind
+from ibid.ingest.tables.header import header_cells, header_lines, is_header_of_numbers, turned_names
+from ibid.ingest.tables.passages import find_passages, foreign_to
+from ibid.ingest.tables.patterns import NOTE, TYPED_RULE, Kind
 from ibid.ingest.tables.phrases import Phrase, split_phrases
 from ibid.ingest.tables.rows import group_rows, leading_labels, trailing_lines
-from ibid.ingest.tables.stacks import Gutter, Line, Stack, find_gutters, find_stacks, merge_intervals
+from ibid.ingest.tables.stacks import Gutter, Interval, Line, Stack, find_gutters, find_stacks, merge_intervals
 from ibid.pdf.geometry import Rule, Word, group_lines
 from ibid.text import weight
 
+MIN_FALLS = 2
+MAX_NAME_HEIGHT = 4  # ems above the first figures
+MIN_BARE_COLUMNS, MIN_BARE_ROWS = 3, 5  # of numbers with no label and no header; the ticks of charts make fewer
 PROSE_WEIGHT = 13  # of a line of running text, even in a narrow column
 _FIGURE = re.compile(r"\d[,.]\d|[$%€£¥)]|\d{4}")
 
 
-def unruled_grids(words: list[Word], rules: list[Rule]) -> list[Grid]:
-    lines = [split_phrases(line) for line in group_lines(word for word in words if not word.turned)]
+def unruled_grids(words: list[Word], horizontals: list[Rule], walls: list[Rule]) -> list[Grid]:
+    """`walls` are the upright rules."""
+    typed = [word for word in words if TYPED_RULE.fullmatch(word.text)]
+    rules = horizontals + [Rule(word.y, word.x0, word.x1) for word in typed]
+    upright = [word for word in words if not word.turned and not TYPED_RULE.fullmatch(word.text)]
+    lines = [split_phrases(line) for line in group_lines(upright)]
     gutters = find_gutters(lines)
     stacks = [stack for stack in find_stacks(lines, gutters) if _is_tabular(stack)]
-    free = {phrase: None for line in lines for phrase in line}  # an ordered set
+    free = dict.fromkeys([*(phrase for line in lines for phrase in line), *turned_names(words)])  # an ordered set
+    passages = find_passages(lines) if stacks else []
     grids = []
     for stack in sorted(stacks, key=lambda stack: -len(stack.values)):
         if sum(value in free for value in stack.values) < len(stack.values):
             continue
         others = {value for other in stacks if other is not stack and len(other.lines) > 1 for value in other.values}
-        left, right = _extent(stack, list(free), others, gutters, rules)
-        lane = _lines([phrase for phrase in free if phrase.x1 > left + 1 and phrase.x0 < right - 1])
-        if grid := _build(stack, _between_neighbours(lane, stack, others), (left, right), rules):
+        prose = foreign_to(stack, passages)
+        left, right = _extent(stack, list(free), others | prose, gutters, rules)
+        lane = _lines([p for p in free if p.x1 > left + 1 and p.x0 < right - 1 and p not in prose])
+        if grid := _build(stack, _between_neighbours(lane, stack, others), (left, right), rules, walls):
+            grid.words += [word for word in typed if word.is_in(grid.box, word.size)]
             grids.append(grid)
             taken = set(grid.words)
             free = {phrase: None for phrase in free if phrase.words[0] not in taken}
@@ -52,7 +63,10 @@ def _is_tabular(stack: Stack) -> bool:
         return False
     if len(stack.columns) > 1:
         return max(len(run.values) for run in stack.runs) > 1 or len(stack.lines) > 1
-    # One column of small whole numbers is a list of contents.
+    # One column of small whole numbers that never fall is a list of contents.
+    pages = [int(text) for text in amounts if text.isdecimal()]
+    if sum(a > b for a, b in pairwise(pages)) >= max(MIN_FALLS, 0.25 * len(pages)):
+        return True
     figures = sum(bool(_FIGURE.search(text)) and not NOTE.fullmatch(text) for text in amounts)
     return len(stack.lines) >= 2 and figures >= max(1, 0.2 * len(amounts))
 
@@ -85,6 +99,16 @@ def _extent(
     ]
     levels = sorted({round(value.y) for value in values})
 
+    names = [p for p in phrases if top - MAX_NAME_HEIGHT * size < p.y < top and p.x1 > stack.x0 and p.x0 < stack.x1]
+
+    def is_named(start: float, end: float) -> bool:
+        """Whether the header's last line runs on over that stretch."""
+        last = max(names, key=lambda name: name.y, default=None)
+        level = [p for p in phrases if last and abs(p.y - last.y) < 0.2 * size and p.bold == last.bold]
+        return sum(p in names for p in level) > 1 and any(
+            p.x0 < end and p.x1 > start and p not in names and weight(p.text) < PROSE_WEIGHT for p in level
+        )
+
     def belongs(start: float, end: float) -> bool:
         column = [phrase for phrase in beside if start <= phrase.x0 <= end]
         level = sum(any(abs(phrase.y - y) < 0.3 * size for phrase in column) for y in levels)
@@ -98,6 +122,8 @@ def _extent(
         prose = sum(weight(phrase.text) > PROSE_WEIGHT and phrase.x1 > end - 2 * size for phrase in column) > 0.6 * len(
             column
         )
+        if not off and not prose and is_named(start, end):
+            return True
         starts_with_table = min(phrase.top for phrase in column) > top - size
         return (
             level >= 0.5 * len(levels)
@@ -129,17 +155,21 @@ def _extent(
     return max(left - size, low), min(max(right + size, reach), high, *outside)
 
 
-def _build(stack: Stack, lane: list[Line], extent: tuple[float, float], rules: list[Rule]) -> Grid | None:
+def _build(stack: Stack, lane: list[Line], extent: Interval, rules: list[Rule], walls: list[Rule]) -> Grid | None:
     values = set(stack.values)
     valued = [index for index, line in enumerate(lane) if any(phrase in values for phrase in line)]
     if not valued:
         return None
+    numbered = len(valued) > 2 and is_header_of_numbers(lane[: valued[1] + 1], valued[0], rules)
+    valued = valued[numbered:]
     first, last = valued[0], valued[-1]
     columns = find_columns([lane[index] for index in valued], values)
     if len(columns.cores) < 2:
         return None
     labels = leading_labels(lane[:first], lane[first], columns)
-    header = header_lines(lane[: first - len(labels)], lane[first - len(labels)], columns, extent, rules)
+    header = header_lines(
+        lane[: first - len(labels)], lane[first - len(labels)], columns, extent, rules, numbers=numbered
+    )
     if not header:
         labels = labels[-1:] if labels and _belongs_to_first_row(labels[-1], lane[first]) else []
     body = [*labels, *lane[first : last + 1], *trailing_lines(lane[last], lane[last + 1 :], columns)]
@@ -150,7 +180,7 @@ def _build(stack: Stack, lane: list[Line], extent: tuple[float, float], rules: l
     rows = group_rows(body, values, columns, rules)
     words = [word for line in (*header, *body) for phrase in line for word in phrase.words]
     xs = columns.edges(min(word.x0 for word in words), max(word.x1 for word in words), stack.values)
-    cells, ys = header_cells(header, columns, xs, rules)
+    cells, ys = header_cells(header, columns, xs, rules, walls)
     header_rows = len(ys)
     ys += [min(phrase.top for phrase in row) for row in rows]
     ys.append(max(phrase.bottom for phrase in rows[-1]))
@@ -177,9 +207,12 @@ def _is_convincing(stack: Stack, valued: list[Line], header: list[Line], columns
         enough = len(valued) >= (2 if header else 3)
         return enough and labelled >= 0.6 * len(valued) and max(gaps, default=0) > 2 * valued[0][0].size
     dense = len(stack.values) >= 0.45 * len(valued) * len(columns.numeric)
-    return (labelled >= 0.5 * len(valued) and (dense or bool(header))) or (
-        dense and bool(header) and len(header[-1]) >= widest - 1
-    )
+    if labelled >= 0.5 * len(valued) and (dense or header):
+        return True
+    if header:
+        return dense and max(map(len, header[-2:])) >= widest - 1
+    full = sum(len(line) == len(columns.cores) for line in valued)
+    return len(columns.cores) >= MIN_BARE_COLUMNS and full >= max(MIN_BARE_ROWS, 0.75 * len(valued))
 
 
 def _row_cells(

@@ -1,0 +1,151 @@
+"""Whether a grid is a table. Charts, diagrams and justified prose line up too, but explain their page badly."""
+
+from itertools import combinations, pairwise
+
+from ibid.document import Box, area, overlap, union
+from ibid.ingest.tables.grid import Grid
+from ibid.ingest.tables.patterns import Kind, kind_of
+from ibid.pdf.geometry import Shade, Word, box_of, group_lines
+from ibid.pdf.page import NativePage
+
+SAME_EDGE = 1.0  # points
+MAX_SHADES = 600  # in one table; more are the pixels of a heat map
+MAX_ENDS = 5  # places at which shading ends, for each edge of a column
+CHART_REACH = 6  # ems
+BAR_REACH = 2.5  # ems from a bar to its figure
+MIN_COLUMN_HEIGHT = 2.5  # ems of an upright bar
+MIN_SLOPE = 2  # ems that a stroke of a graph spans; ticks and arrows in cells are smaller
+MAX_CHART_TEXT = 0.35  # of a chart's box that its grid lines make into cells with text
+MAX_CUT_WORDS = 0.1  # share of a drawn table's words that one of its rules may run through
+MAX_COVERED = 0.6  # share of a drawn table's places that spans may cover
+MAX_SPACE = 2.5  # ems to which justification stretches a space
+MIN_CELLS_FILLED = 0.6  # for a table inside what the parser took for a picture
+
+
+def is_table(grid: Grid, page: NativePage, parsed: list[Box], pictures: list[Box]) -> bool:
+    """`parsed` and `pictures` are where the layout parser saw tables and images."""
+    if _is_chart(grid, page) or _is_justified_prose(grid) or (grid.ruled and _is_line_drawing(grid, page)):
+        return False
+    filled = [sum(bool(cell.text) for cell in row) for row in grid.rows]
+    if any(overlap(grid.box, picture) > 0.5 for picture in pictures):
+        return _has_labelled_rows(grid, filled) or (grid.ruled and _is_regular(grid))
+    if not grid.ruled or any(overlap(grid.box, box) > 0.5 for box in parsed):
+        return True
+    at_page_break = grid.box[1] < 0.15 * page.frame.height or grid.box[3] > 0.85 * page.frame.height
+    return sum(count >= 2 for count in filled) >= 2 or (at_page_break and len(grid.edges) > 3) or max(filled) >= 3
+
+
+def _has_labelled_rows(grid: Grid, filled: list[int]) -> bool:
+    labelled = sum(
+        count >= 3 and bool(row[0].text) and kind_of(row[0].text) is Kind.TEXT
+        for row, count in zip(grid.rows, filled, strict=True)
+    )
+    return labelled >= max(3, 0.5 * len(grid.rows))
+
+
+def _is_regular(grid: Grid) -> bool:
+    """Whether most cells of a drawn grid are its own and filled. The boxes of a diagram leave room between them."""
+    cells = [cell for row in grid.rows for cell in row]
+    figures = sum(kind_of(cell.text) is Kind.AMOUNT for cell in cells)
+    filled = sum(bool(cell.text) for cell in cells) >= MIN_CELLS_FILLED * len(cells)
+    labelled = sum(bool(row[0].text) for row in grid.rows) >= 0.6 * len(grid.rows)
+    return len(grid.rows) >= 3 and (filled or (labelled and figures >= len(grid.rows)))
+
+
+def _is_chart(grid: Grid, page: NativePage) -> bool:
+    box, size = grid.box, grid.words[0].size
+    worded = sum(area(cell.box) for row in grid.rows for cell in row if cell.text) / max(area(box), 1)
+    if grid.ruled and worded > MAX_CHART_TEXT:
+        return False
+    # The figures of a chart are often found in part.
+    reach = 0 if grid.ruled else CHART_REACH * size
+    around = box[0], box[1] - reach, box[2], box[3] + reach
+    slopes = [s for s in page.slopes if overlap(s, around) > 0.3 and max(s[2] - s[0], s[3] - s[1]) > MIN_SLOPE * size]
+    shades = _own_shades([shade for shade in page.shades if overlap(shade.box, around) > 0.3], grid.words)
+    marks = [*slopes, *_level_bars(shades, grid), *_upright_bars(shades, size)]
+    if grid.ruled:
+        return len(marks) >= 2
+    # A table may draw a bar or a graph in one of its columns.
+    figures = [word for word in grid.words if kind_of(word.text) is Kind.AMOUNT]
+    marked = sum(any(word.is_in(mark, BAR_REACH * size) for mark in marks) for word in figures)
+    return len(marks) >= 2 and marked >= 0.5 * len(figures)
+
+
+def _own_shades(shades: list[Shade], words: list[Word]) -> list[Box]:
+    """Shading of one grey that touches is one shape, as that of a row's cells. A mark that just fits words is none."""
+    shapes: list[Shade] = []
+    for box, grey in sorted(shades) if len(shades) <= MAX_SHADES else ():
+        for index, (other, other_grey) in enumerate(shapes):
+            within = other[1] - SAME_EDGE < box[1] and box[3] < other[3] + SAME_EDGE
+            level = abs(box[1] - other[1]) < SAME_EDGE and abs(box[3] - other[3]) < SAME_EDGE
+            if grey == other_grey and ((level and box[0] < other[2] + SAME_EDGE) or (within and box[2] < other[2])):
+                shapes[index] = Shade(union([box, other]), grey)
+                break
+        else:
+            shapes.append(Shade(box, grey))
+
+    def hugs_words(box: Box) -> bool:
+        on_it = [word for word in words if word.is_in(box)]
+        return bool(on_it) and box[2] - box[0] < box_of(on_it)[2] - box_of(on_it)[0] + 0.5 * on_it[0].size
+
+    return [box for box, _ in shapes if not hugs_words(box)]
+
+
+def _level_bars(shades: list[Box], grid: Grid) -> list[Box]:
+    """Bars end each at its own place. The shading of a table's rows ends where that of other rows does."""
+
+    def ends_alone(box: Box) -> bool:
+        others = [x for other in shades if other[1] >= box[3] - 1 or other[3] <= box[1] + 1 for x in other[::2]]
+        return any(all(abs(x - other) > SAME_EDGE for other in others) for x in box[::2])
+
+    short = [box for box in shades if box[2] - box[0] < 0.9 * (grid.edges[-1] - grid.edges[0])]
+    if len({round(x) for box in short for x in box[::2]}) > MAX_ENDS * len(grid.edges):
+        return short
+    loners = list(filter(ends_alone, short))
+    # Bars are as thick as each other, and have white between them.
+    paired = [
+        (a, b)
+        for a, b in combinations(sorted(loners, key=lambda box: box[1]), 2)
+        if abs((a[3] - a[1]) - (b[3] - b[1])) < SAME_EDGE and b[1] - a[3] > SAME_EDGE
+    ]
+    return list({box for pair in paired for box in pair}) if 3 * len(loners) >= len(shades) else []
+
+
+def _upright_bars(shades: list[Box], size: float) -> list[Box]:
+    tall = sorted(box for box in shades if box[3] - box[1] > MIN_COLUMN_HEIGHT * size)
+    paired = [
+        (a, b)
+        for a, b in combinations(tall, 2)
+        if abs((a[2] - a[0]) - (b[2] - b[0])) < SAME_EDGE
+        and abs(a[3] - b[3]) < SAME_EDGE < abs(a[1] - b[1])
+        and b[0] - a[2] > SAME_EDGE
+    ]
+    return list({box for pair in paired for box in pair})
+
+
+def _is_line_drawing(grid: Grid, page: NativePage) -> bool:
+    """The leaders on a map run through its labels, and the strokes of large letters look like rules to OCR."""
+    rules = [rule for rule in page.horizontals if grid.box[1] - 1 < rule.at < grid.box[3] + 1]
+    cut = sum(
+        any(abs(rule.at - word.y) < 0.2 * word.size and rule.start < word.x < rule.end for rule in rules)
+        for word in grid.words
+        if not word.turned
+    )
+    cells = [cell for row in grid.rows for cell in row]
+    figures = any(kind_of(cell.text) is Kind.AMOUNT for cell in cells)
+    letters = len(grid.rows) == 1 and grid.words[0].confidence is not None and not figures
+    shapeless = sum(cell.covered for cell in cells) > MAX_COVERED * len(cells) and not grid.rows[0][0].text
+    return letters or shapeless or cut > MAX_CUT_WORDS * len(grid.words)
+
+
+def _is_justified_prose(grid: Grid) -> bool:
+    """Whether the gaps between its cells are only stretched spaces, as wide as all others on their line."""
+    if grid.ruled:
+        return False
+    lines = [line for line in group_lines(grid.words) if len(line) > 1]
+    stretched = 0
+    for line in lines:
+        gaps = [(right.x0 - left.x1) / left.size for left, right in pairwise(line)]
+        wordy = len(line) > 3 and sum(any(map(str.isalpha, word.text)) for word in line) > 1
+        stretched += wordy and max(gaps) < MAX_SPACE and max(gaps) - min(gaps) < 0.1
+    return bool(lines) and stretched >= 0.75 * len(lines)

@@ -1,0 +1,241 @@
+"""Tables of text without a lattice: short entries that start level with each other, under a header."""
+
+from bisect import bisect_right
+from collections import Counter
+from itertools import pairwise, starmap
+from statistics import median
+
+from ibid.ingest.tables.grid import Grid, GridCell, make_cell, spread
+from ibid.ingest.tables.patterns import CAPTION, FIGURE_CAPTION, NOTE, Kind
+from ibid.ingest.tables.phrases import Phrase, split_phrases
+from ibid.ingest.tables.rows import is_unfinished
+from ibid.ingest.tables.stacks import Interval, Line, merge_intervals
+from ibid.pdf.geometry import Rule, Shade, Word, group_lines, merge_rules
+from ibid.text import is_wide, weight
+
+MAX_NAME_WEIGHT = 9
+MAX_HEADER_LINES = 3
+MAX_HEADER_BANDS = 2  # of one grey on a page
+MAX_BLANK = 2.6  # ems between two rows
+MIN_CORRIDOR = 0.6  # ems that stay white between two columns
+MIN_ROWS = 2  # under a header that a rule or shading sets off; one more under one that is only bold
+MIN_LEVEL_ROWS = 0.7  # share of the rows that have two cells or more
+MAX_KEY_WEIGHT = 20  # of the usual entry in the column with the shortest; with more, they are columns of prose
+MIN_FILLED = 0.8  # share of the cells, where nothing is drawn
+MAX_RUN_ON = 0.2  # share of the cells of a column
+MAX_CROWDED = 0.1  # share of the rows
+ROW_GAP = 1.25  # times the pitch of the lines within a cell
+
+
+def worded_grids(words: list[Word], horizontals: list[Rule], shades: tuple[Shade, ...]) -> list[Grid]:
+    lines = [split_phrases(line) for line in group_lines(word for word in words if not word.turned)]
+    rules = horizontals + _shade_edges(shades)
+    # Every second row may be shaded, which makes none of them a header.
+    bands = Counter(grey for grey, _ in {(grey, round(box[1])) for box, grey in shades})
+    setting_off = horizontals + _shade_edges(tuple(shade for shade in shades if bands[shade.grey] <= MAX_HEADER_BANDS))
+    grids: list[Grid] = []
+    taken: set[Word] = set()
+    for index, line in enumerate(lines):
+        free = [phrase for phrase in line if phrase.words[0] not in taken]
+        for names, lane, framed in _headers(free, setting_off) if len(free) > 1 else ():
+            above = [p for p in (lines[index - 1] if index else []) if p.x1 > lane[0] and p.x0 < lane[1]]
+            if len(above) > 1 and names[0].top - above[0].bottom < names[0].size:
+                continue  # a table does not start in its middle
+            below = [[p for p in other if p.x1 > lane[0] and p.x0 < lane[1]] for other in lines[index + 1 :]]
+            if grid := _build(names, list(filter(None, below)), lane, rules, framed=framed):
+                grids.append(grid)
+                taken.update(grid.words)
+    return grids
+
+
+def _shade_edges(shades: tuple[Shade, ...]) -> list[Rule]:
+    edges = [Rule(y, box[0], box[2]) for box, _ in shades for y in box[1::2]]
+    return merge_rules(edges, gap=4)
+
+
+def _headers(line: Line, rules: list[Rule]) -> list[tuple[Line, Interval, bool]]:
+    """What could be a header on this line: its names, the width of its table, and whether a rule sets it off."""
+    size = line[0].size
+    under = [r for r in rules if line[0].y < r.at < line[0].bottom + (MAX_HEADER_LINES - 0.5) * size]
+    found: list[tuple[Line, Interval, bool]] = []
+    for rule in sorted(under, key=lambda rule: rule.start - rule.end):
+        names = [phrase for phrase in line if phrase.x0 > rule.start - size and phrase.x1 < rule.end + size]
+        topped = any(_is_like(r, rule) and line[0].top - 1.5 * size < r.at < line[0].y for r in rules)
+        new = all(rule.start >= lane[1] or rule.end <= lane[0] for _, lane, _ in found)
+        if new and _are_names(names) and (topped or all(name.bold for name in names)):
+            found.append((names, (rule.start - size, rule.end + size), True))
+    if not found and _are_names(line) and all(name.bold for name in line):
+        found.append((line, (line[0].x0 - 3 * size, float("inf")), False))
+    return found
+
+
+def _is_like(rule: Rule, other: Rule) -> bool:
+    return abs(rule.start - other.start) < 3 and abs(rule.end - other.end) < 3
+
+
+def _are_names(phrases: Line) -> bool:
+    short = all(weight(p.text) <= MAX_NAME_WEIGHT and p.kind is not Kind.AMOUNT for p in phrases)
+    worded = sum(any(map(str.isalpha, p.text)) and len(p.text) > 1 for p in phrases)
+    return short and worded > 1 and not (CAPTION.match(phrases[0].text) or FIGURE_CAPTION.match(phrases[0].text))
+
+
+def _build(names: Line, below: list[Line], lane: Interval, rules: list[Rule], *, framed: bool) -> Grid | None:
+    across = [r.at for r in rules if r.start < names[0].x and r.end > names[-1].x and r.end < lane[1] + names[0].size]
+    lines, cores = _keeping_to_columns(names, below, across)
+    if framed:
+        floor = min(y for y in across if y > names[0].y) if any(y > names[0].y for y in across) else names[0].bottom
+        header_lines = sum(line[0].y < floor for line in lines)
+        lines = _above_closing_rule(lines, [y for y in across if y > floor + names[0].size])
+    else:
+        header_lines = next((n for n, line in enumerate(lines) if not all(p.bold for p in line)), len(lines))
+    body = lines[header_lines:]
+    if len(cores) < 2 or len(body) < MIN_ROWS or header_lines > MAX_HEADER_LINES:
+        return None
+    rows = [[phrase for line in lines[:header_lines] for phrase in line], *_rows(body, cores, across)]
+    xs = [cores[0][0], *((a[1] + b[0]) / 2 for a, b in pairwise(cores)), cores[-1][1]]
+    ys = [*(min(phrase.top for phrase in row) for row in rows), max(phrase.bottom for phrase in rows[-1])]
+    # Two entries on one line of a cell are columns that the header does not show.
+    if sum(len({_column(phrase, xs) for phrase in line}) < len(line) for line in body) > MAX_CROWDED * len(rows):
+        return None
+    cells: dict[tuple[int, int], GridCell] = {}
+    for number, row in enumerate(rows):
+        held: dict[int, list[Word]] = {}
+        for phrase in row:
+            held.setdefault(_column(phrase, xs), []).extend(phrase.words)
+        for column, own in held.items():
+            cells[number, column] = make_cell(own, (xs[column], ys[number], xs[column + 1], ys[number + 1]))
+    words = [word for row in rows for phrase in row for word in phrase.words]
+    grid = Grid(spread(cells, xs, ys), xs, ruled=False, header_rows=1, words=words)
+    return grid if _is_convincing(grid, framed=framed) else None
+
+
+def _column(phrase: Phrase, xs: list[float]) -> int:
+    return min(max(bisect_right(xs, phrase.x0 + 1) - 1, 0), len(xs) - 2)
+
+
+def _keeping_to_columns(names: Line, below: list[Line], across: list[float]) -> tuple[list[Line], list[Interval]]:
+    """The lines from the header down that leave the white between its columns free, and those columns."""
+    size = names[0].size
+    lines, cores = [names], [(name.x0, name.x1) for name in names]
+    spanning: list[Line] = []
+    for line in below:
+        above = (spanning or lines)[-1][0]
+        ruled = any(above.y < y < line[0].y for y in across)
+        far = line[0].top - above.bottom > MAX_BLANK * size * (1 + ruled)
+        about = CAPTION.match(line[0].text) or FIGURE_CAPTION.match(line[0].text)
+        if far or about or (len(line) == 1 and NOTE.match(line[0].text)) or line[0].size > 1.15 * size:
+            break
+        grown = merge_intervals([*cores, *((p.x0, p.x1) for p in line)], MIN_CORRIDOR * size)
+        if all(sum(start <= name.x <= end for name in names) <= 1 for start, end in grown):
+            lines, cores, spanning = [*lines, *spanning, line], grown, []
+        elif len(line) == 1 and not spanning and (line[0].bold or ruled) and weight(line[0].text) < MAX_KEY_WEIGHT:
+            spanning = [line]
+        else:
+            break
+    return lines, _named_columns(cores, names)
+
+
+def _named_columns(cores: list[Interval], names: Line) -> list[Interval]:
+    """A name that is centred over short entries misses them, and is their column all the same."""
+    columns = list(cores)
+    for name in names:
+        index = columns.index(core) if (core := (name.x0, name.x1)) in columns else 0
+        if index and not any(columns[index - 1][0] <= other.x <= columns[index - 1][1] for other in names):
+            columns[index - 1 : index + 1] = [(columns[index - 1][0], name.x1)]
+    return columns
+
+
+def _above_closing_rule(lines: list[Line], below_header: list[float]) -> list[Line]:
+    """After the last rule comes a last row at most; a line on its own there is a note."""
+    closing = max((y for y in below_header if y < lines[-1][0].y), default=None)
+    if closing is None or any(lines[-1][0].y < y < lines[-1][0].bottom + 2 * lines[-1][0].size for y in below_header):
+        return lines
+    first_after = next(line for line in lines if line[0].y > closing)
+    return lines if len(first_after) > 1 else [line for line in lines if line[0].y < closing]
+
+
+def _rows(lines: list[Line], cores: list[Interval], across: list[float]) -> list[list[Phrase]]:
+    """Rules part the rows where there are enough, then wider steps, and else each entry of the first column."""
+    while len(lines) > 1 and _is_afterword(lines[-1], lines[-2], cores):
+        lines = lines[:-1]
+    pairs = list(pairwise(lines))
+    ruled = [any(above[0].y < y < below[0].y for y in across) for above, below in pairs]
+    steps = [below[0].y - above[0].y for above, below in pairs]
+    pitch = max(min(steps, default=0), lines[0][0].size)
+    apart = [drawn or step > ROW_GAP * pitch for drawn, step in zip(ruled, steps, strict=True)]
+    keyed = [_starts_entry(above, below, cores) for above, below in pairs]
+    starts = next(
+        (cuts for cuts in (ruled, apart) if sum(cuts) >= max(0.6 * sum(keyed), 1)),
+        [gap or key for gap, key in zip(apart, keyed, strict=True)],
+    )
+    rows = [list(lines[0])]
+    for line, new in zip(lines[1:], starts, strict=True):
+        if new:
+            rows.append([])
+        rows[-1] += line
+    return rows
+
+
+def _is_afterword(line: Line, above: Line, cores: list[Interval]) -> bool:
+    """A short line that follows the table at a distance."""
+    return len(line) == 1 and line[0].x0 < cores[0][1] and line[0].top - above[0].bottom > 0.6 * line[0].size
+
+
+def _starts_entry(above: Line, below: Line, cores: list[Interval]) -> bool:
+    if below[0].x0 > cores[0][1]:
+        return False
+    if any(_wraps_wide(upper, lower) for upper in above for lower in below):
+        return False
+    if above[0].x0 > cores[0][1]:
+        return True
+    runs_on = below[0].text[0].islower() and not above[0].text[0].islower()
+    return not (runs_on or is_unfinished(above[0].text)) and (len(below) > 1 or below[0].bold != above[0].bold)
+
+
+def _wraps_wide(above: Phrase, below: Phrase) -> bool:
+    """Whether a long line of Chinese goes on in the line under it."""
+    under = abs(above.x0 - below.x0) < above.size and below.x1 < above.x1 + above.size
+    return under and is_wide(below.text[0]) and "，" in above.text and above.text[-1] not in "。；"
+
+
+def _is_convincing(grid: Grid, *, framed: bool) -> bool:
+    body = grid.rows[1:]
+    level = sum(sum(bool(cell.text) for cell in row) > 1 for row in body)
+    columns = [cells for column in zip(*body, strict=True) if (cells := [cell for cell in column if cell.text])]
+    if level < max(MIN_ROWS + (not framed), MIN_LEVEL_ROWS * len(body)) or len(columns) < 2:
+        return False
+    keyed = min(median(weight(cell.text) for cell in cells) for cells in columns) <= MAX_KEY_WEIGHT
+    full = sum(map(len, columns)) >= MIN_FILLED * len(body) * len(columns)
+    # A directory sets each name in bold, as it does the first.
+    headed_again = any(sum(cell.bold for cell in row) > 1 and all(c.bold for c in row if c.text) for row in body[:-1])
+    return (
+        keyed
+        and (framed or full)
+        and not headed_again
+        and not any(map(_is_prose, columns))
+        and not _are_lists(body, columns)
+    )
+
+
+def _is_prose(column: list[GridCell]) -> bool:
+    """Whether sentences run on from one cell into the next."""
+    capitalised, edge = any(cell.text[0].isupper() for cell in column), max(cell.end for cell in column)
+
+    def runs_on(above: GridCell, below: GridCell) -> bool:
+        if is_wide(below.text[0]):
+            return (
+                weight(above.text) > 15 and above.end > edge - 5 and "，" in above.text and above.text[-1] not in "。；"
+            )
+        return capitalised and weight(above.text) > 4 and below.text[0].islower() and above.text[-1] not in ".!?)"
+
+    return sum(starmap(runs_on, pairwise(column))) > MAX_RUN_ON * len(column)
+
+
+def _are_lists(body: list[list[GridCell]], columns: list[list[GridCell]]) -> bool:
+    """Lists side by side have bullets, leaders or subheadings, each of its own."""
+    bulleted = all(not column[0].text[0].isalnum() for column in columns)
+    led = sum("...." in cell.raw for row in body for cell in row) > len(body) / 2
+    subheaded = sum(0 < sum(cell.bold for cell in column) < len(column) / 2 for column in columns) > 1 and any(
+        len({cell.bold for cell in row if cell.text}) > 1 for row in body
+    )
+    return bulleted or led or subheaded
