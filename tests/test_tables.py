@@ -222,7 +222,7 @@ def test_any_grid_of_amounts_comes_back_cell_for_cell(values):
         for n, row in enumerate(rows)
         for text, right in zip(row, (90, 300, 380, 460), strict=True)
     ]
-    (grid,) = unruled_grids(words, [])
+    (grid,) = unruled_grids(words, [], [])
     assert [[cell.text for cell in row] for row in grid.rows] == rows
 
 

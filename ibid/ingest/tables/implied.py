@@ -198,7 +198,8 @@ def _between_labels(labels: list[list[Word]], room: Box, stacks: list[list[list[
 def _between_figures(stacks: list[list[list[Word]]], cells: list[list[list[Word]]]) -> list[float]:
     """One label over several rows. A figure in brackets under another is its error or share, and no row."""
     tallest = max(stacks, key=len)
-    alike = sum(len(lines) == len(tallest) and _keeps_to(lines, [tallest]) for lines in cells)
+    worded = [lines for lines in cells if all(any(map(str.isalpha, line_text(line))) for line in lines)]
+    alike = sum(len(lines) == len(tallest) and _keeps_to(lines, [tallest]) for lines in [*stacks, *worded])
     asides = all(line[0].text[0] in "([（" for stack in stacks for line in stack[1::2])
     if alike < 2 or asides:
         return []

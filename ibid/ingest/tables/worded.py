@@ -1,14 +1,14 @@
 """Tables of text without a lattice: short entries that start level with each other, under a header."""
 
 from bisect import bisect_right
-from collections import Counter
 from itertools import pairwise, starmap
 from statistics import median
 
+from ibid.ingest.tables.entries import entry_rows
 from ibid.ingest.tables.grid import Grid, GridCell, make_cell, spread
 from ibid.ingest.tables.patterns import CAPTION, FIGURE_CAPTION, NOTE, Kind
 from ibid.ingest.tables.phrases import Phrase, split_phrases
-from ibid.ingest.tables.rows import is_unfinished
+from ibid.ingest.tables.spans import underline
 from ibid.ingest.tables.stacks import Interval, Line, merge_intervals
 from ibid.pdf.geometry import Rule, Shade, Word, group_lines, merge_rules
 from ibid.text import is_wide, weight
@@ -24,15 +24,18 @@ MAX_KEY_WEIGHT = 20  # of the usual entry in the column with the shortest; with 
 MIN_FILLED = 0.8  # share of the cells, where nothing is drawn
 MAX_RUN_ON = 0.2  # share of the cells of a column
 MAX_CROWDED = 0.1  # share of the rows
-ROW_GAP = 1.25  # times the pitch of the lines within a cell
+MAX_LARGER = 1.35  # times the size of the header, for the entries; larger is the next heading
 
 
 def worded_grids(words: list[Word], horizontals: list[Rule], shades: tuple[Shade, ...]) -> list[Grid]:
     lines = [split_phrases(line) for line in group_lines(word for word in words if not word.turned)]
     rules = horizontals + _shade_edges(shades)
     # Every second row may be shaded, which makes none of them a header.
-    bands = Counter(grey for grey, _ in {(grey, round(box[1])) for box, grey in shades})
-    setting_off = horizontals + _shade_edges(tuple(shade for shade in shades if bands[shade.grey] <= MAX_HEADER_BANDS))
+    levels: dict[int, list[Interval]] = {}
+    for box, grey in shades:
+        levels.setdefault(grey, []).append((box[1], box[3]))
+    rare = {grey for grey, bands in levels.items() if len(merge_intervals(bands)) <= MAX_HEADER_BANDS}
+    setting_off = horizontals + _shade_edges(tuple(shade for shade in shades if shade.grey in rare))
     grids: list[Grid] = []
     taken: set[Word] = set()
     for index, line in enumerate(lines):
@@ -65,7 +68,7 @@ def _headers(line: Line, rules: list[Rule]) -> list[tuple[Line, Interval, bool]]
         if new and _are_names(names) and (topped or all(name.bold for name in names)):
             found.append((names, (rule.start - size, rule.end + size), True))
     if not found and _are_names(line) and all(name.bold for name in line):
-        found.append((line, (line[0].x0 - 3 * size, float("inf")), False))
+        found.append((line, (line[0].x0 - 3 * size, float("inf")), all(underline(name, rules) for name in line)))
     return found
 
 
@@ -83,7 +86,9 @@ def _build(names: Line, below: list[Line], lane: Interval, rules: list[Rule], *,
     across = [r.at for r in rules if r.start < names[0].x and r.end > names[-1].x and r.end < lane[1] + names[0].size]
     lines, cores = _keeping_to_columns(names, below, across)
     if framed:
-        floor = min(y for y in across if y > names[0].y) if any(y > names[0].y for y in across) else names[0].bottom
+        near = names[0].bottom + MAX_HEADER_LINES * names[0].size
+        own = underline(names[0], rules)
+        floor = own.at if own else min((y for y in across if names[0].y < y < near), default=names[0].bottom)
         header_lines = sum(line[0].y < floor for line in lines)
         lines = _above_closing_rule(lines, [y for y in across if y > floor + names[0].size])
     else:
@@ -91,7 +96,7 @@ def _build(names: Line, below: list[Line], lane: Interval, rules: list[Rule], *,
     body = lines[header_lines:]
     if len(cores) < 2 or len(body) < MIN_ROWS or header_lines > MAX_HEADER_LINES:
         return None
-    rows = [[phrase for line in lines[:header_lines] for phrase in line], *_rows(body, cores, across)]
+    rows = [[phrase for line in lines[:header_lines] for phrase in line], *entry_rows(body, cores, across)]
     xs = [cores[0][0], *((a[1] + b[0]) / 2 for a, b in pairwise(cores)), cores[-1][1]]
     ys = [*(min(phrase.top for phrase in row) for row in rows), max(phrase.bottom for phrase in rows[-1])]
     # Two entries on one line of a cell are columns that the header does not show.
@@ -122,8 +127,9 @@ def _keeping_to_columns(names: Line, below: list[Line], across: list[float]) -> 
         above = (spanning or lines)[-1][0]
         ruled = any(above.y < y < line[0].y for y in across)
         far = line[0].top - above.bottom > MAX_BLANK * size * (1 + ruled)
+        largest = 1.1 * max(lines[1][0].size, size) if len(lines) > 1 else MAX_LARGER * size
         about = CAPTION.match(line[0].text) or FIGURE_CAPTION.match(line[0].text)
-        if far or about or (len(line) == 1 and NOTE.match(line[0].text)) or line[0].size > 1.15 * size:
+        if far or about or (len(line) == 1 and NOTE.match(line[0].text)) or line[0].size > largest:
             break
         grown = merge_intervals([*cores, *((p.x0, p.x1) for p in line)], MIN_CORRIDOR * size)
         if all(sum(start <= name.x <= end for name in names) <= 1 for start, end in grown):
@@ -152,50 +158,6 @@ def _above_closing_rule(lines: list[Line], below_header: list[float]) -> list[Li
         return lines
     first_after = next(line for line in lines if line[0].y > closing)
     return lines if len(first_after) > 1 else [line for line in lines if line[0].y < closing]
-
-
-def _rows(lines: list[Line], cores: list[Interval], across: list[float]) -> list[list[Phrase]]:
-    """Rules part the rows where there are enough, then wider steps, and else each entry of the first column."""
-    while len(lines) > 1 and _is_afterword(lines[-1], lines[-2], cores):
-        lines = lines[:-1]
-    pairs = list(pairwise(lines))
-    ruled = [any(above[0].y < y < below[0].y for y in across) for above, below in pairs]
-    steps = [below[0].y - above[0].y for above, below in pairs]
-    pitch = max(min(steps, default=0), lines[0][0].size)
-    apart = [drawn or step > ROW_GAP * pitch for drawn, step in zip(ruled, steps, strict=True)]
-    keyed = [_starts_entry(above, below, cores) for above, below in pairs]
-    starts = next(
-        (cuts for cuts in (ruled, apart) if sum(cuts) >= max(0.6 * sum(keyed), 1)),
-        [gap or key for gap, key in zip(apart, keyed, strict=True)],
-    )
-    rows = [list(lines[0])]
-    for line, new in zip(lines[1:], starts, strict=True):
-        if new:
-            rows.append([])
-        rows[-1] += line
-    return rows
-
-
-def _is_afterword(line: Line, above: Line, cores: list[Interval]) -> bool:
-    """A short line that follows the table at a distance."""
-    return len(line) == 1 and line[0].x0 < cores[0][1] and line[0].top - above[0].bottom > 0.6 * line[0].size
-
-
-def _starts_entry(above: Line, below: Line, cores: list[Interval]) -> bool:
-    if below[0].x0 > cores[0][1]:
-        return False
-    if any(_wraps_wide(upper, lower) for upper in above for lower in below):
-        return False
-    if above[0].x0 > cores[0][1]:
-        return True
-    runs_on = below[0].text[0].islower() and not above[0].text[0].islower()
-    return not (runs_on or is_unfinished(above[0].text)) and (len(below) > 1 or below[0].bold != above[0].bold)
-
-
-def _wraps_wide(above: Phrase, below: Phrase) -> bool:
-    """Whether a long line of Chinese goes on in the line under it."""
-    under = abs(above.x0 - below.x0) < above.size and below.x1 < above.x1 + above.size
-    return under and is_wide(below.text[0]) and "，" in above.text and above.text[-1] not in "。；"
 
 
 def _is_convincing(grid: Grid, *, framed: bool) -> bool:
