@@ -32,7 +32,8 @@ from ibid.document import Facts
 from ibid.errors import IbidError, UsageError
 from ibid.ingest.workers import Workers
 from ibid.models.loading import Models
-from ibid.read import listing, passages, pictures, review, searching, tables
+from ibid.read import listing, passages, pictures, quotes, review, searching, tables
+from ibid.read.answers import Verification
 from ibid.read.operations import validated
 from ibid.read.reader import Readers
 from ibid.releases import bundles, pruning, switching, verifying
@@ -180,7 +181,6 @@ class KnowledgeBase:
     list_figures = _reading(pictures.list_figures)
     get_figure = _reading(pictures.get_figure)
     get_page_image = _reading(pictures.get_page_image)
-    verify_quote = _reading(searching.verify_quote)
     get_hit = _reading(searching.get_hit)
     get_hit_page = _reading(searching.get_hit_page)
     evaluate = _reading(searching.evaluate)
@@ -188,6 +188,21 @@ class KnowledgeBase:
     review_page = _reading(review.get_review_page)
     review_image = _reading(review.get_review_image)
     hit_url = _reading(Readers.hit_url)
+
+    def verify_quote(
+        self,
+        document: str,
+        page: int | None = None,
+        quote: str = "",
+        *,
+        row: str | None = None,
+        column: str | None = None,
+        release: str | None = None,
+    ) -> Verification:
+        """Whether the document says this, on that page or on any: confirmed, contradicted or cannot_tell."""
+        if isinstance(page, str) and not quote:
+            raise UsageError(f"The second argument is the page. Without one, write quote={page!r}.")
+        return quotes.verify_quote(self.readers, document, page, quote, row=row, column=column, release=release)
 
     def open_active(self) -> None:
         if active := self._parts.releases.active():

@@ -117,7 +117,9 @@ def _is_deleted(path: str) -> bool:
 def _notes(parts: Parts, active: Release | None) -> list[str]:
     notes = []
     if active and digest(vocabulary_today(active, parts.home)) != digest(parts.releases.vocabulary(active.config)):
-        notes.append("The glossary, the labels or the unit words have changed. `ibid release build` applies them.")
+        notes.append(
+            "The glossary, the labels, the items or the unit words have changed. `ibid release build` applies them."
+        )
     if active and (active.config.meaning or 0) < MEANING_VERSION:
         notes.append(
             f"The amounts and periods of {active.name} are as an earlier ibid read them. "

@@ -13,7 +13,7 @@ from ibid.errors import UsageError
 from ibid.read import answers
 from ibid.read.passages import list_sections
 from ibid.read.pictures import get_figure, get_page_image, list_figures
-from ibid.read.searching import verify_quote
+from ibid.read.quotes import verify_quote
 from ibid.read.tables import find_table, list_tables
 from ibid.text.export import records, to_csv, to_xlsx
 from ibid.text.markdown import as_text, table_markdown
@@ -112,8 +112,8 @@ def table(
 
 @reader_command(verify_quote, "verify", dashes=True)
 def verify(result: answers.Verification) -> None:
-    """Is it really there? Exits with 1 if not."""
-    lines = [result.message]
+    """Is it really there? Exits with 1 unless it is confirmed."""
+    lines = [f"{result.verdict.replace('_', ' ').capitalize()}. {result.message}"]
     for match in result.matches or filter(None, [result.nearest]):
         place = f"page {match.page}" if match.page else match.locator.describe() if match.locator else None
         about = [
@@ -121,6 +121,7 @@ def verify(result: answers.Verification) -> None:
             match.table,
             match.row,
             match.column,
+            match.period.label if match.period else None,
             match.unit,
             match.currency,
             match.origin.replace("native", ""),

@@ -10,13 +10,14 @@ from pydantic import ValidationError
 
 from ibid.document import Data, digest
 from ibid.errors import IbidError
+from ibid.meaning.items import ItemNames, Items
 from ibid.meaning.unit_words import UnitWords
 from ibid.settings import complaints, read_toml
 from ibid.text import fold, has_han
 from ibid.text.labels import Labels, built_in_labels
 from ibid.text.terms import stems
 
-OWN_FILES = ("glossary.toml", "labels.toml", "units.toml")
+OWN_FILES = ("glossary.toml", "items.toml", "labels.toml", "units.toml")
 
 
 class Term(Data):
@@ -34,6 +35,11 @@ class Vocabulary(Data):
     labels: Labels
     glossary: Glossary
     units: UnitWords | None = None  # the base's own; ibid's belong to the version of the meaning
+    items: Items | None = None  # the base's own
+
+    @cached_property
+    def item_names(self) -> ItemNames:
+        return ItemNames(self.items)
 
     @property
     def labels_hash(self) -> str:
@@ -88,6 +94,8 @@ def load_vocabulary(base: Path) -> Vocabulary:
         own = Labels.model_validate(read_toml(path))
         path = base / "units.toml"
         units = UnitWords.model_validate(found) if (found := read_toml(path)) else None
+        path = base / "items.toml"
+        items = Items.model_validate(found) if (found := read_toml(path)) else None
         path = base / "glossary.toml"
         parts = [Glossary.model_validate(part) for part in (*shipped, read_toml(path))]
     except ValidationError as error:
@@ -101,4 +109,4 @@ def load_vocabulary(base: Path) -> Vocabulary:
     glossary = Glossary(
         ignore=[word for part in parts for word in part.ignore], terms=[term for part in parts for term in part.terms]
     )
-    return Vocabulary(labels=labels, glossary=glossary, units=units)
+    return Vocabulary(labels=labels, glossary=glossary, units=units, items=items)

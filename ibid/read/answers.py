@@ -1,13 +1,14 @@
 """What the reader tools give, the same in the library, the CLI, REST and MCP."""
 
 from collections.abc import Callable, Sequence
-from typing import Any, Literal, TypeVar
+from typing import Any, TypeVar
 
 from pydantic import Field
 
 from ibid.catalog.manifest import DocumentRef
-from ibid.document import BlockType, Box, Cell, Data, Locator, Origin, Parser, Place, Section
+from ibid.document import BlockType, Box, Cell, Data, Locator, Origin, Parser, Period, Place, Section
 from ibid.errors import UsageError
+from ibid.meaning.claims.judgement import Status, Verdict
 
 T = TypeVar("T")
 
@@ -121,6 +122,7 @@ class Match(Data):
     context: str
     page: int | None
     boxes: list[Place]
+    url: str = Field(description="Shows it marked on its page")
     locator: Locator | None = None
     origin: Origin
     table: str | None = None
@@ -130,16 +132,20 @@ class Match(Data):
     value: int | float | None = None
     unit: str | None = None
     scale: int | None = None
+    amount: int | float | None = None
     currency: str | None = None
+    period: Period | None = None
+    cell: Cell | None = None
     warnings: list[str] = []
 
 
 class Verification(Answer):
-    verified: bool
-    status: Literal["found", "scaled", "other_page", "not_found"]
+    verdict: Verdict
+    verified: bool = Field(description="True only where the verdict is confirmed")
+    status: Status
     message: str
     matches: list[Match]
-    nearest: Match | None = None
+    nearest: Match | None = Field(None, description="What stands there instead, or comes closest")
 
 
 def page_of(

@@ -1,25 +1,18 @@
-"""Searching, finding a hit again, and checking a quote."""
+"""Searching, and finding a hit again."""
 
 import os
 from pathlib import Path
-from typing import Annotated
-
-from pydantic import Field
 
 from ibid.catalog.manifest import DocumentRef
-from ibid.errors import UsageError
 from ibid.read import answers
 from ibid.read.answers import json_size, page_of
 from ibid.read.operations import Doc, ReleaseName, operation
-from ibid.read.quotes import verify
-from ibid.read.reader import Readers, check_page
+from ibid.read.reader import Readers
 from ibid.search import evaluation
 from ibid.search.hits import find
 from ibid.search.ranking import Ranker
-from ibid.search.results import MAX_QUERY, Query, SearchResult
-from ibid.text import printable, squeeze
-
-MAX_LABEL = 500  # characters of a row's or a column's name
+from ibid.search.results import Query, SearchResult
+from ibid.text import printable
 
 
 @operation("POST /search", not_for_agents=("rerank", "explain"))
@@ -53,33 +46,6 @@ def search_knowledge(readers: Readers, query: Query) -> SearchResult:
 def search_document(readers: Readers, document: Doc, query: Query) -> SearchResult:
     """Search inside one document, once you know which is the right one."""
     return search_knowledge(readers, query.model_copy(update={"documents": [document]}))
-
-
-@operation("POST /documents/{document}/verify")
-def verify_quote(
-    readers: Readers,
-    document: Doc,
-    page: Annotated[int | None, Field(description="Leave it out only for a document without pages")],
-    quote: Annotated[str, Field(description='Words as printed, or one number with its unit, such as "3,699 million"')],
-    *,
-    row: Annotated[
-        str | None, Field(max_length=MAX_LABEL, description="The label of the row in which you believe it stands")
-    ] = None,
-    column: Annotated[
-        str | None, Field(max_length=MAX_LABEL, description="The name of that column, such as 2024")
-    ] = None,
-    release: ReleaseName = None,
-) -> answers.Verification:
-    """Check a quote or number before you state it. Give row and column too: last year's figure is on the same page.
-
-    The status is found, scaled (it matches after scaling and rounding), other_page, or not_found with the nearest text.
-    """
-    if not squeeze(quote) or len(quote) > MAX_QUERY:
-        raise UsageError(f"A quote has 1 to {MAX_QUERY} characters.")
-    about, parsed = readers.at(release).open(document)
-    if parsed.pages or page is not None:
-        check_page(parsed, page or 0, about.document.name)
-    return verify(about, parsed, page, quote, row, column)
 
 
 @operation("GET /releases/{release}/hits/{hit}", for_agents=False)

@@ -25,7 +25,17 @@ if TYPE_CHECKING:
 FOLDER_FORMAT = 1
 DEFAULT_NAME = ".ibid"
 _MARKER = "base.json"
-_OWN_FILES = {"ibid.toml", "glossary.toml", "labels.toml", ".gitignore", "create.lock", "lost+found", ".DS_Store"}
+_OWN_FILES = {
+    "ibid.toml",
+    "glossary.toml",
+    "items.toml",
+    "labels.toml",
+    "units.toml",
+    ".gitignore",
+    "create.lock",
+    "lost+found",
+    ".DS_Store",
+}
 
 
 def locate(given: str | os.PathLike[str] | None) -> Path:
