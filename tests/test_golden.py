@@ -48,7 +48,7 @@ def outline(document):
     """Each part of the parse without its boxes, and then those. Versions of libraries are left out."""
     parts, boxes = [], []
     for page in document.pages:
-        parts.append(page.model_dump(exclude_defaults=True))
+        parts.append(page.model_dump(exclude={"parser": {"version"}}, exclude_defaults=True))
     for item in (*document.blocks, *document.sections, *document.findings):
         parts.append(item.model_dump(exclude={"bbox", "lines"}, exclude_defaults=True))
         boxes.append(getattr(item, "bbox", None))

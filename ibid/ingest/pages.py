@@ -1,5 +1,6 @@
 """What a worker does for a file with pages."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -10,12 +11,14 @@ from ibid.errors import BadFileError
 from ibid.ingest.assemble import assemble, drafts_of, gated
 from ibid.ingest.drafts import Draft, DraftPage, Evidence, Region, lines_of
 from ibid.ingest.layout.fusion import fuse
-from ibid.ingest.layout.health import assess
+from ibid.ingest.layout.health import Health, assess
 from ibid.ingest.layout.order import in_reading_order
 from ibid.ingest.layout.paragraphs import paragraphs
+from ibid.ingest.layout.plain import plain_reading
 from ibid.ingest.layout.scans import with_ocr
 from ibid.ingest.parsers import LayoutParser
 from ibid.ingest.parsers.choose import Native
+from ibid.ingest.parsers.mineru import LocalMinerU, MinerUServer
 from ibid.pdf.files import bookmarks, check_whole, open_pdf
 from ibid.pdf.from_picture import pdf_of
 from ibid.pdf.geometry import is_mostly_right_to_left
@@ -66,13 +69,20 @@ def read_window(
     """`no_layout_because` is for the native parser where it stands in for one that failed."""
     try:
         with open_pdf(source.pdf()) as pdf:
-            pages = [read_page(pdf, number) for number in numbers]
-        reasons = {page.number: no_layout_because or _too_dense(page, parser) for page in pages}
-        laid_out = [number for number in numbers if not reasons[number]]
+            pages = [(page, assess(page)) for page in (read_page(pdf, number) for number in numbers)]
+            plain = {
+                page.number: plain_reading(page, health, _picture_saver(pdf, source, page.number))
+                for page, health in (pages if _is_flash(parser) else ())
+            }
+        reasons = {page.number: no_layout_because or _too_dense(page, parser) for page, _ in pages}
+        laid_out = [number for number in numbers if not reasons[number] and not plain.get(number)]
         layout = dict(zip(laid_out, source.layout(parser, laid_out), strict=True)) if laid_out else {}
         tasks = [NeedsOcr(n, layout.get(n, []), parser.sees_scans, reasons[n]) for n in numbers]
         with open_pdf(source.pdf()) as pdf:
-            return [_read(pdf, source, page, task, ocr=False) for page, task in zip(pages, tasks, strict=True)]
+            return [
+                plain.get(page.number) or (task if health.to_read else _fused(pdf, source, page, health, task))
+                for (page, health), task in zip(pages, tasks, strict=True)
+            ]
     except pdfium.PdfiumError as error:
         raise BadFileError(
             f"a page among {numbers[0]} to {numbers[-1]} is damaged. Download or export the file again."
@@ -81,9 +91,8 @@ def read_window(
 
 def read_with_ocr(source: Source, task: NeedsOcr) -> DraftPage:
     with open_pdf(source.pdf()) as pdf:
-        page = _read(pdf, source, read_page(pdf, task.number), task, ocr=True)
-    assert isinstance(page, DraftPage)
-    return page
+        health = assess(page := read_page(pdf, task.number))
+        return _fused(pdf, source, with_ocr(pdf, page, health, source.cache, source.sha256), health, task)
 
 
 def read_text_layer(source: Source, number: int) -> DraftPage:
@@ -123,24 +132,25 @@ def _too_dense(page: NativePage, parser: LayoutParser) -> str | None:
     return f"it draws {page.paths:,} shapes, and the parser is given at most {MAX_PATHS:,}."
 
 
-def _read(
-    pdf: pdfium.PdfDocument, source: Source, page: NativePage, task: NeedsOcr, *, ocr: bool
-) -> DraftPage | NeedsOcr:
-    health = assess(page)
-    if health.to_read:
-        if not ocr:
-            return task
-        page = with_ocr(pdf, page, health, source.cache, source.sha256)
+def _is_flash(parser: LayoutParser) -> bool:
+    """Saved output costs nothing, and models may see what ibid does not. Only flash is spared plain pages."""
+    return isinstance(parser, LocalMinerU | MinerUServer) and not parser.sees_scans
 
-    def save_picture(part: Box) -> str:
-        picture = render(pdf[task.number - 1], dpi=PICTURE_DPI, part=part).convert("RGB")
+
+def _picture_saver(pdf: pdfium.PdfDocument, source: Source, number: int) -> Callable[[Box], str]:
+    def save(part: Box) -> str:
+        picture = render(pdf[number - 1], dpi=PICTURE_DPI, part=part).convert("RGB")
         photographic = picture.getcolors(4096) is None
         return source.blobs.put(encode(picture, "JPEG" if photographic else "PNG"))
 
+    return save
+
+
+def _fused(pdf: pdfium.PdfDocument, source: Source, page: NativePage, health: Health, task: NeedsOcr) -> DraftPage:
     # In a scan a parser without models sees one picture, and on a broken page it has grouped rubbish.
     # It also takes all writing to run from left to right.
     usable = task.sees_scans or (health.layer in ("healthy", "mixed") and page.runs_rightwards)
-    fused = fuse(page, health, task.regions if usable else [], save_picture)
+    fused = fuse(page, health, task.regions if usable else [], _picture_saver(pdf, source, task.number))
     if task.no_layout_because:
         message = (
             "The page was read without the layout parser, so check its reading order; drawings are not kept. "

@@ -22,6 +22,7 @@ MIN_CONTRAST = 10  # grey levels
 MIN_SIZE = 1.6  # points; templates hide their field names at 1
 MIN_UNCLIPPED = 0.35  # of a word's height
 MIN_PICTURES = 0.02  # of the page; less is a logo
+STRIP_ASPECT = 8
 MIN_OUTLINES = 25
 MIN_PALE = 190  # grey level; paper and the shading of cells are paler
 MAX_NICK = 2  # pixels
@@ -49,6 +50,7 @@ class Sight:
         self.blank = int(np.ptp(self._ink)) < MIN_CONTRAST
         self.backdrop: Grey | None = None
         pictured = sum(map(area, drawings.pictures)) > MIN_PICTURES * page.get_width() * page.get_height()
+        pictured |= any(_is_strip(box, page.get_height()) for box in drawings.pictures)
         if pictured or drawings.outlines >= MIN_OUTLINES:
             # Ink under a word may be a scan's, so what counts is the ink that the text itself adds.
             self.backdrop = self._without(drawings.texts) if drawings.texts else self._picture
@@ -139,3 +141,9 @@ def _is_a_nick(changed: Flags) -> bool:
 
 def _difference(a: Grey, b: Grey) -> Grey:
     return np.maximum(a, b) - np.minimum(a, b)
+
+
+def _is_strip(picture: Box, page_height: float) -> bool:
+    """Shaped and placed like a line of text."""
+    x0, top, x1, bottom = picture
+    return x1 - x0 > STRIP_ASPECT * (bottom - top) and 0.1 < top / page_height < 0.9

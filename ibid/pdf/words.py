@@ -1,8 +1,11 @@
 """From characters to words: spaces by geometry, raised and lowered text, overprinting."""
 
+from itertools import pairwise
+
 import numpy as np
 from numpy.typing import NDArray
 
+from ibid.pdf.accents import with_accents
 from ibid.pdf.geometry import WORD_GAP, Frame, Rule, Word
 from ibid.pdf.glyphs import Flags, Floats, Glyphs, upright
 from ibid.pdf.right_to_left import LAM, in_printed_order, is_right_to_left
@@ -10,6 +13,7 @@ from ibid.text import as_script
 
 ASCENT, DESCENT = 0.85, 0.2  # of the size; fonts' own figures are too often wrong
 MAX_SCRIPT_SIZE = 0.87  # of the neighbour's
+DROP_CAP = 1.9  # times the size of its text, at least
 MAX_SCRIPT_LENGTH = 12
 MAX_INK_HEIGHT = 1.2  # of the size, for most characters of a font
 MIN_TRACKING, MAX_TRACKING = 0.06, 0.5  # ems between the letters of a word that is spaced out
@@ -25,7 +29,7 @@ def build_words(glyphs: Glyphs, frame: Frame, verticals: list[Rule]) -> list[tup
     """The words that read upright in `frame`, each with the text layer's index of its first character."""
     if not len(glyphs):
         return []
-    glyphs = in_printed_order(glyphs[_first_prints(glyphs)], frame)
+    glyphs = in_printed_order(with_accents(glyphs[_first_prints(glyphs)], frame), frame)
     ink, loose, origin = (upright(points, frame) for points in (glyphs.ink, glyphs.loose, glyphs.origin))
     baseline, code = origin[:, 1], glyphs.code
     size = _sizes(glyphs.size, np.ptp(loose[:, :, 1], axis=1), np.ptp(ink[:, :, 1], axis=1))
@@ -75,6 +79,7 @@ def build_words(glyphs: Glyphs, frame: Frame, verticals: list[Rule]) -> list[tup
     garbled = np.logical_or.reduceat(square, starts).tolist()
     for word, *traits in zip(words, spaces[starts].tolist(), garbled, glyphs.struck[starts].tolist(), strict=True):
         word.spaced, word.garbled, word.struck = traits
+    _shrink_drop_caps(words)
     _mark_scripts(words)
     _mark_stray_scripts(words, float(np.median(size)))
     return list(zip(words, glyphs.index[starts].tolist(), strict=True))
@@ -133,6 +138,18 @@ def _first_prints(glyphs: Glyphs) -> Flags:
         ligature = doubles & (np.abs(glyphs.index[a] - glyphs.index[b]) == 1)
         keep[np.maximum(a, b)[near & (glyphs.code[a] == glyphs.code[b]) & ~ligature]] = False
     return keep
+
+
+def _shrink_drop_caps(words: list[Word]) -> None:
+    """An initial that is several lines tall belongs to the first of them."""
+    for initial, rest in pairwise(words):
+        if len(initial.text) > 1 or not initial.text.isalpha() or initial.size < DROP_CAP * rest.size:
+            continue
+        beside = -0.5 * rest.size < rest.x0 - initial.x1 < 1.5 * rest.size
+        if beside and rest.text[0].isalpha() and initial.top < rest.y and rest.bottom < initial.bottom - rest.size:
+            initial.top, initial.bottom, initial.size = rest.top, rest.bottom, rest.size
+            if not (rest.spaced or rest.text.istitle()):
+                initial.x1 = rest.x0
 
 
 def _mark_scripts(words: list[Word]) -> None:

@@ -20,6 +20,10 @@ def looks_like_code(lines: list[str]) -> bool:
     return signs > 0 and signs + sum(bool(_STATEMENT.match(line)) for line in lines) >= 0.5 * len(lines)
 
 
+def has_code(lines: list[str]) -> bool:
+    return any(map(_CODE.search, lines))
+
+
 def with_listings(drafts: list[Draft]) -> list[Draft]:
     """Put the pieces of each listing together."""
 

@@ -1,6 +1,7 @@
 """What speaks against a reading of a page, from its language and its typesetting."""
 
 from collections.abc import Iterator
+from functools import partial
 from itertools import pairwise, takewhile
 
 import numpy as np
@@ -10,7 +11,7 @@ from ibid.ingest.drafts import Draft
 from ibid.ingest.layout.lines import PrintedLine, printed_lines
 from ibid.ingest.layout.mending import WRITTEN, with_sentences_whole
 from ibid.ingest.layout.order import LEVEL, is_prose, rows_of
-from ibid.ingest.layout.paragraphs import LABEL_WIDTH, MAX_PITCH, SHORT_LINE, Stack, runs_on, stacks
+from ibid.ingest.layout.paragraphs import LABEL_WIDTH, MAX_PITCH, SHORT_LINE, Stack, is_left_open, runs_on, stacks
 from ibid.ingest.layout.prose import FINISHED, starts_mid_sentence
 from ibid.pdf.geometry import Word, box_of
 from ibid.text import is_wide, weight
@@ -22,15 +23,15 @@ SCRAP_WEIGHT = 6
 class Typesetting:
     """The lines of a page's text, and which stand under which. Every reading is held against them."""
 
-    def __init__(self, words: list[Word]) -> None:
+    def __init__(self, words: list[Word], paragraphs: list[list[Word]]) -> None:
+        self._openings = {paragraph[0] for paragraph in paragraphs}
         self._lines = printed_lines(words)
         self._stacks = stacks(self._lines)
 
     def faults(self, reading: list[Draft]) -> list[Box]:
         """Where the reading goes wrong."""
         written = [draft for draft in reading if draft.lines and draft.kind not in ("image", "furniture", "code")]
-        lines = [line for draft in written for line in draft.lines]
-        place = {word: number for number, line in enumerate(lines) for word in line.words}
+        place = {word: number for number, word in enumerate(word for draft in written for word in draft.words)}
         flow = [draft for draft in reading if draft.kind in (*WRITTEN, "table") and draft.kind != "footnote"]
         return [
             *self._cut_lines(place),
@@ -43,7 +44,7 @@ class Typesetting:
     def _cut_lines(self, place: dict[Word, int]) -> Iterator[Box]:
         for line in self._lines:
             places = [place[word] for word in line.words if word in place]
-            if places and max(places) - min(places) >= len(set(places)):
+            if places and max(places) - min(places) >= len(places):
                 yield box_of(line.words)
 
     def _broken_sentences(self, place: dict[Word, int]) -> Iterator[Box]:
@@ -51,7 +52,10 @@ class Typesetting:
         for stack in self._stacks:
             for above, below in pairwise(stack):
                 end, start = place.get(above.words[-1]), place.get(below.words[0])
-                if end is not None and start is not None and start != end + 1 and _is_one_sentence(above, below, stack):
+                if end is None or start is None or start == end + 1:
+                    continue
+                named = is_left_open(above) and below.words[0] not in self._openings
+                if named or _is_one_sentence(above, below, stack):
                     yield box_of(above.words + below.words)
 
 
@@ -88,17 +92,22 @@ def _steps_back(flow: list[Draft]) -> Iterator[Box]:
 def _interleaved(flow: list[Draft]) -> Iterator[Box]:
     """The reading leaves a column for the one beside it, and comes back to where it left."""
     boxes = [draft.box for draft in flow]
-    for index, (draft, box) in enumerate(zip(flow[:-1], boxes, strict=False)):
-        following = boxes[index + 1]
+    for index, (box, following) in enumerate(pairwise(boxes)):
         beside = following[0] >= box[2] or following[2] <= box[0]
-        if not (is_prose(draft) and beside) or abs(following[1] - box[1]) < LEVEL:
+        if not (flow[index].lines and beside) or abs(following[1] - box[1]) < LEVEL:
             continue
-        back = next((other for other in boxes[index + 2 :] if _share_column(box, other)), None)
-        if back and -LEVEL < back[1] - box[3] < MAX_PITCH * draft.lines[-1].size:
-            under_both = back[0] < following[2] and following[0] < back[2]
-            next_row = any(abs(other[1] - back[1]) < LEVEL for other in takewhile(back.__ne__, boxes[index + 1 :]))
-            if not (under_both or (next_row and not is_prose(flow[index + 1]))):
-                yield union([box, back])
+        away = list(takewhile(partial(_in_other_column, box), boxes[index + 1 :]))
+        if index + 1 + len(away) == len(boxes):
+            continue
+        back = boxes[index + 1 + len(away)]
+        under_both = back[0] < following[2] and following[0] < back[2]
+        next_row = any(abs(other[1] - back[1]) < LEVEL for other in away) and not is_prose(flow[index + 1])
+        if under_both or back[1] < box[3] - LEVEL:
+            continue
+        next_line = back[1] - box[3] < MAX_PITCH * flow[index].lines[-1].size
+        overtaken = following[3] < box[1] and any(other[3] > back[1] + LEVEL for other in away)
+        if overtaken or (next_line and not next_row and (is_prose(flow[index]) or flow[index].kind == "title")):
+            yield union([box, back])
 
 
 def _stray_endings(written: list[Draft]) -> Iterator[Box]:
@@ -109,5 +118,5 @@ def _stray_endings(written: list[Draft]) -> Iterator[Box]:
             yield after.box
 
 
-def _share_column(a: Box, b: Box) -> bool:
-    return min(a[2], b[2]) - max(a[0], b[0]) > 0.5 * min(a[2] - a[0], b[2] - b[0])
+def _in_other_column(a: Box, b: Box) -> bool:
+    return min(a[2], b[2]) - max(a[0], b[0]) <= 0.5 * min(a[2] - a[0], b[2] - b[0])

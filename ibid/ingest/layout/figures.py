@@ -10,10 +10,12 @@ import numpy as np
 from ibid.document import Box, area, overlap, union
 from ibid.ingest.drafts import Draft, Line, lines_of
 from ibid.ingest.layout.numbering import is_list_item
-from ibid.ingest.layout.order import insert_in_order
+from ibid.ingest.layout.order import BACKGROUND, is_prose
 from ibid.ingest.layout.paragraphs import paragraphs
+from ibid.ingest.layout.placing import insert_in_order
 from ibid.ingest.tables.grid import Grid
 from ibid.ingest.tables.patterns import FIGURE_CAPTION, NOTE, Kind, kind_of
+from ibid.ingest.tables.phrases import split_phrases
 from ibid.pdf.geometry import Frame, Shade, Word, box_of, group_lines
 from ibid.pdf.page import NativePage
 from ibid.text import fold, weight
@@ -22,7 +24,8 @@ MIN_PICTURE = 80 * 72 / 150  # points that are 80 pixels in a saved picture; any
 MAX_LABEL_WEIGHT = 16  # a longer paragraph on a picture is text that happens to have a background
 LABEL_REACH = 20  # points around a chart in which its axis labels and legend stand
 MIN_BACKGROUND_WORDS = 20  # of other blocks, on a picture that is their background
-MAX_LABEL_LINE = 8  # weight
+MAX_LABEL_LINE = 8  # weight, inside a chart
+MAX_AXIS_LABEL = 4  # the same, around one
 CELLS = 200  # along a page, for finding what lies together
 # The least that makes a drawn figure.
 MIN_MARKS = 2
@@ -36,12 +39,17 @@ def _drawn_figures(page: NativePage, words: list[Word], taken: list[Box]) -> lis
 
     `words` are those in no table or picture, and `taken` are the boxes of those.
     """
-    marks = [*_bars(page.shades), *page.slopes, *page.curves]
+    marks = marks_of(page)
     if len(marks) < MIN_MARKS or len(words) < MIN_LABELS:
         return []
     blocks = [(box_of(paragraph), lines_of(paragraph)) for paragraph in paragraphs(words)]
-    labels = [(box, lines) for box, lines in blocks if _is_label(lines)]
-    walls = [*taken, *(box for box, lines in blocks if not _is_label(lines))]
+    labels, walls = [], list(taken)
+    for box, lines in blocks:
+        light = sum(weight(line.text) for line in lines) < MAX_LABEL_WEIGHT and not is_list_item(lines[0].text)
+        if _is_label(lines, MAX_AXIS_LABEL) or (light and _is_label(lines, MAX_LABEL_LINE)):
+            labels.append((box, lines))
+        else:
+            walls.append(box)
     if len(labels) < MIN_LABELS:
         return []
     marks = [mark for mark in marks if not any(max(overlap(mark, wall), overlap(wall, mark)) > 0.5 for wall in walls)]
@@ -60,6 +68,11 @@ def _drawn_figures(page: NativePage, words: list[Word], taken: list[Box]) -> lis
     return outermost(figures)
 
 
+def marks_of(page: NativePage) -> list[Box]:
+    """What a page draws besides rules and shading."""
+    return [*_bars(page.shades), *page.slopes, *page.curves]
+
+
 def _bars(shades: tuple[Shade, ...]) -> list[Box]:
     """Bars are as thick as each other, and differ in length. The shading of a table repeats both."""
     sizes = [(round(box[2] - box[0]), round(box[3] - box[1])) for box, _ in shades]
@@ -71,11 +84,11 @@ def _bars(shades: tuple[Shade, ...]) -> list[Box]:
     ]
 
 
-def _is_label(lines: list[Line]) -> bool:
+def _is_label(lines: list[Line], heaviest: float) -> bool:
     first = lines[0].text
-    named = FIGURE_CAPTION.match(first) or is_list_item(first) or (NOTE.match(first) and ":" in fold(first))
-    short = all(weight(line.text) < MAX_LABEL_LINE for line in lines)
-    return short and not named and sum(weight(line.text) for line in lines) < MAX_LABEL_WEIGHT
+    named = FIGURE_CAPTION.match(first) or (NOTE.match(first) and ":" in fold(first))
+    phrases = (phrase for line in lines for phrase in split_phrases(line.words) if phrase.kind is Kind.TEXT)
+    return not named and all(weight(phrase.text) < heaviest for phrase in phrases)
 
 
 def _clusters(boxes: list[Box], walls: list[Box], frame: Frame) -> list[list[int]]:
@@ -116,7 +129,7 @@ def labels_among(words: list[Word], within: list[Word]) -> set[Word] | None:
     values = [block for block in blocks if all(kind_of(word.text) is not Kind.TEXT for word in block)]
     # A bar chart names its bars to the left of its values, at any length.
     axis = min(block[0].x0 for block in values) if len(values) > MIN_NUMBERS else float("-inf")
-    prose = {word for block in blocks if _is_prose(block) and box_of(block)[2] > axis for word in block}
+    prose = {word for block in blocks if _is_running_text(block) and box_of(block)[2] > axis for word in block}
     mostly = sum(len(word.text) for word in prose) > 0.6 * sum(len(word.text) for word in words)
     return None if mostly else set(words) - prose
 
@@ -145,7 +158,7 @@ def with_drawn_figures(
     return insert_in_order(kept, figures), [word for word in loose if word not in gone]
 
 
-def _is_prose(paragraph: list[Word]) -> bool:
+def _is_running_text(paragraph: list[Word]) -> bool:
     text = " ".join(word.text for word in paragraph)
     gaps = [b.x0 - a.x1 > 1.2 * a.size for line in group_lines(paragraph) for a, b in pairwise(line)]
     wordy = sum(map(str.isalpha, text)) > 0.5 * len(text) and sum(gaps) <= 1
@@ -154,19 +167,20 @@ def _is_prose(paragraph: list[Word]) -> bool:
 
 def with_labels_in_charts(drafts: list[Draft]) -> list[Draft]:
     """A parser often draws a chart's box around the plot alone."""
-    drafts = [replace(d, lines=list(d.lines)) if d.kind == "image" else d for d in drafts]
-    charts = [
-        (d, (d.box[0] - LABEL_REACH, d.box[1] - LABEL_REACH, d.box[2] + LABEL_REACH, d.box[3] + LABEL_REACH))
-        for d in drafts
-        if d.kind == "image"
-    ]
+    drafts = [replace(draft, lines=list(draft.lines)) if draft.kind == "image" else draft for draft in drafts]
+    prose = [draft.box for draft in drafts if is_prose(draft)]
+    reaches = {
+        draft: (x0 - LABEL_REACH, top - LABEL_REACH, x1 + LABEL_REACH, bottom + LABEL_REACH)
+        for draft in drafts
+        if draft.kind == "image" and not any(overlap(box, draft.box) > BACKGROUND for box in prose)
+        for x0, top, x1, bottom in [draft.box]
+    }
     kept = []
     for draft in drafts:
-        label = draft.kind == "text" and all(
-            weight(line.text) < 4 and not (NOTE.match(line.text) and ":" in fold(line.text)) for line in draft.lines
-        )
-        chart = next((chart for chart, reach in charts if overlap(draft.box, reach) > 0.6), None) if label else None
-        if chart and not FIGURE_CAPTION.match(draft.lines[0].text):
+        label = draft.kind == "text" and _is_label(draft.lines, MAX_AXIS_LABEL)
+        near = [chart for chart, reach in reaches.items() if overlap(draft.box, reach) > 0.6] if label else []
+        if near:
+            chart = near[-1] if near[-1].box[0] > draft.box[2] else near[0]  # labels stand before what they name
             chart.lines += draft.lines
             chart.area = union([chart.box, draft.box])
         else:

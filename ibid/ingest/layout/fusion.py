@@ -25,7 +25,7 @@ from ibid.pdf.geometry import Word, box_of, group_lines, line_text
 from ibid.pdf.page import NativePage
 
 MAX_SLANTED_LABEL = 12  # points; larger slanted text is a watermark
-_MATHS = re.compile("[=∑∏∫√≤≥≈∈⊕×÷]")
+MATHS = re.compile("[=∑∏∫√≤≥≈∈⊕×÷]")
 
 
 def fuse(page: NativePage, health: Health, regions: list[Region], save_picture: Callable[[Box], str]) -> DraftPage:
@@ -153,7 +153,7 @@ def _misread(region: Region, words: list[Word]) -> bool:
     if region.kind not in ("formula", "code") or region.markup:
         return False
     lines = [line_text(line) for line in group_lines(words)]
-    return not (any(map(_MATHS.search, lines)) if region.kind == "formula" else looks_like_code(lines))
+    return not (any(map(MATHS.search, lines)) if region.kind == "formula" else looks_like_code(lines))
 
 
 def _split_at_gaps(words: list[Word]) -> list[list[Word]]:

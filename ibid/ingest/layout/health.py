@@ -22,6 +22,8 @@ MIN_BODY = 40  # characters; a page with fewer has no more than a header or a wa
 WRITING_ON_EMPTY_PAGE = 5
 WRITING_IN_LARGE_PICTURE = 40
 WRITING_IN_ANY_PICTURE = 330
+WRITING_IN_STRIPS = 10
+MAX_STRIP = 50  # points; a picture of one line of text is lower
 LARGE_PICTURE = 0.38  # of the page
 
 _NEVER_TEXT = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\ufffd]")
@@ -82,9 +84,19 @@ def assess(page: NativePage) -> Health:
         for region in _regions(page.pictures, [box for box, _ in writing]):
             amount = sum(count for box, count in writing if _contains(region, box))
             large = area(region) > LARGE_PICTURE * area(whole)
-            if amount >= (WRITING_IN_LARGE_PICTURE if large else WRITING_IN_ANY_PICTURE):
+            enough = amount >= (WRITING_IN_LARGE_PICTURE if large else WRITING_IN_ANY_PICTURE)
+            if enough or (amount >= WRITING_IN_STRIPS and _is_pictured_text(region, page, writing)):
                 to_read.append(region)
     return Health("mixed" if to_read else "healthy" if trusted or page.slanted else "none", trusted, to_read)
+
+
+def _is_pictured_text(region: Box, page: NativePage, writing: list[tuple[Box, float]]) -> bool:
+    """Word prints text with effects, as titles often are, as strips of picture. A logo stands in the margin."""
+    heights = [box[3] - box[1] for box in page.pictures if _contains(region, box)]
+    in_body = 0.1 < (region[1] + region[3]) / 2 / page.frame.height < 0.9
+    if not (heights and max(heights) <= MAX_STRIP and in_body) or any(word.is_in(region) for word in page.words):
+        return False
+    return sum(box[2] - box[0] for box, _ in writing if _contains(region, box)) > 0.6 * (region[2] - region[0])
 
 
 def _is_rubbish(line: list[Word]) -> bool:

@@ -4,7 +4,8 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import accumulate, pairwise
+from statistics import median
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -21,7 +22,9 @@ ALIGNED = 0.15
 ALIGNED_IN_SCAN = 0.5
 INDENT = 2.5  # by which a column's lines may start behind its edge
 LONE_GAP = 1.5  # between two phrases, in a line whose other spaces are ordinary
+CLEAR_GAP = 1.8  # wider than any space
 
+WIDER_THAN_SPACE = 1.3  # times a line's usual space
 EDGE_LINES = 3  # that start at a column's edge; one more if some are indented
 PHRASE = 3  # words
 BAND = 4  # points; rows are looked up by their height in such steps
@@ -93,7 +96,7 @@ def _rows(words: list[Word]) -> list[list[Word]]:
 def _can_follow(row: list[Word], word: Word) -> bool:
     last = row[-1]
     size = max(last.size, word.size)
-    gap, shift = (word.x0 - last.x1) / size, abs(word.y - last.y) / size
+    gap, shift = (word.x0 - max(other.x1 for other in row[-2:])) / size, abs(word.y - last.y) / size
     if shift >= SAME_LINE or gap > MARKER_GAP:
         return False
     if gap <= STYLE_GAP or _is_marker(row):
@@ -135,12 +138,15 @@ def _aligned(starts: list[Word]) -> list[list[Word]]:
 
 
 def _pieces(row: list[Word], edges: list[_Edge]) -> list[list[Word]]:
-    gaps = [(right.x0 - left.x1) / right.size for left, right in pairwise(row)]
+    ends = accumulate((word.x1 for word in row), max)
+    gaps = [(word.x0 - end) / word.size for word, end in zip(row[1:], ends, strict=False)]
     wide = sum(gap >= GUTTER for gap in gaps)
+    # Spaces are as wide as a gutter in typewriter type, and in lines that are justified loosely.
+    narrowest = min(max(GUTTER, WIDER_THAN_SPACE * median(gaps or [0])), CLEAR_GAP)
     pieces = [[row[0]]]
     for index, (left, right) in enumerate(pairwise(row), 1):
         gap = gaps[index - 1]
-        at_gutter = gap >= GUTTER and any(
+        at_gutter = gap >= narrowest and any(
             left.x1 < edge.x <= right.x0 and edge.top < right.y < edge.bottom for edge in edges
         )
         between_phrases = gap >= LONE_GAP and wide == 1 and min(index, len(row) - index) >= PHRASE

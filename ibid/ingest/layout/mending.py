@@ -41,7 +41,9 @@ def with_paragraphs_joined(drafts: list[Draft], paragraphs: list[list[Word]]) ->
         if not together or below.box[1] <= above.box[1] or FINISHED.search(above.text[-4:]):
             return False
         full = above.box[2] - above.box[0] > LABEL_WIDTH * above.size and is_cut_off(before)
-        return starts_mid_sentence(below.text) or (full and before.kind == after.kind)
+        return starts_mid_sentence(below.text) or (
+            before.kind == after.kind and (full or starts_mid_sentence(above.text))
+        )
 
     joined: list[Draft] = []
     for draft in drafts:

@@ -1,7 +1,6 @@
 """Reading order from geometry: down each column, and across what spans columns or stands in rows."""
 
 from bisect import bisect_left
-from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import pairwise, takewhile
 from statistics import median
@@ -14,7 +13,6 @@ from ibid.ingest.layout.prose import is_cut_off, starts_mid_sentence
 from ibid.text import weight
 
 LEVEL = 4  # points between the tops of blocks that stand in one row
-LINE = 14  # points
 TOUCH = 2  # points by which the boxes of neighbours may overlap
 SECTION_GAP = 2.5  # ems of white across all columns, after which they start again
 PROSE_WEIGHT = 14  # of a paragraph; a label is lighter
@@ -60,36 +58,9 @@ def in_reading_order(drafts: list[Draft], *, backwards: bool = False) -> list[Dr
     return ordered
 
 
-def insert_in_order(ordered: list[Draft], drafts: list[Draft]) -> list[Draft]:
-    """Add drafts to a parser's order, which is kept."""
-    result, boxes = list(ordered), [draft.box for draft in ordered]
-    for draft in sorted(drafts, key=lambda draft: draft.box[1]):
-        position = _position(draft.box, boxes)
-        result.insert(position, draft)
-        boxes.insert(position, draft.box)
-    return result
-
-
-def top_down(ordered: list[Draft]) -> list[Draft]:
-    """On a page with one column the order is that of the lines, whatever a parser made of it."""
-    items = [_Item(draft, draft.box) for draft in ordered]
-    tall = [item.box for item in items if item.box[3] - item.box[1] > 2 * LINE]
-    if any(a[2] <= b[0] and min(a[3], b[3]) - max(a[1], b[1]) > LINE for a in tall for b in tall):
-        return ordered
-    return [item.draft for item in _by_rows(items)]
-
-
-def _position(box: Box, boxes: list[Box]) -> int:
-    """After what stands right above it or before it on its line, or else before what stands below."""
-    x0, top, x1, bottom = box
-    middle = top + min(bottom - top, 10) / 2
-    beside = [i for i, b in enumerate(boxes) if b[2] <= x0 + 1 and max(abs(b[1] - top), abs(b[3] - bottom)) < LEVEL]
-    lane = [i for i, b in enumerate(boxes) if b[0] < x1 and b[2] > x0]
-    if beside:
-        return max(beside, key=lambda i: boxes[i][2]) + 1
-    if above := [i for i in lane if boxes[i][1] < middle]:
-        return max(above, key=lambda i: (round(boxes[i][1]), i)) + 1
-    return min(lane, key=lambda i: boxes[i][1], default=sum(b[1] < middle for b in boxes))
+def stand_abreast(drafts: list[Draft]) -> bool:
+    """Whether any two blocks are side by side."""
+    return any(len(band) > 1 for band in _runs([_Item(draft, draft.box) for draft in drafts], axis=1))
 
 
 def _unwrapped(draft: Draft, boxes: dict[Draft, Box]) -> Box:
@@ -117,7 +88,7 @@ def _meet(a: Box, b: Box) -> bool:
 def _ordered(items: list[_Item], em: float, depth: int) -> list[_Item]:
     if len(items) < 2 or not depth:
         return _by_rows(items)
-    parts = list(_sections(_runs(items, axis=1), em))
+    parts = _sections(_runs(items, axis=1), em)
     if len(parts) == 1:
         parts = _columns(items) or _runs(items, axis=1)
     if len(parts) == 1:
@@ -139,8 +110,9 @@ def _runs(items: list[_Item], axis: int) -> list[list[_Item]]:
     return runs
 
 
-def _sections(bands: list[list[_Item]], em: float) -> Iterator[list[_Item]]:
+def _sections(bands: list[list[_Item]], em: float) -> list[list[_Item]]:
     """Bands stay together for as long as a gutter runs through them."""
+    sections: list[list[_Item]] = []
     start = 0
     while start < len(bands):
         stop, section = start + 1, list(bands[start])
@@ -149,8 +121,19 @@ def _sections(bands: list[list[_Item]], em: float) -> Iterator[list[_Item]]:
             stop += 1
         if start + 1 < stop < len(bands) and _heads(bands[stop - 1], bands[stop - 2], bands[stop]):
             stop -= 1
-        yield [item for band in bands[start:stop] for item in band]
+        section = [item for band in bands[start:stop] for item in band]
+        while sections and _tops_later_column(sections[-1], section, em):
+            section = sections.pop() + section
+        sections.append(section)
         start = stop
+    return sections
+
+
+def _tops_later_column(above: list[_Item], section: list[_Item], em: float) -> bool:
+    """A sidebar or a second column may start higher than the first."""
+    lanes, box = _runs(section, axis=0), _extent(above)
+    close = _extent(section)[1] - box[3] < SECTION_GAP * em
+    return close and len(lanes) > 1 and abs(box[0] - _extent(lanes[-1])[0]) < em and len(_runs(above, axis=0)) == 1
 
 
 def _goes_on(section: list[_Item], band: list[_Item], em: float) -> bool:
@@ -191,7 +174,7 @@ def _abreast(left: list[_Item], right: list[_Item]) -> bool:
 
 def _are_rows(left: list[_Item], right: list[_Item]) -> bool:
     """Labels beside what they name, or cells. Columns of prose are level only by chance."""
-    if all(_is_list(side) for side in (left, right)):
+    if all(_is_list(side) for side in (left, right)) or all(item.is_prose for item in (*left, *right)):
         return False
     shares = _level_share(left, right), _level_share(right, left)
     if min(shares) >= PAIRED and min(len(left), len(right)) >= MIN_ROWS:

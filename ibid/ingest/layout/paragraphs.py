@@ -19,11 +19,13 @@ FLUSH = 0.3
 SINGLE_PITCH = 1.7  # at most, from line to line in single spacing
 SHORT_LINE = 2.5  # left free by a line that ends its paragraph
 LABEL_WIDTH = 10.0  # lines of prose are longer
+NARROW_COLUMN = 7.0
 LONGEST_WORD = 7.0
 
 WIDER_PITCH = 1.22  # times that of the lines around it, where white parts two paragraphs
 SIZE_STEP = 1.12  # between two sizes of type
 SIZE_STEP_IN_SCAN = 1.3
+OPEN_LINE = 0.7  # of the length of the line before; a shorter one may end a list item without a stop
 NEIGHBOURS = 4  # lines above and below, which show a line's margin
 
 Stack = list[PrintedLine]
@@ -56,6 +58,15 @@ def stacks(lines: list[PrintedLine]) -> list[Stack]:
 def runs_on(above: PrintedLine, below: PrintedLine) -> bool:
     """Whether the language shows that a sentence goes on from one line to the other."""
     return starts_mid_sentence(below.text) and not FINISHED.search(above.text[-4:])
+
+
+def is_left_open(line: PrintedLine) -> bool:
+    """A line of prose that stops on a small word or a comma. The next may well start with a name or a number."""
+    last = line.words[-1].text
+    closes_nothing = last.endswith(",") or (
+        last[-1].isalpha() and (last[0].islower() or starts_mid_sentence(line.text))
+    )
+    return closes_nothing and len(line.words) > 2
 
 
 def _paragraphs(words: list[Word]) -> list[list[Word]]:
@@ -127,6 +138,8 @@ def _starts_paragraph(stack: Stack, index: int, start: int, *, in_row: bool) -> 
     spacing = (below.y - above.y) / usual
     if runs_on(above, below):
         return spacing > WIDER_PITCH**2 or (spacing > WIDER_PITCH and _stops_short(stack, index - 1))
+    if is_left_open(above) and spacing < WIDER_PITCH and not is_list_item(below.text) and index - start > 1:
+        return above.bold < below.bold or above.ems < OPEN_LINE * stack[index - 2].ems
     finished = bool(FINISHED.search(above.text[-4:]))
     # Capitals, and Chinese, do not show that a sentence goes on. Lines that end flush with each other do.
     around = (*stack[max(index - 2, 0) : index - 1], below)
@@ -150,9 +163,9 @@ def _stops_short(stack: Stack, index: int) -> bool:
     reach = line.x1 + needed + SHORT_LINE * line.size
     if all(other.x1 < reach for other in (*before, *after)):
         return False
-    # Beside a figure the margin is nearer, as the lines on one side of this one show.
-    narrowed = any(
-        len(side) == 2 and all(other.x1 < reach and other.ems > LABEL_WIDTH for other in side)
-        for side in (before[-2:], after[:2])
-    )
-    return not narrowed or bool(FINISHED.search(line.text[-4:]))
+
+    def shows_margin(side: Stack) -> bool:
+        """Beside a figure the margin is nearer, as two lines on one side of this one show."""
+        return len(side) == 2 and all(other.x1 < reach and other.ems > NARROW_COLUMN for other in side)
+
+    return not (shows_margin(before[-2:]) or (shows_margin(after[:2]) and not FINISHED.search(line.text[-4:])))

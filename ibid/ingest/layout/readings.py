@@ -11,8 +11,10 @@ from ibid.ingest.layout.faults import Typesetting, scattered
 from ibid.ingest.layout.figures import with_labels_in_charts
 from ibid.ingest.layout.furniture import set_apart
 from ibid.ingest.layout.mending import WRITTEN, with_lines_joined, with_paragraphs_joined, with_sentences_whole
-from ibid.ingest.layout.order import in_reading_order, insert_in_order, top_down
+from ibid.ingest.layout.order import in_reading_order
 from ibid.ingest.layout.paragraphs import paragraphs
+from ibid.ingest.layout.placing import insert_in_order, top_down
+from ibid.ingest.layout.roles import is_pictured_title, with_footnotes, with_titles
 from ibid.pdf.geometry import Word, is_mostly_right_to_left
 from ibid.pdf.page import NativePage
 from ibid.text import normalise
@@ -37,10 +39,12 @@ def best_reading(page: NativePage, parsed: list[Draft], loose: list[Word], table
     kinds = {word: draft.kind for draft in flowing for word in draft.words}
     running = [draft for draft in flowing if draft.kind == "furniture"]
     words = [*(word for word, kind in kinds.items() if kind != "furniture"), *loose]
-    typesetting, own_paragraphs = Typesetting(words), paragraphs(words)
+    own_paragraphs = paragraphs(words)
+    typesetting = Typesetting(words, own_paragraphs)
 
     def text(paragraph: list[Word]) -> Draft:
-        return Draft(_kind(paragraph, kinds), lines_of(paragraph), page.number, page.frame)
+        kind = "title" if is_pictured_title(paragraph, page) else _kind(paragraph, kinds)
+        return Draft(kind, lines_of(paragraph), page.number, page.frame)
 
     def scored(ordered: list[Draft], *, own: bool) -> Reading:
         drafts = with_listings(with_paragraphs_joined(with_lines_joined(ordered), own_paragraphs))
@@ -57,7 +61,7 @@ def best_reading(page: NativePage, parsed: list[Draft], loose: list[Word], table
     if not readings or readings[0].faults:
         blocks = [*map(text, own_paragraphs), *tables, *running, *(d for d in parsed if d not in flowing)]
         ordered = _own_order(with_labels_in_charts(blocks), backwards=is_mostly_right_to_left(words))
-        readings.append(scored(ordered, own=True))
+        readings.append(scored(ordered if flowing else with_titles(ordered), own=True))
     return min(readings, key=lambda reading: len(reading.faults))
 
 
@@ -87,7 +91,7 @@ def _own_order(drafts: list[Draft], *, backwards: bool) -> list[Draft]:
     sideways = [d for d in body if d.kind == "text" and all(word.turned for word in d.words) and _is_outside(d, body)]
     flow = in_reading_order([draft for draft in body if draft not in (*notes, *sideways)], backwards=backwards)
     before, after = (in_reading_order(part, backwards=backwards) for part in (head, foot))
-    return [*before, *insert_in_order(flow, notes), *sideways, *after]
+    return [*before, *insert_in_order(with_footnotes(flow), notes), *sideways, *after]
 
 
 def _is_outside(draft: Draft, drafts: list[Draft]) -> bool:

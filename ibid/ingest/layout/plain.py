@@ -1,0 +1,34 @@
+"""Pages on which the flash tier has nothing to find: one column of prose and tables."""
+
+from collections.abc import Callable
+
+from ibid.document import Box
+from ibid.ingest.drafts import DraftPage
+from ibid.ingest.layout.code import has_code
+from ibid.ingest.layout.figures import marks_of
+from ibid.ingest.layout.furniture import MARGIN, set_apart
+from ibid.ingest.layout.fusion import MATHS, fuse
+from ibid.ingest.layout.health import Health
+from ibid.ingest.layout.order import stand_abreast
+from ibid.ingest.parsers.choose import Native
+from ibid.pdf.page import NativePage
+
+
+def plain_reading(page: NativePage, health: Health, save_picture: Callable[[Box], str]) -> DraftPage | None:
+    """The page by ibid's own layout, if that is plainly right. A first page has its title and stamps to find."""
+    if page.number == 1 or health.layer != "healthy" or not page.runs_rightwards or not _is_only_writing(page):
+        return None
+    read = fuse(page, health, [], save_picture)
+    head, foot = set_apart(read.drafts)
+    body = [draft for draft in read.drafts if draft not in (*head, *foot) and draft.kind != "image"]
+    if read.findings or stand_abreast(body) or has_code([line.text for draft in body for line in draft.lines]):
+        return None
+    read.page = read.page.model_copy(update={"parser": Native().identity})
+    return read
+
+
+def _is_only_writing(page: NativePage) -> bool:
+    margin = MARGIN * page.frame.height
+    pictures = [box for box in page.pictures if box[3] > margin and box[1] < page.frame.height - margin]
+    drawn = pictures or page.slanted or marks_of(page)
+    return not drawn and not any(word.turned or MATHS.search(word.text) for word in page.words)
