@@ -29,6 +29,9 @@ For the fiscal year ended December 31, 2024
 | Item 11 | 47 | 41 |
 | Royalties per share | 1.21 | 1.17 |
 | Gross margin | 43.2% | 41.8% |
+| Exchange loss (gain) | 63 | (58) |
+| Income tax expense | (29) | 35 |
+| Depreciation and amortization | 152 | 149 |
 | Old levy | ~~733~~ 738 | 701 |
 
 ## Statement of cash flows
@@ -63,7 +66,7 @@ CHINESE = """# 某公司2024年年度报告
 
 单位：万元 币种：人民币
 
-| 项目 | 本报告期 | 上年同期 | 增减(%) |
+| 项目 | 本报告期 | 上年同期 | 本期比上年同期增减(%) |
 |---|---|---|---|
 | 一、营业收入 | 86,430.12 | 87,488.73 | -1.21 |
 | 归属于上市公司股东的净利润 | 9,120.55 | 8,011.40 | 13.84 |
@@ -100,6 +103,7 @@ Form 10-Q. For the quarterly period ended September 30, 2024
 | Non-GAAP: | | |
 | Net income | 510 | 480 |
 """,
+    "regions": "|Item|Eastern Europe|Asia excluding China|Latin America total|\n|-|-|-|-|\n|Sales|410|455|981|\n",
     "datasheet": "| Part | Dose (mg) | State |\n|---|---|---|\n| A1 | 5 | non-compliant |\n| A2 | 50 | compliant |\n",
 }
 
@@ -125,6 +129,7 @@ def judge(parse, tmp_path_factory):
         ("en", "47", "Item 1", UNKNOWN),
         ("en", "1.21", "Royalties", UNKNOWN),
         ("en", "655", "Proceeds", UNKNOWN),
+        ("en", "152", "Depreciation", UNKNOWN),
         ("en", "1,146", "Purchases", YES),
         ("en", "1,146", "capex", YES),
         ("en", "3,699", "Revenues", YES),
@@ -163,12 +168,18 @@ def test_a_row_is_found_by_its_label_or_a_usual_name_and_never_past_a_qualifier(
         ("quarters", "$11.87 million", "Revenue", "9M 2024", YES),
         ("quarters", "$11.87 million", "Revenue", "FY2024", UNKNOWN),
         ("quarters", "$11.87 million", "Revenue", "2024", UNKNOWN),
+        ("regions", "410", "Sales", "Europe", UNKNOWN),
+        ("regions", "455", "Sales", "China", UNKNOWN),
+        ("regions", "455", "Sales", "Asia", UNKNOWN),
+        ("regions", "981", "Sales", "Latin America", YES),
+        ("regions", "00981", "Sales", None, UNKNOWN),
+        ("zh", "下降1.21%", "营业收入", "同比", YES),
         ("by year", "€455 million", "Revenue", "FY2024", YES),
         ("by year", "€455 million", "FY2024", "Revenue", YES),
         ("by year", "€410 million", "Revenue", "2024", NO),
     ],
 )
-def test_a_column_is_compared_as_a_period(judge, document, quote, row, column, verdict):
+def test_a_column_is_compared_as_a_period_or_by_its_whole_words(judge, document, quote, row, column, verdict):
     assert judge(document, quote, row, column).verdict == verdict
 
 
@@ -246,6 +257,10 @@ def test_a_number_is_confirmed_only_with_its_scale_unit_and_currency(judge, docu
         ("en", "$250 million", "Net cash provided by financing activities", NO),
         ("en", "$125 million", "Net cash used in financing activities", NO),
         ("en", "-$3,699 million", "Net sales", NO),
+        ("en", "$63 million", "Exchange gain", NO),
+        ("en", "$58 million", "Exchange loss", NO),
+        ("en", "$58 million", "Exchange gain", YES),
+        ("en", "$29 million", "Income tax expense", UNKNOWN),
         ("en", "-6.5%", None, YES),
         ("en", "up 6.5%", None, NO),
         ("zh", "3.2亿元", None, NO),

@@ -59,9 +59,15 @@ class ItemNames:
         keys = [key_of(text)] if without_total(text) != key_of(text) else [key_of(text), key_of(f"total {text}")]
         for key in keys:
             self._named[_in_any_order(key)][name] = direction
-            if self.items[name].flow == "net" and len(_GAINS.intersection(key)) == 1:
-                loss = tuple("loss" if word in _GAINS else word for word in key)
+            if self.items[name].flow == "net" and (loss := _as_loss(key)):
                 self._named[_in_any_order(loss)][name] = -direction
+
+
+def _as_loss(key: Key) -> Key | None:
+    if key[-2:] == tuple("利润"):
+        return (*key[:-2], *"亏损")
+    gain = next((index for index, word in enumerate(key) if word in _GAINS), None)
+    return None if gain is None else (*key[:gain], "loss", *key[gain + 1 :])
 
 
 def _in_any_order(key: Key) -> Key:

@@ -27,7 +27,7 @@ _UP = (
     r"|inflows?|proceeds from|利润|收益|盈利|增加"
 )
 _DOWN = r"loss(?:es)?|deficit|decreases?|used (?:in|for|by)|outflows?|(?:re)?payments of|亏损|损失|减少"
-_EITHER = f"(?:{_UP}|{_DOWN})"
+_EITHER = f"(?:(?:provision for|benefit from)(?= ?[()/]| income)|{_UP}|{_DOWN})"
 _TWO_WAY = re.compile(
     rf"(?P<plain>{_EITHER}) ?/? ?\((?:net |净)?(?P<bracketed>{_EITHER})\)"
     rf"|\((?P<bracketed_first>{_EITHER})\) ?/? ?(?P<plain_last>{_EITHER})"
@@ -82,7 +82,7 @@ def without_total(name: str) -> Key:
 
 def is_two_way(name: str) -> bool:
     """Whether the sign says which it is: "income (loss)"."""
-    return bool(_TWO_WAY.search(fold(name)))
+    return bool(_TWO_WAY.search(folded := fold(name))) or "号填列" in folded
 
 
 def _unless_it_qualifies(aside: re.Match[str]) -> str:

@@ -18,6 +18,7 @@ _NEAR = 24  # characters beside a number in a sentence, in which "per share" is 
 _HEDGE = re.compile(r"(?i)^(?:(?:about|approximately|approx\.|around|roughly) |大?约为?|[~≈] ?(?!~))|左右$")
 _PER_SHARE = re.compile(r"(?i) ?(?:\b(?:per|a) (?:\w+ ){0,2}share\b|/ ?(?:share|股))|每股|\b[ed]ps\b")
 _SPACED = re.compile(r"\d \d{3}")
+_MULTIPLE = re.compile(r"\b(?:p/?[ebs]|ev/\w+|(?:current|quick|coverage) ratio)\b|市[盈净销]率|[流速]动比率")
 _LETTER_SCALE = re.compile(r"(?<=\d) ?([KMB])$")
 _MILLI_OR_MEGA = re.compile(r"(?<![A-Za-z])([mM])(?:Wh?|V|A|Pa|Hz)\b")
 _UNIT_IN_NAME = re.compile(
@@ -73,6 +74,8 @@ def doubt(why: str) -> Check:
 def number_in(quote: str, convention: Convention) -> Number | None:
     """The number that a whole quote is. Bare digits are read as the document writes them, and words as English does."""
     text = _HEDGE.sub("", normalise(quote))
+    if re.fullmatch(r"0\d+", text):
+        return None  # a code, whose zeros count
     bare = _PER_SHARE.sub("", text).strip()
     spelled = _LETTER_SCALE.sub(lambda match: " " + {"K": "thousand", "M": "million", "B": "billion"}[match[1]], bare)
     in_english = re.search(r"(?i)(?:illion|thousand)s?\b|\bbn\b|[万亿]", spelled)
@@ -194,7 +197,9 @@ def _unit_of(figure: Figure) -> str | None:
     words = [fold(cell.text) for cell in spot.table.rows[spot.row] if cell.value is None and cell.text]
     named = (_UNIT_IN_NAME.search(name) for name in [fold(spot.table.columns[spot.columns[0]]), *words[:1]])
     found = [*(match[1] or match[2] for match in named if match), *(word for word in words if word in UNITS)]
-    return UNITS.get(found[0], "people") if found else None
+    if not found:
+        return "x" if words and _MULTIPLE.search(words[0]) else None
+    return UNITS.get(found[0], "people")
 
 
 def _words_around(figure: Figure) -> str:

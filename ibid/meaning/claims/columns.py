@@ -10,6 +10,10 @@ from ibid.meaning.periods import mention_in, names, period_in
 from ibid.text import has_han
 
 _YEAR = re.compile(r"(?:19|20)\d\d(?= ?年?$)")
+_YEAR_ON_YEAR = re.compile(
+    r"(?:同比(?:增[长速减幅]率?|变[动化])?|yoy|year[- ]o(?:n|ver)[- ]year)(?: ?\(?%\)?| change| growth)?"
+)
+_AGAINST_LAST_YEAR = re.compile(r"(?i)^(?!.* / )(?:.*(?:同比|[比较]上年)|yoy)")
 _COMPARISON = re.compile(r"(?i)\b(?:change|increase|decrease|variance|growth|vs|yoy)\b|增减|变动|同比|比上")
 
 
@@ -26,6 +30,8 @@ class Column:
 
     def has(self, table: Table, row: int, column: int) -> bool | None:
         title = table.columns[column]
+        if _YEAR_ON_YEAR.fullmatch(cleaned(self.name)) and _AGAINST_LAST_YEAR.search(title):
+            return True
         if not self._is_timed:
             return column in self._with_words(table)
         is_printed = self._key in _names(title) and self._is_steady(table, column)
@@ -40,7 +46,7 @@ class Column:
     def _in_period(self, table: Table, row: int, column: int, *, is_printed: bool) -> bool | None:
         period = self._period(table, row, column)
         meant = self._means(period) if period else None
-        if meant:
+        if meant or self._opens_the_period(table, row, column):
             return True
         if not self._year:
             return is_printed or meant
@@ -54,6 +60,13 @@ class Column:
             own or table.columns[other] for other, own in others.items() if self._year[0] in table.columns[other]
         }
         return True if len(sharing) == 1 or (is_printed and not period) else None
+
+    def _opens_the_period(self, table: Table, row: int, column: int) -> bool:
+        """The balance "at beginning of year" stands under that year, though its date is the end of the one before."""
+        if not mention_in(table.rows[row][0].text).opening or not self._is_steady(table, column):
+            return False
+        headed = period_in(table.columns[column], self._calendar)
+        return bool(headed and self._means(headed))
 
     def _period(self, table: Table, row: int, column: int) -> Period | None:
         cell = table.rows[row][column]
@@ -72,7 +85,11 @@ class Column:
         if table.id not in self._worded:
             titles = dict(enumerate(table.columns))
             whole = {column for column, title in titles.items() if self._words in _names(title)}
-            partly = {column: timeless(title) for column, title in titles.items() if _contains(title, self._words)}
+            partly = {
+                column: timeless(title)
+                for column, title in titles.items()
+                if self._words and _opens(self._words, title)
+            }
             self._worded[table.id] = whole or (set(partly) if len(set(partly.values())) == 1 else set())
         return self._worded[table.id]
 
@@ -89,8 +106,7 @@ def _names(title: str) -> frozenset[Key]:
     return frozenset([*(reading.key for run in runs for reading in readings(run)), *map(timeless, runs)]) - {()}
 
 
-def _contains(title: str, words: Key) -> bool:
-    """Whether it has these words, and nothing beside them that makes another thing of them."""
-    own = timeless(title)
-    rest = [word for word in own if word not in words]
-    return bool(words) and set(words) <= set(own) and not QUALIFIER.search(("" if has_han(title) else " ").join(rest))
+def _opens(words: Key, title: str) -> bool:
+    """Whether a level of the heading begins with these words, and does not go on to make another thing of them."""
+    rests = (own[len(words) :] for own in map(timeless, title.split(" / ")) if own[: len(words)] == words)
+    return any(not QUALIFIER.search(("" if has_han(title) else " ").join(rest)) for rest in rests)

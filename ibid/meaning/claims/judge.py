@@ -112,7 +112,7 @@ class Judge:
             if ("digits" in check.differs and not place.row) or not (standing := place.of(figure.spot)):
                 continue
             if "digits" not in check.differs:
-                check += compare_signs(number, figure, claim.row, standing.named, flow)
+                check += compare_signs(number, figure, standing.named, flow)
             if standing.doubt:
                 check += doubt(standing.doubt)
             if any(cell.doubtful for cell in figure.spot.cells):

@@ -17,6 +17,7 @@ from ibid.text import has_han
 LABEL_CELLS = 4  # at the start of a row, each of which may name it
 MIN_CHINESE_OPENING = 4  # characters, since nothing shows where a word ends
 
+_PREPOSITIONS = frozenset(["of", "for", "from", "on", "to", "in"])
 ANOTHER_BASIS = re.compile(r"(?i)non-?gaap|non-?ifrs|\badjusted\b|pro ?forma|扣除非经常|经调整|调整前")
 
 
@@ -126,10 +127,11 @@ class Rows:
 
     def _only_describes(self, key: Key, rest: Key) -> bool:
         """Whether the rest of a label says more of the same thing, as "of equipment" does, and "per share" does not."""
-        if not rest or rest[0][0].isdigit() or len(rest[0]) == 1 == len(rest) or key[-1][0].isdigit():
+        if not rest or rest[0][0].isdigit() or (key in self._by_key and rest[0] != "of"):
             return False
-        is_another_row = key in self._by_key and rest[0] != "of"
-        return not is_another_row and not QUALIFIER.search(("" if has_han(rest[0]) else " ").join(rest))
+        if has_han(rest[0]):
+            return rest[-2:] == tuple("现金") and not QUALIFIER.search("".join(rest))  # 购买商品 … 支付的现金
+        return not _PREPOSITIONS.isdisjoint((*key, rest[0])) and not QUALIFIER.search(" ".join(rest))
 
     def _labels(self, spot: Spot) -> list[Label]:
         assert spot.table

@@ -4,7 +4,7 @@ import re
 
 from ibid.meaning.claims.amounts import Check, Number, doubt
 from ibid.meaning.claims.evidence import Figure
-from ibid.meaning.claims.rows import Named
+from ibid.meaning.claims.rows import Named, timeless
 from ibid.meaning.names import is_two_way
 from ibid.text import fold
 from ibid.text.quantities import FRACTIONS
@@ -19,15 +19,17 @@ _RESULT = re.compile(
     r"\b(?:income|profits?|earnings|gains?|ebit(?:da)?|eps|margin|growth|returns?|increases?"
     r"|provided|generated|cash flows?)\b|利润|收益|损益|净额|现金流|增[长加减速]"
 )
+_EXPENSE = re.compile(r"(?:\bexpenses?|\bprovision for income taxes|费用)$")
+_RECONCILES = re.compile(r"(?i)reconcile")
 _BEFORE_TAX = re.compile(r"\b(?:before|after|net of)\b.*|pre-?tax")
 _WRONG = Check(("sign",))
 
 
-def compare_signs(claim: Number, figure: Figure, row: str | None, named: Named | None, flow: str | None) -> Check:
+def compare_signs(claim: Number, figure: Figure, named: Named | None, flow: str | None) -> Check:
     """`flow` is that of the line item which the claim's row names."""
     if not figure.printed.value:
         return Check()
-    return _in_cell(claim, figure, fold(row or ""), named, flow) if figure.is_cell else _in_words(claim, figure)
+    return _in_cell(claim, figure, named, flow) if figure.is_cell else _in_words(claim, figure)
 
 
 def _in_words(claim: Number, figure: Figure) -> Check:
@@ -44,44 +46,49 @@ def _in_words(claim: Number, figure: Figure) -> Check:
     return _same((stated.value < 0) == (printed.value < 0))
 
 
-def _in_cell(claim: Number, figure: Figure, row: str, named: Named | None, flow: str | None) -> Check:
+def _in_cell(claim: Number, figure: Figure, named: Named | None, flow: str | None) -> Check:
     stated, is_negative = claim.stated, figure.printed.value < 0
     label = fold(named.label.text if named else _first_cell(figure))
-    says_fall = bool(_FALL.search(row)) and not is_two_way(row) and not _RESULT.search(_FALL.sub("", row))
-    is_fall = bool(_FALL.search(label)) and not is_two_way(label) and not _RESULT.search(label)
-    if says_fall:
-        # "Net loss" is 5 or -5, as one likes. It is wrong only where the row shows an income.
-        shows_fall = is_negative or is_fall or not (named and named.direction < 0)
-        return _same(
-            shows_fall and (stated.value > 0 or is_negative or is_fall) and not (stated.sign == "+" and is_negative)
-        )
-    if is_fall and named and named.direction < 0:
-        is_negative = True  # "net income" was asked for, and the row is called "Net loss"
+    asks_opposite = named is not None and named.direction < 0
+    if _FALL.search(label) and not is_two_way(label) and not _RESULT.search(label):
+        # A row called "Net loss" holds a loss, whether it prints 5 or (5).
+        if asks_opposite:
+            return _same(stated.value < 0)
+        return _same(stated.sign in (None, "down", "loss") or (stated.value < 0) == is_negative)
+    if asks_opposite:  # the "loss" of "income (loss)" is 5 or -5, as one likes
+        return _same(is_negative and stated.sign not in ("+", "up"))
     if stated.sign:
-        return _same((stated.value < 0) == is_negative or (is_fall and stated.sign in ("down", "loss")))
-    return _unsigned(claim, figure, row, label, flow) if is_negative else Check()
+        return _same((stated.value < 0) == is_negative)
+    return _unsigned(claim, figure, label, flow, row_is_named=named is not None) if is_negative else Check()
 
 
-def _unsigned(claim: Number, figure: Figure, row: str, label: str, flow: str | None) -> Check:
+def _unsigned(claim: Number, figure: Figure, label: str, flow: str | None, *, row_is_named: bool) -> Check:
     """For a negative figure that is quoted without a sign."""
-    bracketed = figure.printed.sign == "()"
+    bracketed, name = figure.printed.sign == "()", _BEFORE_TAX.sub("", label)
     fine = Check(notes=(f"It is printed {'in brackets, ' * bracketed}as a negative number.",))
-    name = _BEFORE_TAX.sub("", row or label)
-    if flow == "net" or (row and is_two_way(row)):
+    if flow == "net" or (row_is_named and is_two_way(label)) or figure.printed.unit in FRACTIONS:
+        return fine if claim.is_bare and bracketed and not row_is_named else _WRONG
+    if flow == "out" or _OUTFLOW.search(name):
+        is_refund = row_is_named and _EXPENSE.search(name) and _is_positive_in_other_periods(figure)
+        return (
+            doubt("It is negative where the row's other periods are positive. State the sign.") if is_refund else fine
+        )
+    if not bracketed or (row_is_named and _RESULT.search(name)):
         return _WRONG
-    if flow == "out" or (_OUTFLOW.search(name) and not is_two_way(label)):
-        return fine
-    if (row and (_RESULT.search(name) or is_two_way(label))) or not bracketed:
-        return _WRONG
-    if claim.stated.unit in FRACTIONS:
-        return _WRONG
-    spot = figure.spot
-    above = (
-        [spot.table.columns[spot.columns[0]], (spot.cells[0].group or "").rpartition(" / ")[2]] if spot.table else []
-    )
-    if row and any(is_two_way(name) and not name.lower().startswith("adjustments") for name in above):
+    assert figure.spot.table
+    group = (figure.spot.cells[0].group or "").rpartition(" / ")[2]
+    above = [figure.spot.table.columns[figure.spot.columns[0]], "" if _RECONCILES.search(group) else group]
+    if row_is_named and any(map(is_two_way, above)) and not label.startswith("balance"):
         return doubt("It is printed in brackets, under a heading where the sign matters. State the sign.")
     return fine
+
+
+def _is_positive_in_other_periods(figure: Figure) -> bool:
+    spot = figure.spot
+    assert spot.table
+    own = timeless(spot.table.columns[spot.columns[0]])
+    others = zip(spot.table.columns, spot.table.rows[spot.row], strict=True)
+    return any((cell.value or 0) > 0 and cell.period and timeless(title) == own for title, cell in others)
 
 
 def _first_cell(figure: Figure) -> str:
