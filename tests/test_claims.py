@@ -52,6 +52,8 @@ For the fiscal year ended December 31, 2024
 | As of December 31 | 2024 | 2023 |
 |---|---|---|
 | Non-current assets | 7,310 | 7,025 |
+| Property and equipment | 9,940 | 9,100 |
+| Property and equipment — net | 4,260 | 4,010 |
 | Total liabilities | 5,118 | 4,870 |
 
 ## Other matters
@@ -129,6 +131,11 @@ def judge(parse, tmp_path_factory):
         ("en", "47", "Item 1", UNKNOWN),
         ("en", "1.21", "Royalties", UNKNOWN),
         ("en", "655", "Proceeds", UNKNOWN),
+        ("en", "4,260", "net PP&E", YES),
+        ("en", "9,940", "net PP&E", NO),
+        ("en", "9,940", "PP&E", UNKNOWN),
+        ("en", "166", "归母净利润", UNKNOWN),
+        ("zh", "9,120.55", "net income", YES),
         ("en", "152", "Depreciation", UNKNOWN),
         ("en", "1,146", "Purchases", YES),
         ("en", "1,146", "capex", YES),

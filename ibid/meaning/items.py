@@ -10,20 +10,20 @@ from typing import Literal
 from ibid.document import Data
 from ibid.meaning.names import Key, key_of, without_total
 
+_LISTS = ("names", "opposite", "asked", "printed", "unless")
 _GAINS = {"income", "earning", "profit"}
 
 
 class Item(Data):
     names: list[str] = []
     opposite: list[str] = []
+    asked: list[str] = []
     printed: list[str] = []
     unless: list[str] = []
     flow: Literal["out", "net"] | None = None
 
     def extended(self, other: "Item") -> "Item":
-        lists = {
-            name: getattr(self, name) + getattr(other, name) for name in ("names", "opposite", "printed", "unless")
-        }
+        lists = {name: getattr(self, name) + getattr(other, name) for name in _LISTS}
         return Item(**lists, flow=other.flow or self.flow)
 
 
@@ -39,20 +39,24 @@ class ItemNames:
         for name, item in own.items.items() if own else ():
             self.items[name] = self.items.get(name, Item()).extended(item)
         self._named: dict[Key, dict[str, int]] = defaultdict(dict)
+        self._asked: dict[Key, dict[str, int]] = defaultdict(dict)
         self._patterns: list[tuple[re.Pattern[str], str]] = []
         for name, item in self.items.items():
             for text in item.names:
                 self._add(text, name, 1)
             for text in item.opposite:
                 self._add(text, name, -1)
+            for text in item.asked:
+                self._asked[_in_any_order(key_of(text))][name] = 1
             self._patterns += [(_pattern(label, item.unless), name) for label in item.printed]
 
     def asked(self, key: Key) -> dict[str, int]:
-        return self._named.get(_in_any_order(key), {})
+        return self._named.get(_in_any_order(key), {}) | self._asked.get(_in_any_order(key), {})
 
     def printed(self, key: Key) -> dict[str, int]:
         text = " ".join(key)
-        return {name: 1 for pattern, name in self._patterns if pattern.fullmatch(text)} | self.asked(key)
+        fitting = {name: 1 for pattern, name in self._patterns if pattern.fullmatch(text)}
+        return fitting | self._named.get(_in_any_order(key), {})
 
     def _add(self, text: str, name: str, direction: int) -> None:
         # A total may be asked for with or without that word, but "assets" alone are not the total assets.

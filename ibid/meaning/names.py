@@ -32,7 +32,8 @@ _TWO_WAY = re.compile(
     rf"(?P<plain>{_EITHER}) ?/? ?\((?:net |净)?(?P<bracketed>{_EITHER})\)"
     rf"|\((?P<bracketed_first>{_EITHER})\) ?/? ?(?P<plain_last>{_EITHER})"
 )
-_TOTAL = re.compile(r"^totals? | totals?$|, net$|(?<=..)(?<!利润)(?:合计|总计|总额)$")
+_NET = re.compile(r" ?[,-] ?net$")
+_TOTAL = re.compile(r"^totals? | totals?$|(?<=..)(?<!利润)(?:合计|总计|总额)$")
 
 QUALIFIER = re.compile(
     r"\bnon|\b(?:ex|excl\w*|except|without|before|after|less|not|other than|adjusted|pro forma|underlying|organic|core"
@@ -46,7 +47,7 @@ QUALIFIER = re.compile(
 class Reading(NamedTuple):
     key: Key
     direction: int = 0  # 1 for the "income" of "income (loss)", and -1 for its "loss"
-    whole: bool = True  # false where an aside or a "total" was left out
+    whole: bool = True  # false where an aside, a "total" or a ", net" was left out
 
 
 def key_of(name: str) -> Key:
@@ -70,7 +71,7 @@ def readings(name: str) -> tuple[Reading, ...]:
     found = {_key(side): Reading(_key(side), direction) for side, direction in reversed(sides)}
     for side, direction in reversed(sides):
         bare = " ".join(_ASIDE.sub(_unless_it_qualifies, side).split())
-        for shorter in (bare, _TOTAL.sub("", bare)):
+        for shorter in (bare, _TOTAL.sub("", bare), _NET.sub("", bare), _NET.sub("", _TOTAL.sub("", bare))):
             found.setdefault(_key(shorter), Reading(_key(shorter), direction, whole=False))
     first = found.pop(_key(text))._replace(direction=0)
     return tuple(reading for reading in (first, *found.values()) if reading.key)
