@@ -10,7 +10,7 @@ from ibid.document import Block, Cell, Data, Document, Fragment, Locator, Origin
 from ibid.text import shorten, weight
 from ibid.text.hidden import is_hidden_at
 from ibid.text.labels import Labels
-from ibid.text.markdown import markdown_row
+from ibid.text.markdown import banners, markdown_row
 
 CHUNKER_VERSION = 1
 
@@ -158,7 +158,7 @@ def _table_parts(table: Table, fragment: Fragment, block: Block, lead: list[_Pie
     ]
     first = fragment is table.fragments[0]
     header = [cell for row in table.rows[: table.header_rows] for cell in row]
-    banners = [cell.text for cell in header if cell.text and not any(cell.text in name for name in table.columns)]
+    across = banners(table)
     said = "\n".join(piece.text for piece in lead)
     runs: list[list[_Piece]] = [[]]
     total = sum(weight(row.text) for row in rows)
@@ -176,7 +176,7 @@ def _table_parts(table: Table, fragment: Fragment, block: Block, lead: list[_Pie
         group = run[0].cells[0].group if run and (index or not first) else None
         above = [
             text
-            for text in (table.caption, *banners, table.unit and f"({table.unit})", group)
+            for text in (table.caption, *across, table.unit and f"({table.unit})", group)
             if text and text.strip("()") not in known
         ]
         lines = [*above, markdown_row(table.columns), markdown_row("---" for _ in table.columns)]

@@ -12,6 +12,7 @@ from ibid.ingest.layout.headings import find_headings
 from ibid.ingest.layout.prose import set_texts
 from ibid.ingest.layout.split_words import mend_split_words
 from ibid.ingest.tables.canonical import build_table
+from ibid.ingest.tables.doubts import check_columns
 from ibid.ingest.tables.footing import check_totals
 from ibid.ingest.tables.join import join_tables
 from ibid.ingest.tables.patterns import FIGURE_CAPTION
@@ -98,6 +99,7 @@ def gated(
         *noticed,
         *check(document, evidence, fault),
         *(f for table in document.tables for f in check_totals(table)),
+        *(f for table in document.tables if table.pages for f in check_columns(table)),
     ]
     return document.model_copy(update={"findings": sorted(findings, key=lambda finding: finding.page or 0)})
 

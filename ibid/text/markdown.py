@@ -25,7 +25,13 @@ def table_markdown(table: Table, rows: range | None = None) -> str:
         ["---"] * len(table.columns),
         *((as_text(cell.text) for cell in row) for row in body),
     ]
-    return "\n".join(map(markdown_row, lines))
+    return "\n\n".join([*map(as_text, banners(table)), "\n".join(map(markdown_row, lines))])
+
+
+def banners(table: Table) -> list[str]:
+    """What the header says across the columns, and so in the name of none."""
+    texts = (cell.text for row in table.rows[: table.header_rows] for cell in row)
+    return [text for text in texts if text and not any(text in name for name in table.columns)]
 
 
 def blocks_markdown(document: Document, blocks: Sequence[Block], *, tables: bool) -> list[tuple[Block, str]]:
@@ -42,7 +48,10 @@ def blocks_markdown(document: Document, blocks: Sequence[Block], *, tables: bool
             table = by_id[block.table]
             here = [fragment for fragment in table.fragments if fragment.block in present]
             rows = range(max(here[0].start, table.header_rows), here[-1].stop)
-            text = table_markdown(table, rows) if tables else f"[TABLE: {table.id}]"
+            marker = f"[TABLE: {table.id}]"
+            # With nothing between them, two tables would read as one.
+            parts = [marker] * bool(written and written[-1][0].table) + [table_markdown(table, rows)]
+            text = "\n\n".join(parts) if tables else marker
         elif block.type == "heading":
             text = "#" * min(levels.get(block.id, 6), 6) + " " + as_text(block.text.replace("\n", " "))
         elif block.type == "code":

@@ -1,7 +1,6 @@
 """The header of a table without rules: which lines it has, and its cells."""
 
 from dataclasses import dataclass
-from itertools import pairwise
 
 from ibid.ingest.tables.columns import Columns
 from ibid.ingest.tables.grid import GridCell, make_cell

@@ -7,13 +7,16 @@ from ibid.document import Place
 from ibid.ingest.drafts import Draft
 from ibid.ingest.layout.numbering import number_of
 from ibid.ingest.tables.grid import Grid, GridCell, cell_joint
+from ibid.ingest.tables.names import count_header_rows, has_amounts
 from ibid.ingest.tables.patterns import CONTINUED, PERIOD, Kind, kind_of
 from ibid.ingest.tables.units import is_unit_line
 from ibid.text import squeeze, weight
 from ibid.text.numbers import is_wrapped_number
 
-MAX_HEADER_ROWS = 5
 EDGE_TOLERANCE = 0.02  # of the table's width
+HIGHEST_END = 0.75  # of the page; a table that ends above it was not cut by the page
+MAX_SIDE_BY_SIDE = 4
+LEVEL = 20  # points between the tops of tables that stand side by side
 LOWEST_START = 0.35  # of the page; a continuation starts above it
 
 
@@ -40,7 +43,7 @@ def join_tables(drafts: list[Draft]) -> list[Joined]:
         if draft.grid is None:
             between += [draft] if draft.kind not in ("furniture", "footnote") else []
             continue
-        if not (tables and _extend(tables[-1], draft, between)):
+        if not (tables and _extend(_last_in_lane(tables, draft), draft, between)):
             rows = [Row(cells, draft) for cells in draft.grid.rows]
             titles = {squeeze(line.text) for above in between[-5:] for line in above.lines}
             tables.append(Joined([draft], rows, count_header_rows(draft.grid), draft.grid.edges, titles))
@@ -48,34 +51,16 @@ def join_tables(drafts: list[Draft]) -> list[Joined]:
     return tables
 
 
-def count_header_rows(grid: Grid) -> int:
-    if grid.header_rows is not None:
-        return grid.header_rows
-    rows = grid.rows
-    first_data = next((index for index, row in enumerate(rows) if _has_amounts(row)), None)
-    if first_data == 0:
-        return 0
-    count = 1
-    while count < min(first_data or len(rows), MAX_HEADER_ROWS, len(rows)):
-        above, row = rows[count - 1], rows[count]
-        hangs_down = first_data is not None and any(
-            cell.rowspan > count - top for top in range(count) for cell in rows[top]
-        )
-        divides = any(
-            cell.colspan > 1 and sum(bool(c.text) for c in row[i : i + cell.colspan]) > 1
-            for i, cell in enumerate(above)
-        )
-        unlabelled = first_data is not None and not row[0].text and sum(bool(cell.text) for cell in row) > 1
-        dated = sum(kind_of(cell.text) is Kind.YEAR for cell in row) > 1
-        if not (hangs_down or divides or unlabelled or dated):
-            break
-        count += 1
-    return count if count < len(rows) or first_data is None else len(rows)
-
-
-def _has_amounts(row: list[GridCell]) -> bool:
-    kinds = [kind_of(cell.text) for cell in row]
-    return Kind.AMOUNT in kinds and kinds.count(Kind.YEAR) < 2
+def _last_in_lane(tables: list[Joined], draft: Draft) -> Joined:
+    """Of tables that stand side by side on the page before, each continues on its own side."""
+    if not draft.page:
+        return tables[-1]
+    ends = [
+        (table, d.box) for table in tables[-MAX_SIDE_BY_SIDE:] for d in table.drafts[-2:] if d.page == draft.page - 1
+    ]
+    level = [(table, box) for table, box in ends if abs(box[1] - ends[-1][1][1]) < LEVEL]
+    middle = (draft.box[0] + draft.box[2]) / 2
+    return next((table for table, box in level if len(level) > 1 and box[0] < middle < box[2]), tables[-1])
 
 
 def _extend(table: Joined, draft: Draft, between: list[Draft]) -> bool:
@@ -121,7 +106,7 @@ def _extend(table: Joined, draft: Draft, between: list[Draft]) -> bool:
         _mend(table.rows[-1], rows.pop(0), draft)
     if table.header_rows == len(table.rows) and not repeated and grid.ruled:
         table.header_rows += (
-            count_header_rows(grid) if not any(map(_has_amounts, rows[:1])) and not rows[0][0].text else 0
+            count_header_rows(grid) if not any(map(has_amounts, rows[:1])) and not rows[0][0].text else 0
         )
     table.drafts.append(draft)
     table.rows += [Row(cells, draft) for cells in rows]
@@ -149,7 +134,7 @@ def _places(table: Joined, grid: Grid) -> list[int] | None:
         near = not grid.ruled and all(
             abs(a - b) < 4 * EDGE_TOLERANCE * width for a, b in zip(old[2:], new[2:], strict=True)
         )
-        return list(range(len(old))) if same_header or near else None
+        return list(range(len(old))) if same_header or near or _has_like_columns(table, grid) else None
     if grid.ruled or first.ruled:
         return None
     # A column that is blank on this page was not seen. The others are known by where their content ends.
@@ -157,6 +142,19 @@ def _places(table: Joined, grid: Grid) -> list[int] | None:
     homes = [next((i for i, (a, b) in enumerate(pairwise(old)) if a < end - 2 <= b), None) for end in ends]
     starts = [0, *(home for home in homes if home)]
     return [*starts, len(old) - 1] if len(starts) == len(new) - 1 and starts == sorted(set(starts)) else None
+
+
+def _has_like_columns(table: Joined, grid: Grid) -> bool:
+    """Whether labels and figures stand in the same columns. Their widths often follow each page's own content."""
+
+    def numeric(rows: list[list[GridCell]]) -> list[bool]:
+        return [any(kind_of(cell.text) is Kind.AMOUNT for cell in column) for column in zip(*rows, strict=True)][1:]
+
+    before = numeric([row.cells for row in table.rows[table.header_rows :]])
+    last = table.drafts[-1]
+    assert last.frame
+    ran_out = last.box[3] > HIGHEST_END * last.frame.height
+    return ran_out and sum(before) > 1 and before[-2:] == numeric(grid.rows)[-2:] == [True, True]
 
 
 def _widen(row: list[GridCell], places: list[int], edges: list[float]) -> list[GridCell]:
@@ -189,7 +187,7 @@ def _has_own_header(table: Joined, grid: Grid, rows: list[list[GridCell]]) -> bo
     if grid.header_rows is not None:
         return grid.header_rows > 0
     first, body = rows[0], [row.cells for row in table.rows[table.header_rows :]]
-    if _has_amounts(first) or not body or _is_rest_of(body[-1], first):
+    if has_amounts(first) or not body or _is_rest_of(body[-1], first):
         return False
     numeric = [
         c

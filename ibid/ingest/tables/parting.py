@@ -3,8 +3,7 @@
 from dataclasses import replace
 
 from ibid.ingest.tables.grid import Grid, GridCell
-from ibid.ingest.tables.join import count_header_rows
-from ibid.ingest.tables.names import column_names
+from ibid.ingest.tables.names import column_names, count_header_rows
 from ibid.ingest.tables.patterns import Kind, kind_of
 from ibid.text import squeeze
 
