@@ -1,5 +1,6 @@
 """From characters to words: spaces by geometry, raised and lowered text, overprinting."""
 
+import re
 from itertools import pairwise
 
 import numpy as np
@@ -15,6 +16,8 @@ ASCENT, DESCENT = 0.85, 0.2  # of the size; fonts' own figures are too often wro
 MAX_SCRIPT_SIZE = 0.87  # of the neighbour's
 DROP_CAP = 1.9  # times the size of its text, at least
 MAX_SCRIPT_LENGTH = 12
+MAX_NOTE_GAP = 1.7  # ems
+_NOTE_MARK = re.compile(r"\(\d\d?\)")
 MAX_INK_HEIGHT = 1.2  # of the size, for most characters of a font
 MIN_TRACKING, MAX_TRACKING = 0.06, 0.5  # ems between the letters of a word that is spaced out
 MIN_TRACKED = 3  # such gaps in a row
@@ -82,6 +85,7 @@ def build_words(glyphs: Glyphs, frame: Frame, verticals: list[Rule]) -> list[tup
     _shrink_drop_caps(words)
     _mark_scripts(words)
     _mark_stray_scripts(words, float(np.median(size)))
+    _mark_notes_beside_figures(words)
     return list(zip(words, glyphs.index[starts].tolist(), strict=True))
 
 
@@ -177,6 +181,16 @@ def _mark_stray_scripts(words: list[Word], usual_size: float) -> None:
             )
             if len(touching):
                 _set_as_script(word, words[touching[0]], word.x0 - x1[touching[0]])
+
+
+def _mark_notes_beside_figures(words: list[Word]) -> None:
+    """In a table, the mark of a footnote often has a narrow column of its own. In brackets it looks like a loss."""
+    for figure, mark in pairwise(words):
+        raised = 0.1 * figure.size < figure.bottom - mark.bottom < 0.8 * figure.size
+        near = 0 < mark.x0 - figure.x1 < MAX_NOTE_GAP * figure.size
+        if raised and near and mark.size < MAX_SCRIPT_SIZE * figure.size and _NOTE_MARK.fullmatch(mark.text):
+            mark.text, mark.script = as_script(mark.text, raised=True), True
+            mark.top, mark.bottom, mark.size = figure.top, figure.bottom, figure.size
 
 
 def _set_as_script(word: Word, host: Word, gap: float) -> bool:

@@ -55,7 +55,9 @@ def _are_told_apart(table: Table, left: int, right: int) -> bool:
     names, body = table.columns, table.rows[table.header_rows :]
     if right == left + 1:
         return len({any("%" in row[column].text for row in body) for column in (left, right)}) == 2
-    before = [next((name for name in reversed(names[1:column]) if names.count(name) == 1), None) for column in (left, right)]
+    before = [
+        next((name for name in reversed(names[1:column]) if names.count(name) == 1), None) for column in (left, right)
+    ]
     return None not in before and before[0] != before[1] and not PERIOD.search(names[left])
 
 

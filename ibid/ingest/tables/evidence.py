@@ -62,7 +62,7 @@ def _is_chart(grid: Grid, page: NativePage) -> bool:
     around = box[0], box[1] - reach, box[2], box[3] + reach
     slopes = [s for s in page.slopes if overlap(s, around) > 0.3 and max(s[2] - s[0], s[3] - s[1]) > MIN_SLOPE * size]
     shades = _own_shades([shade for shade in page.shades if overlap(shade.box, around) > 0.3], grid.words)
-    marks = [*slopes, *_level_bars(shades, grid), *_upright_bars(shades, size)]
+    marks = [*slopes, *_level_bars(shades, grid), *_upright_bars(shades, grid.words)]
     if grid.ruled:
         return len(marks) >= 2
     # A table may draw a bar or a graph in one of its columns.
@@ -111,8 +111,10 @@ def _level_bars(shades: list[Box], grid: Grid) -> list[Box]:
     return list({box for pair in paired for box in pair}) if 3 * len(loners) >= len(shades) else []
 
 
-def _upright_bars(shades: list[Box], size: float) -> list[Box]:
-    tall = sorted(box for box in shades if box[3] - box[1] > MIN_COLUMN_HEIGHT * size)
+def _upright_bars(shades: list[Box], words: list[Word]) -> list[Box]:
+    """A bar has one figure on it, and the shading of a column all the column's."""
+    tall = sorted(box for box in shades if box[3] - box[1] > MIN_COLUMN_HEIGHT * words[0].size)
+    tall = [box for box in tall if sum(word.is_in(box) for word in words) <= 1]
     paired = [
         (a, b)
         for a, b in combinations(tall, 2)

@@ -1,18 +1,20 @@
 """The header of a table without rules: which lines it has, and its cells."""
 
 from dataclasses import dataclass
+from itertools import pairwise
 
 from ibid.ingest.tables.columns import Columns
 from ibid.ingest.tables.grid import GridCell, make_cell
 from ibid.ingest.tables.patterns import CAPTION, PERIOD, Kind, is_unclosed
 from ibid.ingest.tables.phrases import Phrase
 from ibid.ingest.tables.spans import name_spans, underline
-from ibid.ingest.tables.stacks import Interval, Line, counts_columns, merge_intervals, rises
+from ibid.ingest.tables.stacks import Interval, Line, counts_columns, merge_intervals
 from ibid.ingest.tables.units import is_unit_line
 from ibid.pdf.geometry import Rule, Word, box_of
 from ibid.text.labels import built_in_labels
 
 MAX_LINES = 8
+MAX_PASSED = 2  # lines without names, inside a header
 MIN_TURNED_NAMES = 2
 MAX_BLANK = 4.4  # ems under the header
 
@@ -36,7 +38,7 @@ def header_lines(
         size = line[0].size
         if (
             below[0].top - line[0].bottom > (1.3 if header else MAX_BLANK if len(line) > 1 else MAX_BLANK / 2) * size
-            or size > 1.3 * first[0].size
+            or line[-1].size > 1.3 * first[0].size
         ):
             break
         names = [phrase for phrase in line if not columns.in_stub(phrase)]
@@ -50,7 +52,7 @@ def header_lines(
         elif len(names) == 1 and is_unit_line(names[0].text) and not PERIOD.search(names[0].text):
             if header:
                 break
-        elif _has_figures(names) and not (numbers or counts_columns(line)):
+        elif _has_figures(names) and not (numbers or counts_columns(line) or is_unit_line(line[0].text)):
             break
         elif len(line) == 1 and _is_title(line[0], columns, rules):
             while (
@@ -62,6 +64,7 @@ def header_lines(
                 header.pop(0)  # the rest of the title, centred under it
             break
         header.insert(0, line)
+    header = _with_higher_lines(header, above[: len(above) - len(header)], first, columns, rules)
     return [] if len(header) == len(header[0] if header else ()) == 1 and is_unit_line(header[0][0].text) else header
 
 
@@ -69,21 +72,44 @@ def _has_figures(names: list[Phrase]) -> bool:
     return any(name.kind is Kind.AMOUNT and len(name.text) > 3 for name in names)
 
 
-def is_header_of_numbers(lines: list[Line], index: int, rules: list[Rule]) -> bool:
-    """Whether the first line with figures names the columns, as sizes or classes do. `lines` end with the second."""
-    line, above = lines[index], lines[index - 1] if index else []
-    figures = [phrase for phrase in line if phrase.kind is Kind.AMOUNT]
-    if not rises(figures):
-        return False
-    whole = [rule.at for rule in rules if rule.start < line[0].x and rule.end > line[-1].x]
-    row = lines[-1][0]
-    ruled_off = any(line[0].y < y < row.y for y in whole)
-    all_ruled = any(row.y < y < row.bottom + row.size for y in whole)
-    adjacent = above and line[0].top - above[0].bottom < 2 * row.size
-    named_above = adjacent and sum(phrase.x1 > figures[0].x0 for phrase in above) >= len(figures)
-    among_words = any(phrase.kind is Kind.TEXT and phrase.x0 > figures[0].x1 for phrase in line)
-    parted = adjacent and any(above[0].y < y < line[0].y for y in whole)
-    return ruled_off and not all_ruled and not parted and (among_words or not named_above)
+def _with_higher_lines(
+    header: list[Line], above: list[Line], first: Line, columns: Columns, rules: list[Rule]
+) -> list[Line]:
+    """Where columns are left without a name of their own, look further up: past a unit, a stub's line or a gap."""
+    passed: list[Line] = []
+    for line in reversed(above[-MAX_LINES:]):
+        names = [phrase for phrase in line if not columns.in_stub(phrase)]
+        blank = ((passed or header or [first])[0][0].top - line[0].bottom) / line[0].size
+        runs_across = any(columns.in_stub(phrase) and phrase.x1 > columns.cores[1][1] for phrase in line)
+        if (
+            blank > MAX_BLANK
+            or len(passed) > MAX_PASSED
+            or runs_across
+            or CAPTION.match(line[0].text)
+            or _has_figures(names)
+        ):
+            break
+        rule = underline(names[0], rules) if len(names) == 1 and not is_unit_line(names[0].text) else None
+        over_figures = (
+            rule and rule.start > columns.label_end - names[0].size and not _is_title(names[0], columns, rules)
+        )
+        if not (over_figures and blank < 1.5 and not passed) and _is_settled(header, columns, rules):
+            break
+        passed.insert(0, line)
+        if len(names) > 1 or over_figures:
+            header, passed = [*passed, *header], []
+    return header
+
+
+def _is_settled(header: list[Line], columns: Columns, rules: list[Rule]) -> bool:
+    xs = [columns.cores[0][0], *((a[1] + b[0]) / 2 for a, b in pairwise(columns.cores)), columns.cores[-1][1]]
+    lines = name_spans(header, columns, xs, rules, [])
+    names = [
+        tuple(p.text for line in lines for p, (first, last) in line.items() if first <= column <= last)
+        for column, core in enumerate(columns.cores)
+        if column and core in columns.numeric
+    ]
+    return all(names) and len(set(names)) == len(names)
 
 
 def turned_names(words: list[Word]) -> list[Phrase]:

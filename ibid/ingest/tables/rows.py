@@ -12,6 +12,7 @@ from ibid.pdf.geometry import Rule
 from ibid.text import is_wide
 
 MAX_LEADING_LABELS = 5
+_ENDS_SENTENCE = re.compile(r"(?<!\b[A-Z])(?<!Inc|Ltd)\.$|。$")
 _UNFINISHED = re.compile(
     r"(?i)(?:[,&/(（、—–-]|\b(?:of|and|or|to|for|from|in|on|by|at|with|the|per|before|under|as|net))$"
 )
@@ -35,7 +36,7 @@ def leading_labels(above: list[Line], first: Line, columns: Columns) -> list[Lin
         if (
             not (alone or wordy_row)
             or below[0].top - line[0].bottom > 2.6 * line[0].size
-            or line[0].text.endswith((".", "。"))
+            or _ENDS_SENTENCE.search(line[0].text)
         ):
             break
         if len(line) > 1 and not wordy_row and line[0].top < below[0].top - 2.5 * line[0].size:

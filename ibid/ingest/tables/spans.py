@@ -1,5 +1,6 @@
 """Which columns each name in the header of a table without rules stands over."""
 
+import re
 from bisect import bisect_right
 from collections.abc import Iterator
 from itertools import groupby, pairwise
@@ -11,10 +12,13 @@ from ibid.ingest.tables.phrases import Phrase, phrase_of
 from ibid.ingest.tables.stacks import Interval, Line
 from ibid.ingest.tables.units import is_unit_line
 from ibid.pdf.geometry import Rule, Word
+from ibid.text import RAISED
 
 NAME_GAP = 0.42  # ems; wider than a space, so two names
 FLUSH = 0.35  # ems by which a name may miss the edge or middle that it is set to
 CENTRED = 1.5  # ems by which a group's name may miss the middle of its columns
+
+_REMARK = re.compile(r"[(（][^()]+[)）]")
 
 Span = tuple[int, int]  # the first column and the last
 
@@ -40,8 +44,12 @@ def name_spans(
                 or _by_walls(names, below, extents, walls)
                 or _by_shared_rule(names, below, extents, rules, columns)
             )
+        else:
+            spans |= _over_unnamed(spans, header, columns)
         for phrase, (first, last) in spans.items():
-            below[first : last + 1] = [f"{phrase.text} {text}" for text in below[first : last + 1]]
+            below[first : last + 1] = [
+                f"{phrase.text.rstrip(RAISED).strip()} {text}" for text in below[first : last + 1]
+            ]
             if first == last:
                 extents[first] = min(extents[first][0], phrase.x0), max(extents[first][1], phrase.x1)
         lines.insert(0, spans)
@@ -122,6 +130,26 @@ def _by_repetition(names: list[Phrase], below: list[str], xs: list[float]) -> di
     return {found[0]: (block[0], block[-1]) for found, block in zip(over, blocks, strict=True)}
 
 
+def _over_unnamed(spans: dict[Phrase, Span], header: list[Line], columns: Columns) -> dict[Phrase, Span]:
+    """A year that is centred over an amount and its percentage names both."""
+    named = {column for first, last in spans.values() for column in range(first, last + 1)}
+    # A name of one line stands higher than the last, where the names are centred on each other.
+    higher = [p for line in header[:-1] for p in line if not any(p.x0 < o.x1 and p.x1 > o.x0 for o in spans)]
+    named |= {columns.nearest(phrase.x0, phrase.x1) for phrase in higher}
+    wider = {}
+    for phrase, (first, last) in spans.items():
+        pairs = [(c, c + 1) for c in (first - 1, first) if {c, c + 1} - named and first == last]
+        for pair in pairs:
+            numeric = (
+                pair[0] > 0 and pair[1] < len(columns.cores) and columns.cores[sum(pair) - first] in columns.numeric
+            )
+            if numeric and _off_centre(phrase, pair, columns.cores) < _off_centre(phrase, (first, last), columns.cores):
+                wider[phrase] = pair
+                named.update(pair)
+                break
+    return wider
+
+
 def _by_walls(names: list[Phrase], below: list[str], extents: list[Interval], walls: list[Rule]) -> dict[Phrase, Span]:
     """Upright rules part groups of columns, and a name that is alone and centred between two is the group's."""
     stops = sorted(wall.at for wall in walls if names and wall.start < names[0].y < wall.end)
@@ -189,7 +217,9 @@ def _by_own_place(line: Line, columns: Columns, rules: list[Rule], *, parent: bo
         rule = underline(phrase, rules)
         if columns.in_stub(phrase):
             span = 0, 0
-        elif len(line) == 1 and is_unit_line(phrase.text):
+        elif len(line) == 1 and (
+            is_unit_line(phrase.text) or (_REMARK.fullmatch(phrase.text) and _is_amid(phrase, columns))
+        ):
             span = lowest, high
         elif (
             rule
@@ -198,12 +228,25 @@ def _by_own_place(line: Line, columns: Columns, rules: list[Rule], *, parent: bo
         ):
             under = [c for c in free if rule.start - phrase.size < sum(columns.cores[c]) / 2 < rule.end + phrase.size]
             span = (under[0], under[-1]) if under else span
+            if parent and span[0] == span[1]:
+                # No rule runs through a wrapped name, so this is a group's, whose rule is drawn column by column.
+                level = [r for r in rules if abs(r.at - rule.at) < 1]
+                ruled = [c for c in free if any(r.start < sum(columns.cores[c]) / 2 < r.end for r in level)]
+                span = (
+                    _centred_span(phrase, span, range(min(ruled, default=0), max(ruled, default=0) + 1), columns)
+                    or span
+                )
         elif parent and (len(home) != 1 or phrase.kind is Kind.YEAR or PERIOD.search(phrase.text)):
             span = _centred_span(phrase, span if home else None, free, columns) or span
         elif not parent and len(line) > 1:
             span = nearest, nearest
         spans.append(span)
     return spans
+
+
+def _is_amid(phrase: Phrase, columns: Columns) -> bool:
+    """Whether it is centred over all the figures."""
+    return abs(phrase.x - (columns.numeric[0][0] + columns.numeric[-1][1]) / 2) < 2.2 * phrase.size
 
 
 def _centred_span(phrase: Phrase, held: Span | None, free: range, columns: Columns) -> Span | None:

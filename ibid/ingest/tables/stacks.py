@@ -151,18 +151,20 @@ def _runs(line: Line, number: int, gutters: list[Gutter]) -> list[Run]:
             runs[-1].values.append(phrase)
         else:
             runs.append(Run([phrase], before, number))
-    return [run for run in runs if _has_figures(run)]
+    return [run for run in runs if _has_figures(run, line)]
 
 
 def _is_year_label(line: Line) -> bool:
     return line[0].kind in (Kind.YEAR, Kind.MEASURE) and len(line) > 1 and line[1].kind in (Kind.AMOUNT, Kind.BLANK)
 
 
-def _has_figures(run: Run) -> bool:
+def _has_figures(run: Run, line: Line) -> bool:
     kinds = [value.kind for value in run.values]
     if kinds.count(Kind.YEAR) >= max(2, 0.7 * len(kinds)):
         return False
-    return Kind.AMOUNT in kinds or (run.label is not None and set(kinds) == {Kind.BLANK})
+    # Among the names of a header, N/A is one of them.
+    among_names = len(kinds) == 1 and sum(phrase.kind is Kind.TEXT for phrase in line) > 3
+    return Kind.AMOUNT in kinds or (run.label is not None and set(kinds) == {Kind.BLANK} and not among_names)
 
 
 def _continues(stack: Stack, run: Run, lines: list[Line]) -> bool:

@@ -6,7 +6,8 @@ from itertools import pairwise
 from ibid.document import Box
 from ibid.ingest.tables.columns import Columns, find_columns
 from ibid.ingest.tables.grid import Grid, GridCell, make_cell, spread
-from ibid.ingest.tables.header import header_cells, header_lines, is_header_of_numbers, turned_names
+from ibid.ingest.tables.header import header_cells, header_lines, turned_names
+from ibid.ingest.tables.numbered import is_header_of_numbers
 from ibid.ingest.tables.passages import find_passages, foreign_to
 from ibid.ingest.tables.patterns import NOTE, TYPED_RULE, Kind
 from ibid.ingest.tables.phrases import Phrase, split_phrases
@@ -160,7 +161,8 @@ def _build(stack: Stack, lane: list[Line], extent: Interval, rules: list[Rule], 
     valued = [index for index, line in enumerate(lane) if any(phrase in values for phrase in line)]
     if not valued:
         return None
-    numbered = len(valued) > 2 and is_header_of_numbers(lane[: valued[1] + 1], valued[0], rules)
+    above = lane[valued[0] - 1] if valued[0] else []
+    numbered = len(valued) > 2 and is_header_of_numbers(above, lane[valued[0]], lane[valued[1]], rules)
     valued = valued[numbered:]
     first, last = valued[0], valued[-1]
     columns = find_columns([lane[index] for index in valued], values)
