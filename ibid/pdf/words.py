@@ -1,7 +1,6 @@
 """From characters to words: spaces by geometry, raised and lowered text, overprinting."""
 
 import re
-from itertools import pairwise
 
 import numpy as np
 from numpy.typing import NDArray
@@ -84,8 +83,8 @@ def build_words(glyphs: Glyphs, frame: Frame, verticals: list[Rule]) -> list[tup
         word.spaced, word.garbled, word.struck = traits
     _shrink_drop_caps(words)
     _mark_scripts(words)
-    _mark_stray_scripts(words, float(np.median(size)))
-    _mark_notes_beside_figures(words)
+    _mark_stray_scripts(words, usual_size := float(np.median(size)))
+    _mark_notes_beside_figures(words, usual_size)
     return list(zip(words, glyphs.index[starts].tolist(), strict=True))
 
 
@@ -183,12 +182,18 @@ def _mark_stray_scripts(words: list[Word], usual_size: float) -> None:
                 _set_as_script(word, words[touching[0]], word.x0 - x1[touching[0]])
 
 
-def _mark_notes_beside_figures(words: list[Word]) -> None:
+def _mark_notes_beside_figures(words: list[Word], usual_size: float) -> None:
     """In a table, the mark of a footnote often has a narrow column of its own. In brackets it looks like a loss."""
-    for figure, mark in pairwise(words):
-        raised = 0.1 * figure.size < figure.bottom - mark.bottom < 0.8 * figure.size
-        near = 0 < mark.x0 - figure.x1 < MAX_NOTE_GAP * figure.size
-        if raised and near and mark.size < MAX_SCRIPT_SIZE * figure.size and _NOTE_MARK.fullmatch(mark.text):
+    largest = MAX_SCRIPT_SIZE * usual_size
+    for mark in [word for word in words if word.size < largest and _NOTE_MARK.fullmatch(word.text)]:
+        before = (
+            word
+            for word in words
+            if mark.size < MAX_SCRIPT_SIZE * word.size
+            and 0.1 * word.size < word.bottom - mark.bottom < 0.8 * word.size
+            and 0 < mark.x0 - word.x1 < MAX_NOTE_GAP * word.size
+        )
+        if figure := next(before, None):
             mark.text, mark.script = as_script(mark.text, raised=True), True
             mark.top, mark.bottom, mark.size = figure.top, figure.bottom, figure.size
 

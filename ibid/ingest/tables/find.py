@@ -4,12 +4,15 @@ from ibid.document import Box
 from ibid.ingest.tables.evidence import is_table
 from ibid.ingest.tables.grid import Grid
 from ibid.ingest.tables.markup import grid_from_markup
+from ibid.ingest.tables.names import count_header_rows
 from ibid.ingest.tables.parting import parted
 from ibid.ingest.tables.ruled import ruled_grids
 from ibid.ingest.tables.unruled import unruled_grids
 from ibid.ingest.tables.worded import worded_grids
 from ibid.pdf.page import NativePage
 
+PAGE_TOP = 0.15  # of the page; a table that starts above it may have its header on the page before
+HEADER_REACH = 120  # points
 MIN_SHARE = 0.6  # of a table's words that its figures must explain, or else another reading of it is taken
 MIN_SHARE_OF_WIDER = 0.9  # the same, where that reading has more columns
 
@@ -20,7 +23,7 @@ def find_tables(page: NativePage, parsed: list[tuple[Box, str]], pictures: list[
     def tables_among(grids: list[Grid | None] | list[Grid]) -> list[Grid]:
         return [grid for grid in grids if grid and is_table(grid, page, [box for box, _ in parsed], pictures)]
 
-    ruled = tables_among(ruled_grids(page))
+    ruled = [grid for grid in tables_among(ruled_grids(page)) if not _is_boxed_part(grid, page)]
     taken = {word for grid in ruled for word in grid.words}
     free = [word for word in page.words if word not in taken]
     unruled = tables_among(unruled_grids(free, page.horizontals, page.verticals))
@@ -29,6 +32,18 @@ def find_tables(page: NativePage, parsed: list[tuple[Box, str]], pictures: list[
     for rival in rivals:
         unruled = _with_better(rival, unruled)
     return [part for grid in ruled + unruled for part in parted(grid)]
+
+
+def _is_boxed_part(grid: Grid, page: NativePage) -> bool:
+    """Whether the rules enclose only some rows of a table, whose figures go on outside them under a header."""
+    left, top, right, bottom = grid.box
+    if count_header_rows(grid) or top < PAGE_TOP * page.frame.height:
+        return False
+    around = [word for word in page.words if word.is_in((left, top - HEADER_REACH, right, bottom), 5)]
+    return any(
+        whole.header_rows and len(whole.edges) >= len(grid.edges) and set(whole.words).issuperset(grid.words)
+        for whole in unruled_grids(around, page.horizontals, page.verticals)
+    )
 
 
 def _with_better(rival: Grid, grids: list[Grid]) -> list[Grid]:

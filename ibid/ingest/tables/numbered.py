@@ -34,7 +34,7 @@ def is_header_of_numbers(above: Line, line: Line, row: Line, rules: list[Rule]) 
     if names_above >= len(figures):
         # It can only be the last line of the names that stand above it: "$10,000–" over "14,999".
         among_words = any(phrase.kind is Kind.TEXT and phrase.x0 > figures[0].x1 for phrase in line)
-        return among_words and rises(figures) and not is_underlined(above)
+        return among_words and rises(figures) and not _is_ruled(figures, above[0].y, line[0].y, rules)
     if any(_MONEY.search(figure.text) for figure in figures):
         return False
     stressed = all(phrase.bold for phrase in line) and not row[0].bold

@@ -12,7 +12,7 @@ from ibid.pdf.geometry import Rule, Word, group_lines, line_text
 
 MAX_HEADER_GAP = 1.0  # ems between the top rule and a name above it, and between that name's lines
 MAX_HEADER_LINES = 4
-MAX_LABEL_GAP = 8  # ems between the longest label and the table
+MAX_LABEL_GAP = 15  # ems between the longest label and the table
 MIN_LABELLED = 0.8  # of the rows with figures
 MAX_FOOT_GAP = 20  # points between a table and a row that is drawn apart from it
 MIN_SHARED_EDGES = 0.8

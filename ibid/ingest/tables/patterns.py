@@ -26,7 +26,7 @@ _YEAR = re.compile(
     r"(?:FY ?)?(?:19[89]|20[0-4])\d ?[AEFP]?|(?:FY)?\d\d[AEF]|FY\d\d|[1-4][QH]\d\dE?|(?:20)?\d\d[QH][1-4]E?"
 )
 _NUMBER = rf"[(<>≥≤~≈+\-−\s]*(?:{CURRENCY_SIGN})?[(\s]*\d[\d,.]*\s*[)%]*"
-_SPREAD = re.compile(rf"(?:{_NUMBER})?\s*±{_NUMBER}|[<>≥≤~≈]{_NUMBER}")
+_SPREAD = re.compile(rf"(?:{_NUMBER})?\s*±{_NUMBER}|[<>≥≤~≈]{_NUMBER}|{_NUMBER}(?:[-–—~～]|to){_NUMBER}(?<=%)")
 _MEASURE = re.compile(
     rf"(?i){_NUMBER}(?:\s*(?:[-–—~～/]|to)\s*{_NUMBER})?\s*"
     r"(?:years?|yrs?\.?|months?|days?|[mb]illion|[mbk]n?|[万亿千]?[元股]?|[天次倍])"

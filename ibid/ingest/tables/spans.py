@@ -7,7 +7,7 @@ from itertools import groupby, pairwise
 
 from ibid.ingest.tables.columns import Columns
 from ibid.ingest.tables.names import repeating_blocks
-from ibid.ingest.tables.patterns import PERIOD, Kind
+from ibid.ingest.tables.patterns import PERIOD, Kind, is_date
 from ibid.ingest.tables.phrases import Phrase, phrase_of
 from ibid.ingest.tables.stacks import Interval, Line
 from ibid.ingest.tables.units import is_unit_line
@@ -44,6 +44,7 @@ def name_spans(
                 or _by_walls(names, below, extents, walls)
                 or _by_shared_rule(names, below, extents, rules, columns)
             )
+            spans |= _period_of_all(names, below, spans, columns)
         else:
             spans |= _over_unnamed(spans, header, columns)
         for phrase, (first, last) in spans.items():
@@ -128,6 +129,20 @@ def _by_repetition(names: list[Phrase], below: list[str], xs: list[float]) -> di
     if any(len(found) != 1 for found in over) or len({found[0].text for found in over}) < len(over):
         return {}
     return {found[0]: (block[0], block[-1]) for found, block in zip(over, blocks, strict=True)}
+
+
+def _period_of_all(names: Line, below: list[str], spans: dict[Phrase, Span], columns: Columns) -> dict[Phrase, Span]:
+    """The only period in a header, on a line of its own, is not that of the one column that it happens to be over."""
+    if (
+        len(names) != 1
+        or not is_date(names[0].text)
+        or not PERIOD.search(names[0].text)
+        or any(map(PERIOD.search, below))
+    ):
+        return {}
+    first, last = spans[names[0]]
+    lowest = columns.cores.index(columns.numeric[0])
+    return {names[0]: (lowest, len(below) - 1)} if lowest < first == last < len(below) - 1 else {}
 
 
 def _over_unnamed(spans: dict[Phrase, Span], header: list[Line], columns: Columns) -> dict[Phrase, Span]:

@@ -164,7 +164,8 @@ def _has_figures(run: Run, line: Line) -> bool:
         return False
     # Among the names of a header, N/A is one of them.
     among_names = len(kinds) == 1 and sum(phrase.kind is Kind.TEXT for phrase in line) > 3
-    return Kind.AMOUNT in kinds or (run.label is not None and set(kinds) == {Kind.BLANK} and not among_names)
+    rates = any(value.kind is Kind.MEASURE and "%" in value.text for value in run.values)
+    return Kind.AMOUNT in kinds or (run.label is not None and (rates or set(kinds) == {Kind.BLANK}) and not among_names)
 
 
 def _continues(stack: Stack, run: Run, lines: list[Line]) -> bool:

@@ -59,7 +59,7 @@ def _between_neighbours(lane: list[Line], stack: Stack, others: set[Phrase]) -> 
 
 
 def _is_tabular(stack: Stack) -> bool:
-    amounts = [value.text for value in stack.values if value.kind is Kind.AMOUNT]
+    amounts = [value.text for value in stack.values if value.kind is Kind.AMOUNT or "%" in value.text]
     if not amounts:
         return False
     if len(stack.columns) > 1:
