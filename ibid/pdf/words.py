@@ -1,6 +1,7 @@
 """From characters to words: spaces by geometry, raised and lowered text, overprinting."""
 
 import re
+from itertools import pairwise
 
 import numpy as np
 from numpy.typing import NDArray

@@ -38,7 +38,8 @@ def blocks_markdown(document: Document, blocks: Sequence[Block], *, tables: bool
     """Each block that is not furniture. Without `tables`, a table is the marker [TABLE: t3]."""
     levels = {section.block: section.level for section in document.sections}
     by_id = {table.id: table for table in document.tables}
-    written, seen = [], set()
+    written: list[tuple[Block, str]] = []
+    seen = set()
     present = {block.id for block in blocks}
     for block in blocks:
         if block.type == "furniture" or block.table in seen:

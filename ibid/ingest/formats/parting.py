@@ -8,7 +8,7 @@ from itertools import pairwise, takewhile
 
 from ibid.ingest.formats.cells import Placed, is_amount
 from ibid.ingest.formats.rows import Row, Rows, has_amounts, is_line, is_name, is_period, reaches_beyond
-from ibid.ingest.tables.join import MAX_HEADER_ROWS
+from ibid.ingest.tables.names import MAX_HEADER_ROWS
 from ibid.ingest.tables.patterns import Kind, kind_of
 
 SAMPLE_CELLS = 200  # of a column, to tell whether it holds figures

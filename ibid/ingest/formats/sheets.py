@@ -10,7 +10,7 @@ from ibid.ingest.formats.cells import Placed, is_amount, placed_table, rows_of
 from ibid.ingest.formats.flow import text_draft
 from ibid.ingest.formats.parting import tables_in
 from ibid.ingest.formats.rows import Row, Rows, has_amounts, is_line, is_missing, is_name, is_period, reaches_beyond
-from ibid.ingest.tables.join import MAX_HEADER_ROWS
+from ibid.ingest.tables.names import MAX_HEADER_ROWS
 from ibid.ingest.tables.patterns import NOTE
 from ibid.ingest.tables.units import is_unit_line
 

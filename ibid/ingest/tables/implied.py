@@ -172,7 +172,8 @@ def _between_paragraphs(cells: list[list[list[Word]]], labels: list[list[Word]])
     if len(cells) < 2 or len(labels) < 2:
         return []
     lines = group_lines(word for cell in cells for line in cell for word in line)
-    pitch = min((below[0].y - above[0].y for above, below in pairwise(max(cells, key=len))))
+    longest = max(cells, key=len)
+    pitch = min(below[0].y - above[0].y for above, below in pairwise(longest))
     cuts = [
         (box_of(above)[3] + box_of(below)[1]) / 2
         for above, below in pairwise(lines)

@@ -107,7 +107,8 @@ def _lines_upwards(lines: list[list[Phrase]], floor: float) -> list[list[Phrase]
 
 def _column_names(lines: list[list[Phrase]], xs: list[float]) -> list[list[Phrase]]:
     """The lines whose phrases each keep to one column, if they name most of them."""
-    kept, named = [], set()
+    kept: list[list[Phrase]] = []
+    named = set()
     for line in lines:
         homes = [(bisect_right(xs, phrase.x0 + 2), bisect_right(xs, phrase.x1 - 2)) for phrase in line]
         if any(first != last for first, last in homes) or any(phrase.kind is Kind.AMOUNT for phrase in line):

@@ -87,8 +87,8 @@ def _build(names: Line, below: list[Line], lane: Interval, rules: list[Rule], *,
     lines, cores = _keeping_to_columns(names, below, across)
     if framed:
         near = names[0].bottom + MAX_HEADER_LINES * names[0].size
-        own = underline(names[0], rules)
-        floor = own.at if own else min((y for y in across if names[0].y < y < near), default=names[0].bottom)
+        rule = underline(names[0], rules)
+        floor = rule.at if rule else min((y for y in across if names[0].y < y < near), default=names[0].bottom)
         header_lines = sum(line[0].y < floor for line in lines)
         lines = _above_closing_rule(lines, [y for y in across if y > floor + names[0].size])
     else:
