@@ -106,6 +106,7 @@ Form 10-Q. For the quarterly period ended September 30, 2024
 | Net income | 510 | 480 |
 """,
     "regions": "|Item|Eastern Europe|Asia excluding China|Latin America total|\n|-|-|-|-|\n|Sales|410|455|981|\n",
+    "side by side": "|Income|2024|2023|Assets|2024|2023|\n|-|-|-|-|-|-|\n|Sales|410|455|Cash|71|64|\n",
     "datasheet": "| Part | Dose (mg) | State |\n|---|---|---|\n| A1 | 5 | non-compliant |\n| A2 | 50 | compliant |\n",
 }
 
@@ -146,6 +147,8 @@ def judge(parse, tmp_path_factory):
         ("zh", "7,310.20", "扣非净利润", YES),
         ("zh", "9,120.55", "归母净利润", YES),
         ("zh", "86,430.12", "营收", YES),
+        ("side by side", "71", "Sales", NO),
+        ("side by side", "71", "Cash", YES),
         ("segments", "1,210", "Net sales", YES),
         ("segments", "1,210", "North net sales", YES),
         ("segments", "1,210", "South net sales", NO),
@@ -232,6 +235,10 @@ def test_a_column_is_compared_as_a_period_or_by_its_whole_words(judge, document,
         ("no unit", "4,120 thousand", UNKNOWN),
         ("no unit", "$4,120", UNKNOWN),
         ("german", "384.000", YES),
+        ("german", "384,000", YES),
+        ("german", "384", UNKNOWN),
+        ("german", "1.125%", YES),
+        ("german", "0,384 Mio. Euro", YES),
         ("german", "€384 thousand", YES),
         ("german", "€384", UNKNOWN),
         ("german", "1,125%", YES),

@@ -57,7 +57,7 @@ def key_of(name: str) -> Key:
 def cleaned(name: str) -> str:
     """Folded, without numbering and marks of footnotes."""
     folded = _NOTES.sub("", fold(_NOTE_MARKS.sub("", without_struck(name[:MAX_LENGTH]))))
-    return _NUMBERING.sub("", _NUMBERING.sub("", folded)).strip(" :")
+    return _NUMBERING.sub("", _NUMBERING.sub("", folded)).strip(" :") or folded
 
 
 @lru_cache(maxsize=1 << 14)

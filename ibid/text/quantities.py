@@ -46,7 +46,7 @@ _AFTER = re.compile(
 )
 _LISTING = re.compile(r" ?(?:[/、~至到和及-]|to|and|or) ?")
 _CAPITAL_SCALE = re.compile(r"(?<=\d[.,]\d)(\d*) ?([KMB])\b")
-_SPELLED_OUT = {"K": "thousand", "M": "million", "B": "billion"}
+SPELLED_OUT = {"K": "thousand", "M": "million", "B": "billion"}
 
 
 @dataclass(frozen=True, slots=True)
@@ -104,7 +104,7 @@ def quantity(text: str, convention: Convention = POINT) -> Quantity | None:
         unit = bare.unit and UNITS[bare.unit.lower()]
         return Quantity(bare.value, None, CURRENCIES.get((bare.sign or "").lower(), ()), unit, sign, bare.ambiguous)
     # Folding would make metres of 3.7M. Without the decimals, 3M and 10K are names.
-    folded = fold(_CAPITAL_SCALE.sub(lambda match: f"{match[1]} {_SPELLED_OUT[match[2]]}", text))
+    folded = fold(_CAPITAL_SCALE.sub(lambda match: f"{match[1]} {SPELLED_OUT[match[2]]}", text))
     found = quantities(folded, convention)
     return found[0][0] if found and found[0][1:] == (0, len(folded)) else None
 

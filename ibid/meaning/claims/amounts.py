@@ -7,9 +7,9 @@ from typing import Literal
 
 from ibid.meaning.claims.evidence import Evidence, Figure
 from ibid.text import fold, normalise
-from ibid.text.digits import POINT, Convention
+from ibid.text.digits import COMMA, Convention
 from ibid.text.number_words import UNITS, any_of
-from ibid.text.quantities import FRACTIONS, Quantity, currencies_in, quantity
+from ibid.text.quantities import FRACTIONS, SPELLED_OUT, Quantity, currencies_in, quantity
 
 TELLING_DIGITS = 3  # fewer would match too much by chance, once rounded
 MAX_ROUNDING = Decimal("0.1")  # of the claim: 581 million does round to 1 billion, but nobody would call that confirmed
@@ -19,6 +19,8 @@ _HEDGE = re.compile(r"(?i)^(?:(?:about|approximately|approx\.|around|roughly) |�
 _PER_SHARE = re.compile(r"(?i) ?(?:\b(?:per|a) (?:\w+ ){0,2}share\b|/ ?(?:share|股))|每股|\b[ed]ps\b")
 _SPACED = re.compile(r"\d \d{3}")
 _MULTIPLE = re.compile(r"\b(?:p/?[ebs]|ev/\w+|(?:current|quick|coverage) ratio)\b|市[盈净销]率|[流速]动比率")
+_IN_ENGLISH = re.compile(r"(?i)(?:illion|thousand)s?\b|\bbn\b|[万亿]")
+_IN_OTHER_WORDS = re.compile(r"(?i)\b(?:mio|mrd|tsd|tausend|mil+i[oa]\w*|mila|prozent|per cento)\b")
 _LETTER_SCALE = re.compile(r"(?<=\d) ?([KMB])$")
 _MILLI_OR_MEGA = re.compile(r"(?<![A-Za-z])([mM])(?:Wh?|V|A|Pa|Hz)\b")
 _UNIT_IN_NAME = re.compile(
@@ -71,19 +73,26 @@ def doubt(why: str) -> Check:
     return Check(doubts=(why,))
 
 
-def number_in(quote: str, convention: Convention) -> Number | None:
-    """The number that a whole quote is. Bare digits are read as the document writes them, and words as English does."""
+def number_in(quote: str, evidence: Evidence) -> Number | None:
+    """The number that a whole quote is."""
     text = _HEDGE.sub("", normalise(quote))
     if re.fullmatch(r"0\d+", text):
         return None  # a code, whose zeros count
     bare = _PER_SHARE.sub("", text).strip()
-    spelled = _LETTER_SCALE.sub(lambda match: " " + {"K": "thousand", "M": "million", "B": "billion"}[match[1]], bare)
-    in_english = re.search(r"(?i)(?:illion|thousand)s?\b|\bbn\b|[万亿]", spelled)
-    own = Convention("." if in_english else convention.decimal, spaced=True)
-    stated = quantity(bare, own) or quantity(spelled, own) or quantity(spelled, Convention(None, spaced=True))
-    if stated and in_english and stated.ambiguous:
-        stated = quantity(spelled, POINT)
+    spelled = _LETTER_SCALE.sub(lambda match: f" {SPELLED_OUT[match[1]]}", bare)
+    stated = quantity(spelled, Convention(None, spaced=True))
+    if stated and stated.ambiguous and evidence.convention.decimal == "," and _is_in_its_spelling(spelled, evidence):
+        stated = quantity(spelled, COMMA)
     return Number(text, stated, per_share=bare != text) if stated else None
+
+
+def _is_in_its_spelling(text: str, evidence: Evidence) -> bool:
+    """Of a document with decimal commas. 384,000 is read as in English, unless the document prints it so."""
+    if _IN_ENGLISH.search(text):
+        return False
+    digits = re.search(r"\d[\d.,]*", text)
+    printed = re.compile(rf"(?<![\d.,]){re.escape(digits[0] if digits else text)}(?![.,]?\d)")
+    return bool(_IN_OTHER_WORDS.search(text)) or any(printed.search(block.text) for block in evidence.document.blocks)
 
 
 def compare(claim: Number, figure: Figure, evidence: Evidence) -> Check:

@@ -38,7 +38,7 @@ class Judge:
         if not fold(quote).strip("| "):  # nothing is found everywhere
             raise UsageError("A quote needs words or a number.")
         claim = Claim(quote, claim.page, (claim.row or "").strip() or None, (claim.column or "").strip() or None)
-        number = number_in(quote, self._evidence.convention)
+        number = number_in(quote, self._evidence)
         if not number:
             return self._of_words(claim)
         judgement = self._of_number(claim, number)
@@ -48,7 +48,9 @@ class Judge:
         return judgement
 
     def label_at(self, spot: Spot) -> str:
-        return self._rows.label_at(spot).text
+        label = self._rows.label_at(spot)
+        has_figures = spot.table and any(cell.value is not None for cell in spot.table.rows[spot.row][1:])
+        return label.text if has_figures or len(label.texts) < 2 else label.texts[1]
 
     def _place(self, claim: Claim, page: int | None) -> Place:
         calendar = self._evidence.document.calendar

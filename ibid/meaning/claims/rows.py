@@ -169,6 +169,7 @@ def _panels(table: Table) -> list[range]:
         column
         for column in range(2, len(titles) - 1)
         if titles[column + 1] and titles[column + 1] in titles[1:column]
+        and any(row[column + 1].value is not None for row in body)
         and 2 * sum(row[column].value is None and any(map(str.isalpha, row[column].text)) for row in body) > len(body)
     ]  # fmt: skip
     return [range(start, stop) for start, stop in zip(starts, [*starts[1:], len(titles)], strict=True)]
