@@ -1,5 +1,6 @@
 """A claim is weighed against what stands in its place, then on other pages, and else is not found."""
 
+import re
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
@@ -42,8 +43,8 @@ class Judge:
         if not number:
             return self._of_words(claim)
         judgement = self._of_number(claim, number)
-        if judgement.verdict != "confirmed" and quote.isalnum() and quote.isascii() and not quote.isdigit():
-            as_name = self._of_words(claim)  # 3M and 10K are names too
+        if judgement.verdict != "confirmed" and re.fullmatch(r"[\d.]+[A-Za-z]", quote):
+            as_name = self._of_words(claim)  # 3M and 6b are names too
             return as_name if as_name.verdict == "confirmed" else judgement
         return judgement
 
