@@ -32,6 +32,8 @@ For the fiscal year ended December 31, 2024
 | Exchange loss (gain) | 63 | (58) |
 | Income tax expense | (29) | 35 |
 | Depreciation and amortization | 152 | 149 |
+| Gain on sale of land | (17) | (11) |
+| Segment profit | (23) | 19 |
 | Old levy | ~~733~~ 738 | 701 |
 
 ## Statement of cash flows
@@ -275,6 +277,8 @@ def test_a_number_is_confirmed_only_with_its_scale_unit_and_currency(judge, docu
         ("en", "$58 million", "Exchange loss", NO),
         ("en", "$58 million", "Exchange gain", YES),
         ("en", "$29 million", "Income tax expense", UNKNOWN),
+        ("en", "$17 million", "Gain on sale of land", YES),
+        ("en", "$23 million", "Segment profit", UNKNOWN),
         ("en", "-6.5%", None, YES),
         ("en", "up 6.5%", None, NO),
         ("zh", "3.2亿元", None, NO),

@@ -19,6 +19,8 @@ _RESULT = re.compile(
     r"\b(?:income|profits?|earnings|gains?|ebit(?:da)?|eps|margin|growth|returns?|increases?"
     r"|provided|generated|cash flows?)\b|利润|收益|损益|净额|现金流|增[长加减速]"
 )
+# Among costs, and on the way from profit to cash, these incomes are printed as deductions.
+_DEDUCTED = re.compile(r"^(?:net )?(?:interest income|gains? (?:on|from)|expected return|利息收入)")
 _EXPENSE = re.compile(r"(?:\bexpenses?|\bprovision for income taxes|费用)$")
 _RECONCILES = re.compile(r"(?i)reconcile")
 _BEFORE_TAX = re.compile(r"\b(?:before|after|net of)\b.*|pre-?tax")
@@ -73,8 +75,10 @@ def _unsigned(claim: Number, figure: Figure, label: str, flow: str | None, *, ro
         return (
             doubt("It is negative where the row's other periods are positive. State the sign.") if is_refund else fine
         )
-    if not bracketed or (row_is_named and _RESULT.search(name)):
+    if not bracketed:
         return _WRONG
+    if row_is_named and _RESULT.search(name) and not _DEDUCTED.search(label):
+        return doubt("It is printed in brackets, which in such a row may mean a loss. State the sign.")
     assert figure.spot.table
     group = (figure.spot.cells[0].group or "").rpartition(" / ")[2]
     above = [figure.spot.table.columns[figure.spot.columns[0]], "" if _RECONCILES.search(group) else group]
