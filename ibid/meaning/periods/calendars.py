@@ -7,7 +7,7 @@ from datetime import date
 
 from ibid.document import Calendar, Document
 from ibid.meaning.periods.mentions import Mention, mention_in
-from ibid.meaning.periods.resolving import CALENDAR_YEARS, period_ending
+from ibid.meaning.periods.resolving import period_ending
 from ibid.meaning.periods.years import DRIFT, is_month_end, months_between, shifted
 from ibid.text import fold, has_han
 
@@ -40,7 +40,7 @@ def calendar_of(document: Document) -> Calendar:
     reported = _on_cover(cover, endings) or _latest(in_headers)
     year_end = _year_end(reported, endings, headers, cover)
     if not year_end:
-        return CALENDAR_YEARS if has_han(cover) and not reported else Calendar()
+        return _in_china(headers) if has_han(cover) and not reported else Calendar()
     printed = {end for end, _ in endings} | {
         day for mention in headers if len(mention.dates) == 1 for day in mention.dates
     }
@@ -51,6 +51,14 @@ def calendar_of(document: Document) -> Calendar:
         ends=sorted(_in_step(printed | {year_end}, reported[0] if reported else year_end)) if in_weeks else [],
     )
     return calendar.but(reporting=period_ending(*reported, calendar)) if reported else calendar
+
+
+def _in_china(headers: list[Mention]) -> Calendar:
+    """There the fiscal year is the calendar's by law. A report that speaks of fiscal years means another."""
+    years = [year for mention in headers if not mention.forecast for year in mention.years]
+    if not years or any(mention.fiscal for mention in headers):
+        return Calendar()
+    return Calendar(year_end=date(max(years), 12, 31), year=max(years))
 
 
 def _headers(document: Document) -> Iterator[Mention]:
@@ -138,7 +146,7 @@ def _in_step(days: set[date], last: date) -> set[date]:
     return {day for day in days if day.weekday() == last.weekday() or (day.month, day.day) == (12, 31)} | {last}
 
 
-def _name_of_year(year_end: date, reported: Ending | None, text: str, headers: list[Mention]) -> int:
+def _name_of_year(year_end: date, reported: Ending | None, text: str, headers: list[Mention]) -> int | None:
     if year_end.month == 1 and year_end.day <= DRIFT:
         return year_end.year - 1
     if year_end.month > LAST_MONTH_NAMED_EARLIER:
@@ -146,6 +154,8 @@ def _name_of_year(year_end: date, reported: Ending | None, text: str, headers: l
     # The newest year that a report often names is its own.
     named = Counter(int(year) % 100 for year in _FISCAL_YEAR.findall(text))
     named.update(year % 100 for mention in headers if not mention.days and not mention.dates for year in mention.years)
-    own = year_end.year + (bool(reported) and reported[1] != 12) if reported else year_end.year
+    own = year_end.year + 1 if reported and reported[1] != 12 else year_end.year
+    if year_end.month < LAST_MONTH_NAMED_EARLIER and not (named[own % 100] or named[(own - 1) % 100]):
+        return None
     is_named_earlier = named[own % 100] < 0.5 * named[(own - 1) % 100]
     return year_end.year - is_named_earlier

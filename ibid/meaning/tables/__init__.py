@@ -68,7 +68,7 @@ class _Reading:
         scope, subject = self.subjects.of_table(context, label, title, table.columns)
         amounts = Amounts(
             lines, unit or context.far, self.words, self.money,
-            far=not unit, statement=label in STATEMENTS, title=table.caption or "",
+            far=not unit, statement=label in STATEMENTS, caption=table.caption or "", lead=context.lead,
         )  # fmt: skip
         times = Times(lines, context, label, self.calendar, self.words)
         scopes = [None if scope else scope_of_column(name) for name in table.columns]

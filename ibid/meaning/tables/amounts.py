@@ -25,8 +25,10 @@ _FIGURES = re.compile(
 _SERVES = re.compile(
     r"^(?:numerator|.*\b(?:income|earnings|loss)\b.* (?:used (?:in|for|to)|for (?:basic|diluted)))\b.*per "
 )
+_ABOUT_SHARES = re.compile(r"(?<!per )\bshares\b")
 _ASIDE = re.compile(r"\([^()]*\)|\bexcept .*")
 _ENUMERATOR = re.compile(r"^(?:[一二三四五六七八九十\d]{1,2}[、.]|其中:|[加减]:) ?")
+_NEVER_SCALED = ("x", "years", "months", "days", CENTS)
 _NOT_OF_THE_TABLE: tuple[Kind, ...] = ("label", "percent", "multiple", "rate", "duration")
 
 
@@ -73,15 +75,18 @@ class Amounts:
         *,
         far: bool,
         statement: bool,
-        title: str,
+        caption: str, lead: str,
     ) -> None:
         self._unit, self._words, self._money, self._far, self._statement = unit, words, money, far, statement
         self._name = lru_cache(256)(self._read_name)
-        self._title = self._name(title).kind
+        self._title = self._name(caption).kind
         numbers = [number for line in lines for number in line.numbers.values()]
         signs = Counter(number.currencies for number in numbers if number.currencies)
         self.sign = next(iter(signs)) if len(signs) == 1 else ()
         self._has_signs = bool(signs)
+        is_of_shares = not signs and not statement
+        if is_of_shares and unit and unit.share_scale and not (unit.currencies or far) and _ABOUT_SHARES.search(plain(f"{caption} {lead}")):
+            self._unit = replace(unit, measure=SHARES, scale=unit.share_scale)
         self._places = Counter(_places(number) for number in numbers if not number.unit)
         self._grouped = any("," in line.cells[column].text for line in lines for column in line.numbers)
         self._signs: dict[int, tuple[str, ...]] = {}  # by column, the last one above
@@ -151,7 +156,7 @@ class Amounts:
         if kind == "percent" and not stated:
             return Counted("%", None, FRACTIONS["%"])
         if stated and stated.measure:
-            return self._measured(stated, unit)
+            return Counted(stated.text) if self._may_be_scaled(stated, unit) else self._measured(stated, unit)
         sign = number.currencies or next((n.currencies for n in line.numbers.values() if n.currencies), ())
         sign = number.currencies or self._signs.get(column) or sign
         if kind == "shares":
@@ -186,6 +191,11 @@ class Amounts:
         if heading.kind in ("count", "duration") and row.kind == "shares":
             return "shares"
         return next((kind for kind in kinds if kind != "money"), kinds[0] if kinds else None)
+
+    def _may_be_scaled(self, stated: Stated, unit: Stated | None) -> bool:
+        """Whether "(barrels)" in a table headed "(millions)" may mean millions of them."""
+        is_bare = unit and unit.scale > 1 and not (unit.currencies or unit.measure or self._has_signs or self._far)
+        return bool(is_bare) and stated.scale == 1 and stated.measure not in (*FRACTIONS, *_NEVER_SCALED)
 
     def _continues_percent(self, column: int, number: Quantity) -> bool:
         return self._percent.get(column) == _places(number) and abs(number.value) < 1000

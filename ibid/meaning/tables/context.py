@@ -69,7 +69,7 @@ def contexts(document: Document, words: Words) -> Iterator[Context]:
 def _above(blocks: list[Block], index: int) -> tuple[list[str], str, str | None]:
     """The titles, the paragraph before them, and if there is none, the table before them."""
     titles: list[str] = []
-    table = blocks[index]
+    table, is_headed = blocks[index], False
     for block in reversed(blocks[max(index - MAX_BLOCKS_BACK, 0) : index]):
         if _sheet(block) != _sheet(table) or len(titles) >= MAX_TITLES:
             break
@@ -77,6 +77,9 @@ def _above(blocks: list[Block], index: int) -> tuple[list[str], str, str | None]
             continue
         if block.table:
             return titles, "", block.table
+        if is_headed and block.page != table.page and not _INTRODUCES.search(fold(block.text[-40:])):
+            break
+        is_headed = is_headed or block.type == "heading"
         if _is_note(block):
             continue
         lines = block.text.split("\n")

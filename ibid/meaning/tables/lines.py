@@ -65,9 +65,10 @@ def lines_of(table: Table, convention: Convention, words: Words) -> list[Line]:
             line.section_unit = section_unit
             lines.append(line)
             opens = in_header = False
-        elif not any(cell.text for cell in row[1:]) and row[0].text:
-            if is_only_period(row[0].text) or _ends_with_period(row[0].text):
-                band = row[0].text
+            continue
+        if is_only_period(row[0].text) or _ends_with_period(row[0].text):
+            band = row[0].text
+        if row[0].text and not any(cell.text for cell in row[1:]):
             if (unit := whole_unit(row[0].text)) and not opens and has_han(unit.text):
                 lines[-1].unit = unit  # the end of the label above
                 continue

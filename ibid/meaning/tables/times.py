@@ -44,6 +44,8 @@ class Times:
         row, (rolling, between) = self._rows[number], self._rolls[number]
         name = bare_name(line.label)
         timing = _FLOW if rolling else self._timing(name)
+        if timing is None and line.group and self._label != "balance_sheet":
+            timing = self._timing(bare_name(line.group.rpartition(" / ")[2]))
         if timing is _BALANCE and self._label == "cash_flow" and "cash" not in name and "现金" not in name:
             timing = None  # there, it is the change in that balance
         band = mention_in(line.band)
@@ -84,7 +86,7 @@ class Times:
         heading = column.under(band).under(outer) if column.is_anchored or not band else band.under(column).under(outer)
         if column.years_back and not (column.years or column.dates) and band.is_anchored:
             heading = replace(column, years_back=frozenset()).under(band)
-        if self._due_in_rows:
+        if self._due_in_rows or len(row.all_dates) > 1 or (self._label == "balance_sheet" and column.is_anchored):
             row = _NOTHING
         if row.dates and (row.ended or not heading.ended or row.as_of):
             own = row if row.ended or row.as_of else row.under(heading)
@@ -127,7 +129,9 @@ class Times:
             return True
         if mention.years_back:
             return False
-        return self._leaning if self._leaning is not None or self._calendar.reporting else False
+        if mention.fiscal and not self._leaning:
+            return False
+        return self._leaning
 
     def _lean(self, lines: list[Line], context: Context) -> bool | None:
         """Whether a table that is headed only by years is one of balances."""
@@ -136,7 +140,11 @@ class Times:
         names = [plain(f"{line.group} {line.label}") for line in lines[:60]]
         names += [plain(text) for text in (*context.titles[:2], context.lead)] * 2
         balance, flow = (sum(self._words.says(like, name) for name in names) for like in ("like_balance", "like_flow"))
-        return True if balance > 2 * flow else False if flow >= max(balance, 1) else None
+        if balance > 2 * flow:
+            return True
+        # Reports give balances for two years, and flows for three.
+        years = {year for line in lines[:1] for name in line.headings.columns for year in mention_in(name).years}
+        return False if flow >= max(balance, 1) or len(years) > 2 or not self._calendar.reporting else None
 
     def _at_edge(self, row: Mention, heading: Mention) -> Period | None:
         """A row such as "Balance at beginning of year" or 上年年末余额, under the period of its column."""
@@ -189,7 +197,9 @@ class Times:
 
 
 def _said_above(context: Context) -> Mention:
-    titles = (_of_heading(title, strict=True) for title in context.titles)
+    titles = [_of_heading(title, strict=True) for title in context.titles]
+    if len({mention.years for mention in titles if mention.years and not mention.dates and not mention.spans}) > 1:
+        return _NOTHING  # they are the pieces of a header
     return reduce(Mention.under, [*titles, _of_lead(context.lead)], _NOTHING)
 
 
