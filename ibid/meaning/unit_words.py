@@ -21,12 +21,18 @@ Timing = Literal["balance", "flow", "like_balance", "like_flow"]
 class UnitWords(Data):
     spellings: dict[str, str] = {}
     kinds: dict[Kind, list[str]] = {}
+    share_columns: list[str] = []
     periods: dict[Timing, list[str]] = {}
 
     @field_validator("kinds", "periods")
     @classmethod
     def _compile(cls, lists: dict[str, list[str]]) -> dict[str, list[str]]:
         return {name: checked_patterns(patterns) for name, patterns in lists.items()}
+
+    @field_validator("share_columns")
+    @classmethod
+    def _compile_list(cls, patterns: list[str]) -> list[str]:
+        return checked_patterns(patterns)
 
 
 class Words:
@@ -42,6 +48,7 @@ class Words:
             for kind in get_args(Kind)
             if part.kinds.get(kind)
         ]
+        self._share_columns = re.compile("|".join(pattern for part in parts for pattern in part.share_columns))
         self._periods = {
             timing: re.compile("|".join(pattern for part in parts for pattern in part.periods.get(timing, [])))
             for timing in get_args(Timing)
@@ -53,6 +60,9 @@ class Words:
 
     def kind(self, folded: str) -> Kind | None:
         return next((kind for kind, pattern in self._kinds if pattern.search(folded)), None)
+
+    def heads_shares(self, folded: str) -> bool:
+        return bool(self._share_columns.search(folded))
 
     def says(self, timing: Timing, folded: str) -> bool:
         return bool(self._periods[timing].search(folded))

@@ -109,9 +109,9 @@ def _bracketed(folded: str) -> Stated | None:
 
 def _bare(folded: str) -> Stated | None:
     """A column may be headed by nothing but 人民币千元 or £m, and a name may end with one after a comma."""
-    last = re.split(r" / |, ", folded)[-1]
+    last = re.split(r" / |, |: ?", folded)[-1]
     unit = _unit(last) or _unit(last.rpartition(" ")[2])
-    return unit if unit and unit.currencies and (unit.scale != 1 or unit.text == last) else None
+    return unit if unit and unit.currencies and unit.scale != 1 else None
 
 
 def _in_words(folded: str) -> Stated | None:

@@ -37,7 +37,8 @@ def calendar_of(document: Document) -> Calendar:
     in_headers = Counter(ending for mention in headers for ending in _endings(mention))
     endings = in_headers + Counter(e for match in _ENDED.finditer(text) for e in _endings(mention_in(match[0])))
 
-    reported = _on_cover(cover, endings) or _latest(in_headers)
+    # In a Chinese prospectus, 报告期 is three years.
+    reported = _on_cover(cover, endings) or (None if has_han(cover) else _latest(in_headers))
     year_end = _year_end(reported, endings, headers, cover)
     if not year_end:
         return _in_china(headers) if has_han(cover) and not reported else Calendar()

@@ -92,7 +92,7 @@ _ANY_YEAR = r"(?:(?:19|20)\d\d|\d\d)(?!\d)"
 _NUMBERED_MONTH = r"(?:1[0-2]|0?[1-9])(?!\d)"
 _COUNT = rf"(?:{'|'.join(sorted((word for word in _COUNTS if word.isascii()), key=len, reverse=True))}|\d\d?)"
 _ESTIMATE = r"(?: ?\(?(?P<estimate>[aefp])\)?(?![a-z/]))?"
-_TO = r" ?(?:-|~|至|到|to|through) ?"
+_TO = r" ?(?:-|~|至|到|to|through|thru) ?"
 _DATE_FORMS = [
     rf"(?P<year>{_YEAR})[ /]*年[ /]*(?P<month>{_NUMBERED_MONTH}) ?月 ?(?P<day>{_DAY})(?: ?日)?",
     rf"(?P<year>{_YEAR})[./-](?P<month>{_NUMBERED_MONTH})[./-](?P<day>{_DAY})",
@@ -196,6 +196,7 @@ _ENDED = r"(?: periods?)?[ /]*end(?:ed|ing)\b"
 # In this order. What a rule has read, no later one sees.
 _RULES: list[tuple[str, Rule]] = [
     (rf"(?P<first>{_ANY_DATE}|{_MONTH} ?{_DAY},?){_TO}(?P<last>{_ANY_DATE})", _from_date_to_date),
+    (rf"(?P<month>{_MONTH}) ?1{_TO}(?P<day>2[89]|3[01]),? (?P<year>{_YEAR})", lambda m: _date(m) | Mention(spans=_one(1), ended=True)),
     *((form, _date) for form in _DATE_FORMS),
     (rf"(?:(?P<year>{_YEAR}) ?年?度? ?)?(?<!\d)(?P<first>{_NUMBERED_MONTH}) ?月?{_TO}(?P<last>{_NUMBERED_MONTH}) ?月", _from_month_to_month),
     (rf"(?P<first>{_MONTH}){_TO}(?P<last>{_MONTH})", _from_month_to_month),
@@ -219,7 +220,7 @@ _RULES: list[tuple[str, Rule]] = [
     (r"\b(?P<n>first|second|1st|2nd)[ -]half\b", _part(6)),
     (r"(?P<n>[上下])半年度?", _part(6)),
     (r"半年[度报]|中报", _says(quarters=2, spans=6)),
-    (rf"\b(?P<counts>{_COUNT}(?:(?:-| months?)?(?:,| and| or|, and) {_COUNT})*)[ /-]*(?:fiscal )?(?:month|week)s?(?:{_ENDED}| periods?|(?= *(?:$|/|to\b)))", _spans),
+    (rf"\b(?<!than )(?<!within )(?<!over )(?<!to )(?<!-)(?P<counts>{_COUNT}(?:(?:-| months?)?(?:,| and| or|, and) {_COUNT})*)[ /-]*(?:fiscal )?(?:month|week)s?(?:{_ENDED}| periods?|(?= *(?:$|/|to\b)))", _spans),
     (r"止(?P<counts>十二|[一三六九]|\d\d?)个月", _spans),
     (rf"\bquarter(?:s|ly)?{_ENDED}|(?:^|/ )quarters?(?= /|$)", _says(spans=3, ended=True)),
     (rf"\bhalf[ -]years?(?:{_ENDED})?", _says(spans=6, ended=True)),
@@ -238,8 +239,8 @@ _RULES: list[tuple[str, Rule]] = [
     (r"(?:上一?年度?|去年)同期|上期|\bprior[ -]year (?:period|quarter)|\bsame period (?:of )?last year|\byear[ -]ago\b", _says(years_back=1)),
     (r"上一?年度|去年", _says(years_back=1, spans=12, quarters=4)),
     (r"上一?年|\b(?:prior|previous|last) (?:fiscal )?year\b(?!s)", _says(years_back=1)),
-    (r"[期年]初|\b(?:beginning|start) of (?:the )?(?:fiscal )?(?:year|period|quarter)|\b(?:beginning|opening) balances?|\bbalances?\W+(?:at )?beginning", _says(opening=True)),
-    (r"[期年]末|年底|(?<=  )[末底]|\b(?:end|close) of (?:the )?(?:fiscal )?(?:year|period|quarter)|\b(?:ending|closing) balances?|\bbalances?\W+(?:at )?end|\b(?:year|period|quarter)[ -]end\b", _says(closing=True)),
+    (r"[期年]初|\b(?:beginning|start) of (?:the )?(?:fiscal )?(?:year|period|quarter)|\b(?:beginning|opening) (?:\w+ )?balances?|\bbeginning of(?= {2})|\bbalances?\W+(?:at )?beginning", _says(opening=True)),
+    (r"[期年]末|年底|(?<=  )[末底]|\b(?:end|close) of (?:the )?(?:fiscal )?(?:year|period|quarter)|\b(?:ending|closing) (?:\w+ )?balances?|\bend of(?= {2})|\bbalances?\W+(?:at )?end|\b(?:year|period|quarter)[ -]end\b", _says(closing=True)),
     (r"本?报告期|本期|本年度?|今年|当期(?![损所])|\b(?:current|this) (?:fiscal )?(?:year|period)\b", _says(years_back=0)),
     (r"\bas (?:of|at)\b|(?:^|\bbalances? |/ )at\b|\bat(?= {2})|截[至止]", _says(as_of=True)),
     (r"\bfiscal\b|\bfy\b", _says(fiscal=True)),

@@ -50,6 +50,11 @@ def _end_and_length(mention: Mention, calendar: Calendar) -> tuple[date | None, 
     if any(len(choices) > 1 for choices in named):
         return None, None
     span = min(mention.spans) if len(mention.spans) == 1 else None
+    if mention.quarters and 12 in mention.spans and len(mention.spans) == 2:  # a quarter under its year's heading
+        year = min(mention.years, default=None)
+        if len(mention.all_dates) == 1:
+            year, _ = fiscal_year_of(min(mention.all_dates), calendar) or (None, None)
+        return quarter_end(year, min(mention.quarters), calendar) if year else None, min(mention.spans)
     if mention.dates or (mention.days and mention.years):
         end = _day(mention, calendar)
         return end, span if mention.spans or not end else _unstated_length(end, mention, calendar)

@@ -1,34 +1,26 @@
 """What a document's tables say: pure functions over the canonical document and the vocabulary."""
 
-import re
-from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 
 from ibid.document import Calendar, Document, Period, Scope, Table
 from ibid.meaning.periods.calendars import calendar_of
 from ibid.meaning.record import About, Meaning, Sense, TableMeaning
-from ibid.meaning.tables.amounts import Amounts, Counted, Money
+from ibid.meaning.tables.amounts import Amounts, Counted, Setting
 from ibid.meaning.tables.context import Context, contexts
 from ibid.meaning.tables.declared import as_declared
 from ibid.meaning.tables.lines import Line, lines_of
+from ibid.meaning.tables.money import Money, money_of
 from ibid.meaning.tables.subjects import STATEMENTS, Subjects, scope_of_column
 from ibid.meaning.tables.times import Times
 from ibid.meaning.unit_words import Words
 from ibid.meaning.vocabulary import Vocabulary
 from ibid.text.digits import convention_of
 from ibid.text.labels import Labels, built_in_labels
-from ibid.text.quantities import currencies_in
 from ibid.text.units import Stated
 
 MEANING_VERSION = 1
 """Raise it with any change to what a document is taken to mean, data/units.toml and number_words.toml included."""
-
-USUAL_SHARE = 0.9  # of the tables that name a currency
-_REPORTS_IN = re.compile(
-    r"(?:(?:amounts|figures|statements) (?:\w+ ){0,6}?(?:are|is) (?:\w+ )?in|(?:reporting|presentation) currency is)"
-    r" (?:the )?(?:\w+ of )?((?:[A-Z][\w.]+ ){1,2}[Dd]ollars?|[A-Z]{3}\b|(?:Japanese )?[Yy]en)"
-)
 
 
 def interpreted(document: Document, vocabulary: Vocabulary | None = None) -> Document:
@@ -43,9 +35,9 @@ def meaning_of(document: Document, vocabulary: Vocabulary | None = None) -> Mean
         return Meaning(calendar=calendar, tables=[])
     convention = convention_of(_texts(document))
     around = list(contexts(document, words))
-    lines = [lines_of(table, convention, words) for table in document.tables]
+    lines = [lines_of(table, convention, words) for table in map(_headed, document.tables, around)]
     units = list(_units(document.tables, around, words))
-    reading = _Reading(labels, words, calendar, _money(document, lines, units), Subjects(document, labels))
+    reading = _Reading(labels, words, calendar, money_of(document, lines, units), Subjects(document, labels))
     return Meaning(calendar=calendar, tables=list(map(reading.of_table, document.tables, around, lines, units)))
 
 
@@ -66,10 +58,8 @@ class _Reading:
             titles, [row[0].text for row in table.rows[table.header_rows :]], table.columns
         )
         scope, subject = self.subjects.of_table(context, label, title, table.columns)
-        amounts = Amounts(
-            lines, unit or context.far, self.words, self.money,
-            far=not unit, statement=label in STATEMENTS, caption=table.caption or "", lead=context.lead,
-        )  # fmt: skip
+        setting = Setting(unit or context.far, not unit, label in STATEMENTS, table.caption or "", context.lead)
+        amounts = Amounts(lines, setting, self.words, self.money)
         times = Times(lines, context, label, self.calendar, self.words)
         scopes = [None if scope else scope_of_column(name) for name in table.columns]
 
@@ -96,10 +86,16 @@ class _Reading:
             subject=subject,
             unit=unit and unit.text,
             scale=unit.scale if unit and unit.measure not in ("%", "x") else None,
-            currency=self.money.meant(unit.currencies or amounts.sign) if unit and not unit.measure else None,
+            currency=self.money.meant(unit.currencies or amounts.marks.sign) if unit and not unit.measure else None,
         )
         listed = [Sense(**own._asdict(), period=period, scope=whose) for own, period, whose in senses]
         return TableMeaning(about=about, senses=listed, numbers=numbers)
+
+
+def _headed(table: Table, context: Context) -> Table:
+    """One without a header that follows straight on another of its width stands under that one's."""
+    goes_on = context.sibling and not context.titles and not any(table.columns[1:])
+    return table.but(columns=context.sibling.columns) if context.sibling and goes_on else table
 
 
 def _texts(document: Document) -> Iterator[str]:
@@ -121,16 +117,3 @@ def _units(tables: list[Table], around: list[Context], words: Words) -> Iterator
 
 def _is_banner(text: str, table: Table) -> bool:
     return bool(text) and not any(text in name for name in table.columns)
-
-
-def _money(document: Document, lines: list[list[Line]], units: list[Stated | None]) -> Money:
-    said = (match[1] for block in document.blocks if not block.table for match in _REPORTS_IN.finditer(block.text))
-    named = Counter(codes[0] for name in said if len(codes := currencies_in(name)) == 1)
-    money = Money(tuple(code for code, _ in named.most_common(1)))
-    used: Counter[str | None] = Counter()
-    for own, unit in zip(lines, units, strict=True):
-        signs = (number.currencies for line in own for number in line.numbers.values() if number.currencies)
-        if found := (unit and unit.currencies) or next(signs, ()):
-            used[money.meant(found)] += 1
-    usual = [code for code, count in used.items() if count >= USUAL_SHARE * used.total()]
-    return Money(money.named, usual[0] if usual else None)

@@ -19,6 +19,7 @@ _SENTENCE_END = re.compile(r"(?<=。)|(?<=[a-z)\d]{2}\.)(?<!Inc\.)(?<!\bvs\.)(?<
 _INTRODUCES = re.compile(r":$|\b(?:following|follows|below|table)\b|如下|下表|下列")
 _FOR_SEVERAL = re.compile(r"\btables\b|以下各表")
 _NOTE = re.compile(r"[(\[]?(?:\d\d?|[a-z]|\*+)[)\]]|\^|\*|[-_ ]+$|(?:注\d*|说明|(?:资料|数据)?来源|notes?|sources?) ?:")
+_FIGURE = re.compile(r"(?i)(?:图|fig(?:ure|\.)|chart) ?\d")
 _STANDING = re.compile(
     r"\b(?:unless|otherwise|tabular|throughout|tables|all (?:\w+ )?(?:amounts|figures|dollars))\b|除[特另]|若无特别|如无特"
 )
@@ -54,7 +55,9 @@ def contexts(document: Document, words: Words) -> Iterator[Context]:
         lead = next((s for s in reversed(sentences[-3:]) if _INTRODUCES.search(fold(s))), "")
         near = _nearest_unit([*titles, lead, *sentences[-1:]], words)
         before = done.get(above or "")
-        sibling = tables[above] if above and before and _same_columns(table, tables[above]) else None
+        sibling = (
+            tables[above] if above and before and _same_columns(table, tables[above], titled=bool(titles)) else None
+        )
         if before and (sibling or _FOR_SEVERAL.search(fold(before.lead))):
             lead = before.lead
             near = near or (before.near if not _names_ratios(titles, words) else None)
@@ -80,6 +83,8 @@ def _above(blocks: list[Block], index: int) -> tuple[list[str], str, str | None]
         if is_headed and block.page != table.page and not _INTRODUCES.search(fold(block.text[-40:])):
             break
         is_headed = is_headed or block.type == "heading"
+        if titles and _FIGURE.match(block.text):
+            break
         if _is_note(block):
             continue
         lines = block.text.split("\n")
@@ -123,7 +128,10 @@ def _nearest_unit(texts: list[str], words: Words) -> Stated | None:
     return next((stated for stated in found if stated.leading), found[0] if found else None)
 
 
-def _same_columns(table: Table, other: Table) -> bool:
+def _same_columns(table: Table, other: Table, *, titled: bool) -> bool:
+    """Without a title between them, as many columns will do."""
+    if not titled and len(table.columns) == len(other.columns):
+        return True
     names = [without_periods(name).strip(" /") for name in table.columns[1:]]
     return len(table.columns) > 1 and names == [without_periods(name).strip(" /") for name in other.columns[1:]]
 

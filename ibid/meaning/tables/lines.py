@@ -14,12 +14,12 @@ from ibid.text.units import Stated, whole_unit
 MAX_NUMBER_LENGTH = 48  # characters
 MAX_LABEL_LENGTH = 300
 _CODE = re.compile(r"0\d+|\d{16,}")
-_YEAR = re.compile(r"(?:19[5-9]|20\d)\d")
+YEAR = re.compile(r"(?:19[5-9]|20\d)\d")
 _MARKS = re.compile(rf"[{RAISED}]+|\^\{{[^}}]*\}}|(?<=\S) ?\((?:\d|[a-z]|注\d?)\)$")
 _FILLER = re.compile(
     r"\b(?:for|the|of|and|in|unaudited|audited|restated|actual|continued)\b|未经审计|经?重述|[于止的]|[\W_]"
 )
-_UNIT_COLUMN = re.compile(r"(?:units?|currency|(?:计量)?单位|币种)$")
+_UNIT_COLUMN = re.compile(r"(?:units?|(?:计量)?单位)$")
 _PERIOD_COLUMN = re.compile(r"(?:(?:fiscal )?(?:year|quarter|period)|年份|年度|期间|报告期|季度)$")
 
 
@@ -58,7 +58,7 @@ def lines_of(table: Table, convention: Convention, words: Words) -> list[Line]:
             headings, opens, in_header, band = _with_row(headings, row, added=in_header), True, True, ""
             continue
         label = _label(row, numbers)
-        if numbers.keys() - {0} or (numbers and not _YEAR.fullmatch(row[0].text)):
+        if numbers.keys() - {0} or (numbers and not YEAR.fullmatch(row[0].text)):
             line = Line(index, label, row[0].group or heading, headings, numbers, row, opens, band)
             line.when = " ".join(row[column].text for column in period_columns if column)
             line.unit = whole_unit(" ".join(row[column].text for column in unit_columns)) if unit_columns else None
@@ -117,7 +117,7 @@ def _headings(table: Table) -> Headings:
 
 def _is_header(row: list[Cell], numbers: dict[int, Quantity], headings: Headings, words: Words) -> bool:
     """A row of periods or of units in the body, as where a second table follows without a gap."""
-    if any(not _YEAR.fullmatch(row[column].text) for column in numbers):
+    if any(not YEAR.fullmatch(row[column].text) for column in numbers):
         return False
     names = [cell.text for cell in row[1:] if cell.text]
     timed = sum(bool(mention.is_anchored or mention.spans or mention.closing) for mention in map(mention_in, names))

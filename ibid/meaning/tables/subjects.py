@@ -68,7 +68,7 @@ class Subjects:
             return None, None
         if any(map(_PARENT_PART.search, [*near, *sections])):
             return "parent", None
-        if label and (scope := self._labels.scope(" ".join([title, *columns[1:2]]))):
+        if label and (scope := self._labels.scope(title)):
             return scope, None
         return ("consolidated" if any(map(_GROUP_PART.search, sections)) else None), None
 

@@ -1,0 +1,157 @@
+"""What a table's rows, columns and titles each say about time, before they are put together."""
+
+import re
+from dataclasses import replace
+from datetime import date
+from functools import reduce
+from itertools import pairwise
+from typing import NamedTuple
+
+from ibid.document import Calendar, Period
+from ibid.meaning.periods import Mention, mention_in, period_ending, resolve
+from ibid.meaning.periods.years import UNEVEN, months_between
+from ibid.meaning.tables.context import Context
+from ibid.meaning.tables.lines import Line, is_only_period, plain
+
+NOTHING = Mention()
+CURRENT = Mention(years_back=frozenset([0]))
+_NOT_ITS_TIME = re.compile(r"\b(?:due|matur|expir|issued (?:on|in)|dated|effective|through|until|after|before)|到期")
+_NAMES_EVENTS = re.compile(r"\b(?:date|maturity|due)s?$|日期|到期日")
+
+
+class Roll(NamedTuple):
+    """Of a row or a column that stands between an opening and a closing balance."""
+
+    rolling: bool = False
+    period: Period | None = None  # if both are dated
+
+
+def said_above(context: Context) -> Mention:
+    titles = [of_title(title) for title in context.titles]
+    if len({mention.years for mention in titles if mention.years and not mention.dates and not mention.spans}) > 1:
+        return NOTHING  # they are the pieces of a header
+    lead = mention_in(context.lead)
+    as_of = lead.as_of or (lead.closing and not lead.opening)
+    return reduce(Mention.under, [*titles, replace(lead, opening=False, closing=False, as_of=as_of)], NOTHING)
+
+
+def of_title(text: str) -> Mention:
+    """In a title, a bare year may be part of a name: 2014 Stock Plan."""
+    mention = of_heading(text)
+    is_explicit = mention.dates or mention.days or mention.spans or mention.ended or mention.fiscal or mention.closing
+    if is_explicit or is_only_period(text) or (mention.years and re.search(r"\d{4} ?年(?!.{0,12}(?:计划|债))", text)):
+        return mention
+    current = mention.years_back == {0} and not mention.years
+    return Mention(
+        forecast=mention.forecast, as_of=mention.as_of, years_back=mention.years_back if current else frozenset()
+    )
+
+
+def of_heading(text: str) -> Mention:
+    mention = mention_in(plain(text))
+    if mention.dates and mention.spans and not mention.ended and not mention.quarters:
+        return Mention(dates=mention.dates, as_of=True)  # 2023年度 / 2023年1月1日
+    return mention
+
+
+def of_columns(names: tuple[str, ...], outer: Mention) -> list[Mention]:
+    return _dated(_shared(_centred([NOTHING, *map(of_heading, names[1:])])), outer)
+
+
+def of_rows(lines: list[Line]) -> list[Mention]:
+    """A day without a year opens a run of rows or closes it: "Balance at June 30" may do either."""
+    mentions = [_of_row(line) for line in lines]
+    last_with = {mention.days: place for place, mention in enumerate(mentions) if mention.days}
+    is_open = False
+    for place, mention in enumerate(mentions):
+        if mention.days and not (mention.is_anchored or mention.ended or mention.opening or mention.closing):
+            opening = min(mention.days)[1] == 1 or (not is_open and last_with[mention.days] > place)
+            mentions[place] = replace(mention, opening=opening, closing=not opening)
+        is_open = mentions[place].opening or (is_open and not mentions[place].closing)
+    return mentions
+
+
+def of_due_year(name: str) -> Mention:
+    """The year of "2026" or "2026 benefit payments", and not that of "Notes due 2026" or "2026 Notes"."""
+    mention = mention_in(name)
+    is_payment = re.match(r"(?:fiscal )?\d{4}\b.*\bpayments$", plain(name))
+    return (
+        mention
+        if not mention.quarters and (is_payment or is_only_period(re.sub(r"\(.*\)", "", name.rpartition(" / ")[2])))
+        else NOTHING
+    )
+
+
+def rolls(mentions: list[Mention], calendar: Calendar) -> list[Roll]:
+    found = [Roll()] * len(mentions)
+    edges = [place for place, m in enumerate(mentions) if m.opening or m.closing or (m.dates and not m.ended)]
+    for first, last in pairwise(edges):
+        before, after = mentions[first], mentions[last]
+        start, end = _day_of(before, calendar), _day_of(after, calendar)
+        months = months_between(start, end, UNEVEN if calendar.ends else 3) if start and end else None
+        period = period_ending(end, months, calendar) if end and months and 0 < months <= 12 else None
+        opens = before.opening or not before.closing or bool(before.years_back)
+        undated = not (start and end) and opens and not after.opening
+        found[first + 1 : last] = [Roll(bool(period) or undated, period)] * (last - first - 1)
+    return found
+
+
+def _day_of(mention: Mention, calendar: Calendar) -> date | None:
+    period = resolve(mention, calendar, balance=True) if mention.dates or mention.years else None
+    return period.end if period else None
+
+
+def _of_row(line: Line) -> Mention:
+    """A label's words about time count only where they say when its numbers are."""
+    label = plain(line.when or (line.cells[0].text if line.cells[0].text and 0 not in line.numbers else line.label))
+    mention = mention_in(label)
+    if not mention or (mention.dates and not mention.ended and _NAMES_EVENTS.search(plain(line.headings.columns[0]))):
+        return NOTHING
+    if is_only_period(label):
+        return mention
+    if _NOT_ITS_TIME.search(label) and not re.search(r"\bbalances?\b", label):
+        return NOTHING
+    if mention.opening or mention.closing:
+        return NOTHING if mention.opening and mention.closing else mention
+    if mention.ended and mention.dates:
+        return mention
+    if (mention.dates or mention.days) and not mention.whole_month:
+        return replace(mention, as_of=True)
+    if mention.years and label.startswith("balance"):
+        return replace(mention, closing=True)
+    return CURRENT if mention.years_back == {0} and not label.isascii() else NOTHING
+
+
+def _centred(mentions: list[Mention]) -> list[Mention]:
+    """A table's only period, set over its middle columns, heads them all."""
+    named = [place for place, mention in enumerate(mentions) if mention.years or mention.dates]
+    is_in_the_middle = named and named[0] > 1 and named[-1] < len(mentions) - 1
+    if (
+        not is_in_the_middle
+        or len({mentions[place] for place in named}) > 1
+        or any(m.opening or m.closing for m in mentions)
+    ):
+        return mentions
+    return [NOTHING, *(mention if mention.is_anchored else mentions[named[0]] for mention in mentions[1:])]
+
+
+def _shared(mentions: list[Mention]) -> list[Mention]:
+    """Words that head several columns may have been given to only one: "Years ended", "June 30,"."""
+    spans = {mention.spans for mention in mentions if mention.ended}
+    days = {mention.days for mention in mentions if mention.days}
+    if len(spans) > 1:
+        unsettled = Mention(spans=frozenset().union(*spans), ended=True)
+        return [m.under(unsettled) if m.years and not (m.spans or m.quarters or m.fiscal) else m for m in mentions]
+    common = Mention(
+        spans=min(spans, default=frozenset()), ended=bool(spans), days=min(days) if len(days) == 1 else frozenset()
+    )
+    return [mention.under(common) if mention.is_anchored else mention for mention in mentions]
+
+
+def _dated(mentions: list[Mention], outer: Mention) -> list[Mention]:
+    """Years under "as of June 28, 2025 and September 28, 2024" stand for those days."""
+    by_year = {day.year: frozenset([(day.month, day.day)]) for day in outer.all_dates}
+    bare = [m for m in mentions if len(m.years) == 1 and not (m.dates or m.days or m.quarters or m.fiscal)]
+    if not outer.dates or len(by_year) < len(outer.all_dates) or not all(m.years <= by_year.keys() for m in bare):
+        return mentions
+    return [replace(mention, days=by_year[min(mention.years)]) if mention in bare else mention for mention in mentions]

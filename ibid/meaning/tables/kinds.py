@@ -1,0 +1,107 @@
+"""Of all that a number's row, column, group and title say, which holds for it."""
+
+from dataclasses import replace
+from typing import NamedTuple
+
+from ibid.meaning.tables.lines import Line
+from ibid.meaning.tables.marks import CENT_PLACES, LARGEST_PERCENTAGE, Marks, places
+from ibid.meaning.tables.names import Name
+from ibid.meaning.unit_words import Kind
+from ibid.text.quantities import FRACTIONS, Quantity
+from ibid.text.units import CENTS, Stated
+
+_OF_MONEY: tuple[Kind, ...] = ("per_share", "price", "money")
+
+
+class Spot(NamedTuple):
+    """A number, with the names that bear on it."""
+
+    line: Line
+    column: int
+    number: Quantity
+    row: Name
+    heading: Name
+    group: Name
+    title: Kind | None
+    unit: Stated | None  # the table's
+
+
+def kind_of(spot: Spot, marks: Marks) -> Kind | None:
+    heading, row = _of_column(spot, marks), _of_row(spot, marks)
+    outer = [
+        kind
+        for kind, is_group in ((spot.group.kind, True), (spot.title, False))
+        if _looks(kind, spot, marks, is_group=is_group)
+    ]
+    kinds = [kind for kind in (heading, row, *outer) if kind]
+    if spot.number.currencies:
+        kinds = [kind for kind in kinds if kind in _OF_MONEY]
+    elif _is_unmarked_percentage(spot, row, marks):
+        return "percent"
+    if heading == "money" and row in ("shares", "count"):
+        return "money"
+    if "percent" in kinds and heading not in ("shares", "per_share"):
+        return "percent"
+    if heading == "count" and "shares" in kinds:
+        return "shares"
+    return next((kind for kind in kinds if kind != "money"), kinds[0] if kinds else None)
+
+
+def nearest_stated(spot: Spot, kind: Kind | None) -> Stated | None:
+    """Of the units that the names state, the first that can be this number's."""
+    column_first = spot.heading.kind not in (None, "money") or not spot.row.stated
+    for name in (spot.heading, spot.row, spot.group) if column_first else (spot.row, spot.heading, spot.group):
+        stated = name.stated
+        if not stated or (spot.number.currencies and stated.measure not in (None, CENTS)):
+            continue
+        if kind == "shares" and stated.share_scale:
+            return replace(stated, scale=stated.share_scale, measure=None)
+        if kind in ("percent", "rate") and stated.measure in FRACTIONS:
+            return stated
+        if kind == "per_share" and (stated.measure == CENTS or (stated.currencies and stated.scale == 1)):
+            return stated
+        is_own = name.kind == kind and kind not in ("percent", "shares")
+        is_of_other_things = stated.measure and name is not spot.heading and spot.heading.kind == "money"
+        if is_of_other_things and spot.line.unit is stated:
+            continue  # a column of units is that of the quantities beside it
+        if is_own or kind in (None, "money") or (kind == "count" and not stated.currencies):
+            return stated
+    return None
+
+
+def _of_column(spot: Spot, marks: Marks) -> Kind | None:
+    """A column "Treasury shares" whose first number has a $ is of money."""
+    kind = spot.heading.kind
+    if kind in ("shares", "count", "rate") and spot.column in marks.signed_columns:
+        return "money" if kind == "shares" else None
+    return None if kind == "label" else kind
+
+
+def _of_row(spot: Spot, marks: Marks) -> Kind | None:
+    """ "Change in discount rate" is no rate where it stands in a column of money and is rounded like the rest."""
+    kind = spot.row.kind
+    if kind in ("rate", "multiple") and spot.column in marks.above and not places(spot.number):
+        return "money"
+    return None if kind == "label" else kind
+
+
+def _looks(kind: Kind | None, spot: Spot, marks: Marks, *, is_group: bool) -> bool:
+    """A group or a title is further off, and speaks only for a number that looks the part."""
+    among_money = spot.column in marks.signed_columns
+    if kind == "per_share":
+        return places(spot.number) >= CENT_PLACES or (places(spot.number) > 0 and not marks.signed_columns and is_group)
+    if kind == "shares":
+        return is_group or not marks.signed_columns
+    if kind in ("percent", "rate"):
+        is_small = abs(spot.number.value) < LARGEST_PERCENTAGE and (places(spot.number) > 0 or not among_money)
+        return is_small and (is_group or not spot.unit)
+    return is_group and kind in ("duration", "count")
+
+
+def _is_unmarked_percentage(spot: Spot, row: Kind | None, marks: Marks) -> bool:
+    if spot.heading.stated or not marks.continues_percent(spot.column, spot.number):
+        return False
+    says_otherwise = (
+        spot.row.stated or spot.group.stated or row in ("per_share", "count", "multiple", "duration", "shares")
+    )
+    return not says_otherwise or marks.is_percent_column(spot.column, spot.line)

@@ -1,0 +1,73 @@
+"""What the name of a row, a column or a group says about the numbers that it stands before or over."""
+
+import re
+from functools import lru_cache
+from typing import NamedTuple
+
+from ibid.meaning.tables.lines import plain
+from ibid.meaning.unit_words import Kind, Words
+from ibid.text.units import CENTS, Stated
+
+# A figure in a label describes the row and is not what it counts: "Dividends ($1.02 per share)", "5.1% notes".
+_FIGURES = re.compile(
+    r"[$€£¥]? ?\d[\d.,]*(?: ?(?:million|billion|cents))?(?: (?:par|stated) value)?(?: (?:and|in) [$\d.,]+)*"
+    r"(?: ?%| per [a-z ]{0,20}?share| (?:\w+ )?shares.*)|(?:no )?(?:par|stated) value.*"
+    r"|\b(?:shares (?:authorized|issued|outstanding)|(?:authorized|issued|outstanding) shares) ?[-:,].*\d.*"
+)
+# Income that goes into a figure per share is not one itself.
+_SERVES = re.compile(
+    r"^(?:numerator|.*\b(?:income|earnings|loss)\b.* (?:used (?:in|for|to)|for (?:basic|diluted)))\b.*per "
+)
+_ASIDE = re.compile(r"\([^()]*\)|\bexcept .*")
+_ENUMERATOR = re.compile(r"^(?:[一二三四五六七八九十\d]{1,2}[、.]|其中:|[加减]:) ?")
+_PERCENT_ASIDE = re.compile(r"\((?:%|in percent|percent|as a (?:%|percent))")
+_IN_CENTS = re.compile(r"\b(?:cents|pence)\b")
+
+
+class Name(NamedTuple):
+    kind: Kind | None = None
+    stated: Stated | None = None
+
+
+def bare_name(text: str) -> str:
+    """Folded, without its number and without what is in brackets."""
+    return " ".join(_ASIDE.sub(" ", _ENUMERATOR.sub("", plain(text))).split())
+
+
+class Names:
+    def __init__(self, words: Words) -> None:
+        self._words = words
+        self.of_row = lru_cache(1024)(self._read)
+        self.of_column = lru_cache(1024)(self._of_column)
+
+    def of_group(self, group: str) -> Name:
+        """Of several, the innermost that says anything."""
+        names = [self.of_row(name) for name in reversed(group.split(" / "))]
+        return Name(
+            next((name.kind for name in names if name.kind not in (None, "money", "label")), None),
+            next((name.stated for name in names if name.stated), None),
+        )
+
+    def _read(self, text: str) -> Name:
+        stated, folded = self._words.stated_in(text), plain(text)
+        if _SERVES.match(folded):
+            return Name("money", stated)
+        folded = _FIGURES.sub(" ", folded)
+        if _PERCENT_ASIDE.search(folded):
+            return Name("percent", stated)
+        asides = (self._words.kind(aside.strip("()")) for aside in _ASIDE.findall(folded) if "except" not in aside)
+        kind = next((kind for kind in asides if kind in ("per_share", "shares")), self._words.kind(bare_name(folded)))
+        if kind == "per_share" and (cents := _IN_CENTS.search(folded)):
+            stated = Stated(cents[0], measure=CENTS)
+        return Name(kind, stated)
+
+    def _of_column(self, name: str) -> Name:
+        """The lowest heading that says anything. A heading may also have wrapped, and be read as two."""
+        parts = name.split(" / ")
+        whole, lowest = self.of_row(" ".join(parts)), self.of_row(parts[-1])
+        above = (self.of_row(part).kind for part in reversed(parts[:-1]))
+        kind = lowest.kind or (whole.kind if whole.kind != "label" else None)
+        kind = kind or next((kind for kind in above if kind not in (None, "label")), None)
+        if kind is None and any(self._words.heads_shares(bare_name(part)) for part in parts):
+            kind = "shares"
+        return Name(kind, lowest.stated or self.of_row(name).stated or whole.stated)
