@@ -120,13 +120,16 @@ def _in_words(folded: str) -> Stated | None:
     shares: Stated | None = None
     done = 0
     for match in _IN_SCALE.finditer(folded):
-        subject = re.split(r"[(\[;]|\. ", folded[max(done, match.start() - MAX_SUBJECT) : match.start("scale")])[-1]
+        subject = re.split(
+            r"[(\[;]|(?<!\brs)(?<!u\.s)\. ", folded[max(done, match.start() - MAX_SUBJECT) : match.start("scale")]
+        )[-1]
         subject, done = _PER_SHARE.sub("", subject), match.end()
         things = match["things"] or ""
         is_set_off = match.start() == 0 or bool(re.search(r"[(\[][^)\]]*$", folded[: match.start("scale")]))
         if things and not is_set_off:
             continue  # "in millions of homes"
-        currencies = currencies_in(f"{subject if is_set_off else match[0]} {match['of'] or ''}")
+        is_near = is_set_off or len(subject) <= MAX_SUBJECT / 2
+        currencies = currencies_in(f"{subject if is_near else match[0]} {match['of'] or ''}")
         scale = _SCALES[match["scale"].replace("'", "")]
         stated = Stated(match[0], scale, currencies, start=match.start(), leading=True)
         of_shares = _SHARE_WORDS.search(f"{subject} {things}")

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import groupby
 
-from ibid.document import Locator
+from ibid.document import Declared, Locator
 from ibid.ingest.drafts import Draft
 from ibid.ingest.formats.flow import check_cells, flow_cell, table_draft
 from ibid.ingest.tables.grid import spread
@@ -29,6 +29,7 @@ class Placed:
     locator: Locator | None = None
     raw: str | None = None  # where it is not the text
     bold: bool = False
+    declared: Declared | None = None
 
 
 def rows_of(cells: Iterable[Placed]) -> list[list[Placed]]:
@@ -49,6 +50,7 @@ def with_signs_joined(row: list[Placed]) -> list[Placed]:
         rest = closer[1] if closer else cell.text
         if last and split and {kind_of(last.text + rest + end) for end in ("", ")")} != {Kind.TEXT}:
             last.text, last.colspan = last.text + cell.text, last.colspan + cell.colspan
+            last.declared = last.declared or cell.declared
         else:
             joined.append(cell)
     return joined
@@ -66,7 +68,7 @@ def placed_table(cells: list[Placed], locator: Locator | None, header_rows: int 
             bisect_left(columns, cell.column + cell.colspan) - column,
         )
         placed[row, column] = made = flow_cell(cell.text, cell.locator, *spans)
-        made.raw = cell.raw or made.raw
+        made.raw, made.declared = cell.raw or made.raw, cell.declared
     return table_draft(spread(placed, [0.0] * (len(columns) + 1), [0.0] * (len(rows) + 1)), header_rows, locator)
 
 

@@ -18,6 +18,7 @@ from ibid.ingest.drafts import Draft, RegionKind
 from ibid.ingest.formats.cells import Placed, placed_table, rows_of, with_signs_joined
 from ibid.ingest.formats.encoding import decode
 from ibid.ingest.formats.flow import heading_draft, text_draft, under_headings
+from ibid.ingest.formats.inline_xbrl import Tags, declared_in, read_tags
 from ibid.ingest.formats.numerals import numeral
 from ibid.ingest.formats.styles import UNSEEN, remove_unseen
 from ibid.ingest.tables.markup import markup_cells
@@ -78,7 +79,7 @@ def html_drafts(text: str, at: Locator | None = None) -> Iterator[Draft]:
     """For HTML inside another format. `at` is the place of it all, where its own lines mean nothing to a reader."""
     root = _tree(text)
     remove_unseen(root, {})
-    return _drafts(root, at)
+    return _drafts(root, at, {})
 
 
 def _address_of(part: Message) -> str:
@@ -93,10 +94,11 @@ def _page(
         raise BadFileError("the file is empty: it holds only white space.")
     root, findings = _tree(decoded.text), list(decoded.findings)
     linked = {href: sheets.get(_absolute(href, address), "") for href in root.xpath("//link/@href") if sheets}
+    tags = read_tags(root)
     if count := remove_unseen(root, linked):
         message = f"The text of {count:,} hidden element(s) was left out. If it matters, show it and save the page."
         findings.append(finding("left-out", "warn", message))
-    return list(_drafts(root, at)), findings
+    return list(_drafts(root, at, tags)), findings
 
 
 def _absolute(href: str, address: str) -> str:
@@ -115,7 +117,7 @@ def _tree(text: str) -> Element:
     return parser.makeelement("html") if root is None else root
 
 
-def _drafts(root: Element, at: Locator | None) -> Iterator[Draft]:
+def _drafts(root: Element, at: Locator | None, tags: Tags) -> Iterator[Draft]:
     _prepare(root)
     holders, walk = [root], etree.iterwalk(root, ("start", "end"))
     words: list[str] = []
@@ -129,7 +131,7 @@ def _drafts(root: Element, at: Locator | None) -> Iterator[Draft]:
         if event == "end":
             holders = holders[:-1] if element is holders[-1] and element is not root else holders
         elif element.tag == "table" and not element.xpath(".//table | .//h1 | .//h2 | .//h3"):
-            yield from _table(element, at)
+            yield from _table(element, at, tags)
             walk.skip_subtree()
             continue
         elif (element.tag in _KINDS or element.tag in _HEADINGS) and holders[-1].tag != "nav":
@@ -226,11 +228,19 @@ def _paragraph(words: str, holder: Element, marker: str, place: Locator | None) 
     return text_draft(_KINDS.get(holder.tag, "text"), text, place)
 
 
-def _table(table: Element, at: Locator | None) -> Iterator[Draft]:
+def _table(table: Element, at: Locator | None, tags: Tags) -> Iterator[Draft]:
     for element in table.iterdescendants("p", "div", "li"):
         element.text, element.tail = " " + (element.text or ""), " " + (element.tail or "")
     found = [
-        Placed(cell.row, cell.column, text, cell.rowspan, cell.colspan, at or _line(cell.element.sourceline))
+        Placed(
+            cell.row,
+            cell.column,
+            text,
+            cell.rowspan,
+            cell.colspan,
+            at or _line(cell.element.sourceline),
+            declared=declared_in(cell.element, tags),
+        )
         for cell in markup_cells(table)
         if (text := _flowed(cell.element.text_content()).strip("\u200b "))
     ]

@@ -18,6 +18,7 @@ from ibid.ingest.drafts import Draft
 from ibid.ingest.formats.cells import Placed
 from ibid.ingest.formats.flow import check_cells, heading_draft
 from ibid.ingest.formats.hiding import Hidden, blanked_cells, is_blanked, very_hidden_sheet
+from ibid.ingest.formats.number_formats import Format, read_format
 from ibid.ingest.formats.sheets import sheet_drafts
 from ibid.ingest.formats.spellings import respell_numbers
 
@@ -150,7 +151,8 @@ def _hidden_in_xls(sheet: Any) -> Hidden:
 def _sheet(name: str, values: Values, spans: Spans, hidden: Hidden) -> Iterator[Draft | Finding]:
     cells, blanked = [], []
     for (row, column), stored in sorted(values.items()):
-        if not (text := shown(stored.value, stored.number_format).strip()):
+        shift, declared = read_format(stored.number_format) if type(stored.value) in (int, float) else Format()
+        if not (text := shown(stored.value, stored.number_format, shift).strip()):
             continue
         address = f"{get_column_letter(column + 1)}{row + 1}"
         if is_blanked(stored.value, stored.number_format):
@@ -158,7 +160,7 @@ def _sheet(name: str, values: Values, spans: Spans, hidden: Hidden) -> Iterator[
         else:
             rowspan, colspan = spans.get((row, column), (1, 1))
             place = Locator(sheet=name, cells=address)
-            cells.append(Placed(row, column, text, rowspan, colspan, place, bold=stored.bold))
+            cells.append(Placed(row, column, text, rowspan, colspan, place, bold=stored.bold, declared=declared))
     if blanked:
         yield blanked_cells(name, blanked)
     yield from respell_numbers([cell for cell in cells if isinstance(values[cell.row, cell.column].value, str)])
@@ -168,8 +170,8 @@ def _sheet(name: str, values: Values, spans: Spans, hidden: Hidden) -> Iterator[
         yield from sheet_drafts(cells)
 
 
-def shown(value: object, number_format: str) -> str:
-    """A value with the meaning that its format gives it, and all its stored digits."""
+def shown(value: object, number_format: str, shift: int = 0) -> str:
+    """A value with the meaning that its format gives it, and all its stored digits, `shift` places to the right."""
     if isinstance(value, datetime):
         return value.date().isoformat() if value.time() == time() else value.isoformat(" ", "seconds")
     if isinstance(value, timedelta):
@@ -178,6 +180,7 @@ def shown(value: object, number_format: str) -> str:
     if isinstance(value, bool) or not isinstance(value, int | float):
         return "" if value is None else str(value).upper() if isinstance(value, bool) else str(value)
     number = Decimal(value if isinstance(value, int) else f"{value:.15g}")  # Excel's own precision
+    number = number.scaleb(-shift).normalize() if shift else number
     pattern = re.sub(
         r"\[\$([^\]-]*)[^\]]*\]|\[[^\]]*\]|[_*].", lambda match: match[1] or "", number_format.split(";")[0]
     )

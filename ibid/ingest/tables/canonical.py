@@ -57,6 +57,7 @@ def _cell(row: Row, column: int, text: str, group: str | None = None) -> Cell:
         "page": row.draft.page,
         "bbox": row.draft.shown(cell.box),
         "rest": row.rests.get(column),
+        "declared": cell.declared,
         "locator": cell.locator,
         "rowspan": cell.rowspan if cell.rowspan > 1 else None,
         "colspan": cell.colspan if cell.colspan > 1 else None,

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from ibid.document import Box, Locator, union
+from ibid.document import Box, Declared, Locator, union
 from ibid.pdf.geometry import Word, box_of, group_lines, line_text
 from ibid.text import line_joint, normalise
 from ibid.text.numbers import amount, is_wrapped_number
@@ -27,6 +27,7 @@ class GridCell:
     end: float = 0  # where its text stops
     confidence: float | None = None
     locator: Locator | None = None
+    declared: Declared | None = None
 
 
 @dataclass(slots=True, eq=False)

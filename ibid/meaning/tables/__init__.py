@@ -8,7 +8,7 @@ from ibid.meaning.periods.calendars import calendar_of
 from ibid.meaning.record import About, Meaning, Sense, TableMeaning
 from ibid.meaning.tables.amounts import Amounts, Counted, Setting
 from ibid.meaning.tables.context import Context, contexts
-from ibid.meaning.tables.declared import as_declared
+from ibid.meaning.tables.declared import counted_as_declared, period_as_declared
 from ibid.meaning.tables.lines import Line, lines_of
 from ibid.meaning.tables.money import Money, money_of
 from ibid.meaning.tables.subjects import STATEMENTS, Subjects, scope_of_column
@@ -70,7 +70,10 @@ class _Reading:
             for column, number in line.numbers.items():
                 own, period = counted[column], periods[column] if column else None
                 if declared := line.cells[column].declared:
-                    own, period = as_declared(declared, own, period, self.calendar)
+                    own, period = (
+                        counted_as_declared(declared, own),
+                        period_as_declared(declared, period, self.calendar),
+                    )
                 own = own._replace(factor=None) if number.ambiguous else own
                 value = int(number.value) if number.step == 1 else float(number.value)
                 numbers.append(

@@ -51,6 +51,7 @@ def lines_of(table: Table, convention: Convention, words: Words) -> list[Line]:
     unit_columns = [c for c, name in enumerate(table.columns) if _UNIT_COLUMN.match(fold(name))]
     period_columns = [c for c, name in enumerate(table.columns) if _PERIOD_COLUMN.match(fold(name))]
     lines: list[Line] = []
+    wrapped: set[str] = set()
     band, heading, section_unit, opens, in_header = "", "", None, True, True
     for index, row in enumerate(table.rows[table.header_rows :], table.header_rows):
         numbers = {column: found for column, cell in enumerate(row) if (found := _number(cell.text, convention))}
@@ -59,7 +60,8 @@ def lines_of(table: Table, convention: Convention, words: Words) -> list[Line]:
             continue
         label = _label(row, numbers)
         if numbers.keys() - {0} or (numbers and not YEAR.fullmatch(row[0].text)):
-            line = Line(index, label, row[0].group or heading, headings, numbers, row, opens, band)
+            groups = [name for name in (row[0].group or heading).split(" / ") if name not in wrapped]
+            line = Line(index, label, " / ".join(groups), headings, numbers, row, opens, band)
             line.when = " ".join(row[column].text for column in period_columns if column)
             line.unit = whole_unit(" ".join(row[column].text for column in unit_columns)) if unit_columns else None
             line.section_unit = section_unit
@@ -71,6 +73,7 @@ def lines_of(table: Table, convention: Convention, words: Words) -> list[Line]:
         if row[0].text and not any(cell.text for cell in row[1:]):
             if (unit := whole_unit(row[0].text)) and not opens and has_han(unit.text):
                 lines[-1].unit = unit  # the end of the label above
+                wrapped.add(row[0].text)
                 continue
             stated = words.stated_in(row[0].text)
             if stated and (unit or (stated.leading and row[0].text[0] in "([（")):
