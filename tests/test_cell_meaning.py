@@ -254,7 +254,8 @@ def test_a_line_that_names_the_period_stays_in_the_caption(read):
 def test_statements_are_the_group_s_the_parent_s_or_an_investee_s(read):
     rows = table("Item|2024", "Cash and equivalents|10", "Total assets|11")
     document = read(
-        "Harbour Holdings, Inc.\n\n" + "A sentence about ports.\n\n" * 70 + "Harbour Holdings, Inc.", "Consolidated Balance Sheets", rows,
+        "Harbour Holdings, Inc.\n\n" + "A sentence about ports.\n\n" * 70 + "Harbour Holdings, Inc.",
+        "Consolidated Balance Sheets", rows,
         "That is all.", "Parent Company Balance Sheets", rows,
         "Exhibit 99.1", "Pilot Boats LLC", "Balance Sheets", rows,
         "Its debt was as follows:", table("Item|2024", "Loans|12"),

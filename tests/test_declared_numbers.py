@@ -45,16 +45,20 @@ def test_a_format_s_scale_and_unit_reach_the_amount(formatted, stored, number_fo
 
 
 FILING = """<html><body><div style="display:none"><ix:header><ix:resources>
-<xbrli:context id="q"><xbrli:period><xbrli:startDate>2024-04-01</xbrli:startDate><xbrli:endDate>2024-06-30</xbrli:endDate>
+<xbrli:context id="q"><xbrli:period>
+<xbrli:startDate>2024-04-01</xbrli:startDate><xbrli:endDate>2024-06-30</xbrli:endDate>
 </xbrli:period></xbrli:context>
 <xbrli:context id="broken"><xbrli:period><xbrli:instant>soon</xbrli:instant></xbrli:period></xbrli:context>
 <xbrli:unit id="cad"><xbrli:measure>iso4217:CAD</xbrli:measure></xbrli:unit>
 <xbrli:unit id="n"><xbrli:measure>xbrli:shares</xbrli:measure></xbrli:unit>
 </ix:resources></ix:header></div>
 <table><tr><td>Item</td><td></td><td>Port</td></tr>
-<tr><td>Dues</td><td>$</td><td>(<ix:nonFraction name="a:Dues" unitRef="cad" contextRef="q" scale="3">1,250</ix:nonFraction>)</td></tr>
-<tr><td>Issued</td><td></td><td><ix:nonFraction name="a:Issued" unitRef="n" contextRef="broken" scale="6">4.5</ix:nonFraction></td></tr>
-<tr><td>Rents</td><td></td><td><ix:nonFraction name="a:Rents" unitRef="cad" contextRef="q" scale="x">310</ix:nonFraction></td></tr>
+<tr><td>Dues</td><td>$</td>
+<td>(<ix:nonFraction name="a:Dues" unitRef="cad" contextRef="q" scale="3">1,250</ix:nonFraction>)</td></tr>
+<tr><td>Issued</td><td></td>
+<td><ix:nonFraction name="a:Issued" unitRef="n" contextRef="broken" scale="6">4.5</ix:nonFraction></td></tr>
+<tr><td>Rents</td><td></td>
+<td><ix:nonFraction name="a:Rents" unitRef="cad" contextRef="q" scale="x">310</ix:nonFraction></td></tr>
 </table></body></html>"""
 
 

@@ -84,7 +84,7 @@ def table(
     ] = None,
     release: ReleaseOption = None,
 ) -> None:
-    """Print or save a table. With --json alone: every cell with its value, unit, page and box."""
+    """Print or save a table. With --json alone: every cell with its amount, period, page and url."""
     chosen = form or {".csv": "csv", ".xlsx": "xlsx", ".json": "records"}.get(output.suffix.lower() if output else "")
     if chosen == "xlsx" and not output and (options.json or sys.stdout.isatty()):
         raise UsageError("A workbook needs a file: add --output table.xlsx.")
@@ -94,7 +94,7 @@ def table(
     for warning in answer.warnings:
         warn(f"Warning: {warning}")
     if chosen == "xlsx":
-        content: bytes | str = to_xlsx(found, answer.document.name)
+        content: bytes | str = to_xlsx(found.but(rows=answer.cells), answer.document.name)
     elif chosen in ("csv", "records"):
         content = to_csv(found) if chosen == "csv" else json.dumps(records(found), ensure_ascii=False, indent=1) + "\n"
     else:

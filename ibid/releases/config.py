@@ -13,9 +13,12 @@ from ibid.text.terms import ANALYSER_VERSION
 
 def config_after(active: Release | None, home: Home, settings: Settings) -> Config:
     """A release keeps its predecessor's models and vocabulary."""
-    if active:
-        return active.config.but(chunker=CHUNKER_VERSION, analyser=ANALYSER_VERSION, meaning=MEANING_VERSION)
-    return renewed(None, home, profile_named(settings.profile, settings))
+    if not active:
+        return renewed(None, home, profile_named(settings.profile, settings))
+    config = active.config
+    if config.meaning != MEANING_VERSION:  # which of the rules it depends on may have changed too
+        config = config.but(labels=Vocabulary.model_validate_json(home.blobs.read(config.vocabulary)).labels_hash)
+    return config.but(chunker=CHUNKER_VERSION, analyser=ANALYSER_VERSION, meaning=MEANING_VERSION)
 
 
 def renewed(active: Release | None, home: Home, profile: Profile) -> Config:

@@ -7,6 +7,7 @@ from collections import Counter
 from typing import Any
 
 from ibid.document import Cell, Table
+from ibid.text.digits import COMMA, POINT
 from ibid.text.numbers import Amount, amount
 
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r", "＝", "＋", "－", "＠")
@@ -34,15 +35,15 @@ def records(table: Table) -> list[dict[str, Any]]:
 
 
 def _plain(cell: Cell) -> int | float | str | None:
-    return cell.value if _is_number(cell) else cell.text or None
-
-
-def _is_number(cell: Cell) -> bool:
-    return cell.value is not None and not _TELEPHONE.fullmatch(cell.text)
+    return cell.value if _amount(cell) else cell.text or None
 
 
 def _amount(cell: Cell) -> Amount | None:
-    return amount(cell.text) if _is_number(cell) else None
+    """The cell's value with its printed decimals. One with words of its own, as 12.5万元, stays text."""
+    if cell.value is None or _TELEPHONE.fullmatch(cell.text):
+        return None
+    readings = (amount(cell.text, convention) for convention in (POINT, COMMA))
+    return next((found for found in readings if found and found.number == cell.value), None)
 
 
 def to_csv(table: Table) -> str:
@@ -63,7 +64,7 @@ def _inert(text: str) -> str:
 
 
 def to_xlsx(table: Table, source: str) -> bytes:
-    """The table on one sheet, and where it comes from on another."""
+    """The table on one sheet, where it comes from on another, and what each number means on a third."""
     import xlsxwriter
 
     with xlsxwriter.Workbook(buffer := io.BytesIO(), {"in_memory": True}) as book:
@@ -101,4 +102,23 @@ def to_xlsx(table: Table, source: str) -> bytes:
             about.write_string(row, 0, key, bold)
             about.write_string(row, 1, value or "")
         about.autofit()
+        _write_numbers(book.add_worksheet("numbers"), table, bold)
     return buffer.getvalue()
+
+
+def _write_numbers(sheet: Any, table: Table, bold: Any) -> None:
+    names = ["row", "column", "text", "amount", "currency", "period", "end", "months", "url"]
+    sheet.write_row(0, 0, names, bold)
+    numbers = (
+        (row, name, cell)
+        for row in table.rows
+        for name, cell in zip(table.columns, row, strict=True)
+        if cell.value is not None
+    )
+    for line, (row, name, cell) in enumerate(numbers, 1):
+        period = [cell.period.label, str(cell.period.end), cell.period.months] if cell.period else [None] * 3
+        for column, field in enumerate([row[0].text, name, cell.text, cell.amount, cell.currency, *period, cell.url]):
+            if isinstance(field, str):
+                sheet.write_string(line, column, field)
+            elif field is not None:
+                sheet.write_number(line, column, field)

@@ -1,4 +1,4 @@
-"""Statements of a unit: "(In millions, except shares, in thousands)", 单位：千元 币种：美元, "(Rs. in 000)", (元/股)."""
+"""Statements of a unit: "(In millions, except shares, in thousands)", 单位：千元 币种：美元, "(Rs. in 000)"."""
 
 import re
 from dataclasses import dataclass, replace
@@ -20,13 +20,15 @@ _MEASURE = any_of(name for name in UNITS if len(name) > 1 or not name.isascii() 
 _WHOLE_UNIT = re.compile(
     rf"(?:(?:expressed |stated )?in |以|单位:? ?)?(?:(?P<before>{_MONEY})[ ,/]*(?:in )?)?'?"
     rf"(?:(?P<scale>{_SCALE})|(?P<letter>[kmb]|mm)(?![a-z]))? ?(?:of |de |di )?"
-    rf"(?:(?P<cents>{_CENTS})|(?P<after>(?:{_MONEY}){{1,2}})|(?P<measure>{_MEASURE})|(?P<other>(?<=[万亿千])[{HAN}]{{1,3}}|[次笔张]))?"
+    rf"(?:(?P<cents>{_CENTS})|(?P<after>(?:{_MONEY}){{1,2}})|(?P<measure>{_MEASURE})"
+    rf"|(?P<other>(?<=[万亿千])[{HAN}]{{1,3}}|[次笔张]))?"
     r"(?P<per> ?/ ?[\w/]{1,8}| per [a-z ]{1,24})?(?:列示|计)?"
 )
 _GLUED = re.compile(rf"(?<![a-z])(usd|rmb|eur|gbp|hkd|cny|jpy|chf|inr|rs)(?=[mbk]n?\b)|(?<=[{HAN}])(?: /)? (?=[{HAN}])")
 _BRACKET = re.compile(r"[(\[【]([^()\[\]【】]{1,60})(?:[)\]】]|$)")
 _DECLARED = re.compile(
-    r"(?:(?<![制报属设托])单位 ?(?::|均?为)|\bunits?:|金额均?以) ?(?P<units>[^;()。:]{1,24}?)(?= ?币种|[;()。]|$| \S+:)"
+    r"(?:(?<![制报属设托])单位 ?(?::|均?为)|\bunits?:|金额均?以) ?(?P<units>[^;()。:]{1,24}?)"
+    r"(?= ?币种|[;()。]|$| \S+:)"
 )
 _CURRENCY_DECLARED = re.compile(r"币种 ?: ?\w+")
 _IN_SCALE = re.compile(

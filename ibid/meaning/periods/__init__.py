@@ -1,11 +1,12 @@
 """The one parser of periods, for headers, covers, questions and claims.
 
-`mention_in` reads what a text says, which is often only a part: a year, "three months ended", 上年同期. `resolve` makes a
-whole `Period` of that with a document's `Calendar`, or none. `period_in` does both, and `names` compares.
+`mention_in` reads what a text says, which is often only a part: a year, "three months ended", 上年同期. `resolve`
+makes a whole `Period` of that with a document's `Calendar`, or none. `period_in` does both; `names` compares.
 """
 
 from ibid.document import Calendar, Period
-from ibid.meaning.periods.mentions import Mention, mention_in, without_periods
+from ibid.meaning.periods.grammar import mention_in, without_periods
+from ibid.meaning.periods.mentions import Mention
 from ibid.meaning.periods.resolving import period_ending, resolve
 from ibid.meaning.periods.years import fiscal_year_of
 
@@ -34,6 +35,6 @@ def names(text: str, period: Period, calendar: Calendar | None) -> bool | None:
         calendar = calendar.but(year_end=period.end.replace(month=12, day=31), year=period.end.year)
     if len(mention.dates) == 1 and not mention.spans:
         last_day = resolve(mention, calendar, balance=True)
-        return last_day and last_day.end == period.end
+        return last_day.end == period.end if last_day else None
     meant = resolve(mention, calendar, balance=period.months == 0)
-    return meant and (meant.end, meant.months) == (period.end, period.months)
+    return (meant.end, meant.months) == (period.end, period.months) if meant else None

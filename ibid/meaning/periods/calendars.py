@@ -6,7 +6,8 @@ from collections.abc import Iterator
 from datetime import date
 
 from ibid.document import Calendar, Document
-from ibid.meaning.periods.mentions import Mention, mention_in
+from ibid.meaning.periods.grammar import mention_in
+from ibid.meaning.periods.mentions import Mention
 from ibid.meaning.periods.resolving import period_ending
 from ibid.meaning.periods.years import DRIFT, is_month_end, months_between, shifted
 from ibid.text import fold, has_han
@@ -22,7 +23,8 @@ _COVER = re.compile(
     r"for the (?:fiscal |financial )?(?P<kind>year|quarterly period|quarter|period) ended:? ?(?P<day>.{6,22})"
 )
 _CHINESE_TITLE = re.compile(
-    r"(?m)(?:\d{4}|[二〇○零一三四五六七八九]{4}) ?年? ?(?:年度|半年度|中期|第?[一三]季度)(?:财务)?报告(?:全文|摘要|正文)?$"
+    r"(?m)(?:\d{4}|[二〇○零一三四五六七八九]{4}) ?年? ?"
+    r"(?:年度|半年度|中期|第?[一三]季度)(?:财务)?报告(?:全文|摘要|正文)?$"
 )
 _FISCAL_YEAR = re.compile(r"(?i)\b(?:fiscal(?: year)? |fy ?)(20\d\d|\d\d)\b")
 

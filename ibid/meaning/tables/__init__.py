@@ -29,7 +29,7 @@ def interpreted(document: Document, vocabulary: Vocabulary | None = None) -> Doc
 
 
 def meaning_of(document: Document, vocabulary: Vocabulary | None = None) -> Meaning:
-    labels, words = vocabulary.labels if vocabulary else built_in_labels(), Words(vocabulary and vocabulary.units)
+    labels, words = (vocabulary.labels, Words(vocabulary.units)) if vocabulary else (built_in_labels(), Words())
     calendar = calendar_of(document)
     if not document.tables:
         return Meaning(calendar=calendar, tables=[])

@@ -21,7 +21,8 @@ _FOR_SEVERAL = re.compile(r"\btables\b|以下各表")
 _NOTE = re.compile(r"[(\[]?(?:\d\d?|[a-z]|\*+)[)\]]|\^|\*|[-_ ]+$|(?:注\d*|说明|(?:资料|数据)?来源|notes?|sources?) ?:")
 _FIGURE = re.compile(r"(?i)(?:图|fig(?:ure|\.)|chart) ?\d")
 _STANDING = re.compile(
-    r"\b(?:unless|otherwise|tabular|throughout|tables|all (?:\w+ )?(?:amounts|figures|dollars))\b|除[特另]|若无特别|如无特"
+    r"\b(?:unless|otherwise|tabular|throughout|tables|all (?:\w+ )?(?:amounts|figures|dollars))\b"
+    r"|除[特另]|若无特别|如无特"
 )
 _OPENS_PART = re.compile(r"(?:item \d+[a-c]?\b|exhibit \d|第.{1,3}[节章])")
 _HEADS_MANY = re.compile(r"\bnotes to\b|discussion and analysis|报表附注|^note \d+")

@@ -11,16 +11,19 @@ COVER_BLOCKS = 60
 STATEMENTS = ("balance_sheet", "income_statement", "comprehensive_income", "cash_flow", "equity_statement")
 _COMPANY = re.compile(
     r"(?i)(?:the )?(?P<name>(?P<core>[^\W_][\w&.,'’ ()（）-]{1,60}?)"
-    r"(?:,? (?:inc|corp(?:oration)?|company|co|llc|l\.?p|ltd|limited|plc|gmbh|ag|s\.?a|n\.?v|b\.?v)\.?|(?:股份)?有限(?:责任)?公司))"
+    r"(?:,? (?:inc|corp(?:oration)?|company|co|llc|l\.?p|ltd|limited|plc|gmbh|ag|s\.?a|n\.?v|b\.?v)\.?"
+    r"|(?:股份)?有限(?:责任)?公司))"
     r"(?:,? ?and (?:its )?(?:consolidated )?subsidiar\w+)?"
 )
 _EXHIBIT = re.compile(r"exhibit \d")
 _PARENT_PART = re.compile(
-    r"母公司(?:财务|会计)报表|parent[ -]company(?: only)? (?:financial|information)|financial information of (?:the )?(?:registrant|parent)"
+    r"母公司(?:财务|会计)报表|parent[ -]company(?: only)? (?:financial|information)"
+    r"|financial information of (?:the )?(?:registrant|parent)"
 )
 _GROUP_PART = re.compile(r"合并(?:财务|会计)报表(?:主要)?(?:项目)?[注附]|notes to (?:the )?(?:condensed )?consolidated")
 _OF_INVESTEES = re.compile(
-    r"[合联]营企业的(?:主要|汇总)财务信息|summari[sz]ed (?:\w+ ){0,3}information.{0,80}(?:equity[ -](?:method|compan|affiliate|investee)|joint venture|unconsolidated)"
+    r"[合联]营企业的(?:主要|汇总)财务信息|summari[sz]ed (?:\w+ ){0,3}information.{0,80}"
+    r"(?:equity[ -](?:method|compan|affiliate|investee)|joint venture|unconsolidated)"
 )
 _COLUMNS: list[tuple[Scope, re.Pattern[str]]] = [
     ("consolidated", re.compile(r"(?:合并数?|本集团|(?:the )?group)$")),
