@@ -166,7 +166,7 @@ def claim_from(filing: Filing, place: int, change: str | None, chance: random.Ra
 
 def _in_brackets(filing: Filing, tag: Tag) -> bool | None:
     """By PDFium's text, in the lines that have the end of its label, or else in any. None if they differ."""
-    number = re.compile(rf"(\( ?)?(?<![\d.,]){re.escape(tag.text)}(?![.,]?\d)")
+    number = re.compile(rf"(\([$ ]*)?(?<![\d.,]){re.escape(tag.text)}(?![.,]?\d)")
     lines = [line for line in filing.lines if tag.text in line and number.search(line)]
     own = [line for line in lines if _letters(tag.row)[-10:] in _letters(line)]
     found = {bool(bracket) for line in own or lines for bracket in number.findall(line)}

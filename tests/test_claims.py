@@ -56,6 +56,9 @@ For the fiscal year ended December 31, 2024
 | Non-current assets | 7,310 | 7,025 |
 | Property and equipment | 9,940 | 9,100 |
 | Property and equipment — net | 4,260 | 4,010 |
+| Inventories | | |
+| Parts | 315 | 300 |
+| Total inventories | 315 | 300 |
 | Total liabilities | 5,118 | 4,870 |
 
 ## Other matters
@@ -92,7 +95,7 @@ Form 10-Q. For the quarterly period ended September 30, 2024
 |---|---|---|
 | Revenue | 4,120 | 11,870 |
 """,
-    "no unit": "| Item | 2024 | 2023 |\n|---|---|---|\n| Revenue | 4,120 | 3,870 |\n",
+    "no unit": "| Item | 2024 | 2023 |\n|---|---|---|\n| Revenue | 4,120 | 3,870 |\n| Shares | 34.9 | 35.2 |\n",
     "by year": "(In millions of euros)\n\n|Year|Revenue|Cost|\n|---|---|---|\n|2023|410|300|\n|2024|455|320|\n",
     "german": "Der Umsatz und das Ergebnis für das Jahr: 384.000 Euro, oder 1,125 Prozent mehr.",
     "unsettled": "A: 384.000 kg; B: 1,125 kg",
@@ -109,6 +112,7 @@ Form 10-Q. For the quarterly period ended September 30, 2024
 """,
     "regions": "|Item|Eastern Europe|Asia excluding China|Latin America total|\n|-|-|-|-|\n|Sales|410|455|981|\n",
     "side by side": "|Income|2024|2023|Assets|2024|2023|\n|-|-|-|-|-|-|\n|Sales|410|455|Cash|71|64|\n",
+    "opening": "|Item|2024|2023|\n|-|-|-|\n|Balance at beginning of year|410|355|\n|Balance at end of year|470|410|\n",
     "datasheet": "| Part | Dose (mg) | State |\n|---|---|---|\n| A1 | 5 | non-compliant |\n| A2 | 50 | compliant |\n",
 }
 
@@ -139,6 +143,7 @@ def judge(parse, tmp_path_factory):
         ("en", "9,940", "PP&E", UNKNOWN),
         ("en", "166", "归母净利润", UNKNOWN),
         ("zh", "9,120.55", "net income", YES),
+        ("en", "315", "inventory", YES),
         ("en", "152", "Depreciation", UNKNOWN),
         ("en", "1,146", "Purchases", YES),
         ("en", "1,146", "capex", YES),
@@ -180,6 +185,8 @@ def test_a_row_is_found_by_its_label_or_a_usual_name_and_never_past_a_qualifier(
         ("quarters", "$11.87 million", "Revenue", "9M 2024", YES),
         ("quarters", "$11.87 million", "Revenue", "FY2024", UNKNOWN),
         ("quarters", "$11.87 million", "Revenue", "2024", UNKNOWN),
+        ("opening", "410", "Balance at beginning of year", "FY2024", YES),
+        ("opening", "410", "Balance at beginning of year", "December 31, 2024", UNKNOWN),
         ("regions", "410", "Sales", "Europe", UNKNOWN),
         ("regions", "455", "Sales", "China", UNKNOWN),
         ("regions", "455", "Sales", "Asia", UNKNOWN),
@@ -235,6 +242,7 @@ def test_a_column_is_compared_as_a_period_or_by_its_whole_words(judge, document,
         ("no unit", "4,120", YES),
         ("no unit", "4,120 million", UNKNOWN),
         ("no unit", "4,120 thousand", UNKNOWN),
+        ("no unit", "34.9 shares", UNKNOWN),
         ("no unit", "$4,120", UNKNOWN),
         ("german", "384.000", YES),
         ("german", "384,000", YES),

@@ -17,6 +17,8 @@ _NEAR = 24  # characters beside a number in a sentence, in which "per share" is 
 
 _HEDGE = re.compile(r"(?i)^(?:(?:about|approximately|approx\.|around|roughly) |大?约为?|[~≈] ?(?!~))|左右$")
 _PER_SHARE = re.compile(r"(?i) ?(?:\b(?:per|a) (?:\w+ ){0,2}share\b|/ ?(?:share|股))|每股|\b[ed]ps\b")
+_OFTEN_SCALED = ("shares", "people", "units", "t", "barrels")
+_OF_SHARES = re.compile(r"\b(?:stock|options|rsus)\b|股[数份]")
 _SPACED = re.compile(r"\d \d{3}")
 _MULTIPLE = re.compile(r"\b(?:p/?[ebs]|ev/\w+|(?:current|quick|coverage) ratio)\b|市[盈净销]率|[流速]动比率")
 _IN_ENGLISH = re.compile(r"(?i)(?:illion|thousand)s?\b|\bbn\b|[万亿]")
@@ -156,7 +158,9 @@ def _size_of_bare(claim: Number, figure: Figure) -> Check:
 def _size_without_scale(claim: Number, figure: Figure) -> Check:
     stated, value = claim.stated, abs(figure.printed.value)
     said = abs(stated.value)
-    if stated.factor == 1 and said == value and (stated.unit or _prints_its_currency(figure)):
+    table_has_scale = figure.spot.table and (figure.spot.table.scale or 1) > 1
+    stands_alone = _prints_its_currency(figure) if stated.currency else stated.unit not in (None, *_OFTEN_SCALED)
+    if stated.factor == 1 and said == value and stands_alone and not table_has_scale:
         return Check(notes=("The table states no scale.",) if stated.currency else ())
     if stated.unit in FRACTIONS and _unit_of(figure) == stated.unit and _rounds_to(value, said, stated.step):
         return Check(rounded=said != value)
@@ -206,9 +210,10 @@ def _unit_of(figure: Figure) -> str | None:
     words = [fold(cell.text) for cell in spot.table.rows[spot.row] if cell.value is None and cell.text]
     named = (_UNIT_IN_NAME.search(name) for name in [fold(spot.table.columns[spot.columns[0]]), *words[:1]])
     found = [*(match[1] or match[2] for match in named if match), *(word for word in words if word in UNITS)]
-    if not found:
-        return "x" if words and _MULTIPLE.search(words[0]) else None
-    return UNITS.get(found[0], "people")
+    if found:
+        return UNITS.get(found[0], "people")
+    label = words[0] if words else ""
+    return "x" if _MULTIPLE.search(label) else "shares" if _OF_SHARES.search(label) else None
 
 
 def _words_around(figure: Figure) -> str:

@@ -63,6 +63,9 @@ class Column:
 
     def _opens_the_period(self, table: Table, row: int, column: int) -> bool:
         """The balance "at beginning of year" stands under that year, though its date is the end of the one before."""
+        said = mention_in(self.name)
+        if said.is_balance or (said.dates and not said.spans):
+            return False
         if not mention_in(table.rows[row][0].text).opening or not self._is_steady(table, column):
             return False
         headed = period_in(table.columns[column], self._calendar)

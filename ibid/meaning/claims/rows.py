@@ -18,7 +18,7 @@ LABEL_CELLS = 4  # at the start of a row, each of which may name it
 MIN_CHINESE_OPENING = 4  # characters, since nothing shows where a word ends
 
 _PREPOSITIONS = frozenset(["of", "for", "from", "on", "to", "in"])
-ANOTHER_BASIS = re.compile(r"(?i)non-?gaap|non-?ifrs|\badjusted\b|pro ?forma|扣除非经常|经调整|调整前")
+ANOTHER_BASIS = re.compile(r"(?i)non-?gaap|non-?ifrs|\badjusted\b(?! cost)|pro ?forma|扣除非经常|经调整|调整前")
 
 
 class Closeness(IntEnum):
@@ -93,7 +93,7 @@ class Rows:
     @cached_property
     def _all(self) -> list[Label]:
         body = (row for row in self._evidence.rows if row.table and row.row >= row.table.header_rows)
-        return [label for row in body for label in self._labels(row) if label.texts]
+        return [label for row in body for label in self._labels(row) if label.texts and not _is_heading(label)]
 
     @cached_property
     def _by_key(self) -> dict[Key, list[Named]]:
@@ -218,6 +218,13 @@ def _on_its_basis(found: Named, name: str) -> Named:
     basis = ANOTHER_BASIS.match(found.label.group.rpartition(" / ")[2])
     is_named = ANOTHER_BASIS.search(name) or ANOTHER_BASIS.search(found.label.text)
     return replace(found, doubt=f"That row stands under “{found.label.group}”.") if basis and not is_named else found
+
+
+def _is_heading(label: Label) -> bool:
+    """A row "Inventories" with nothing beside it must not hide "Total inventories" below."""
+    return len(label.columns) > 1 and not any(
+        cell.text for cell in replace(label.row, columns=tuple(label.columns[1:])).cells
+    )
 
 
 def _is_on(label: Label, page: int | None) -> bool:
