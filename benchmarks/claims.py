@@ -183,14 +183,19 @@ def _is_the_total(filing: Filing, tag: Tag) -> bool:
 def _is_supported(filing: Filing, said: Tag, digits: str, power: int) -> bool:
     number = Decimal(digits.replace(",", ""))
     half_step = Decimal(5).scaleb(int(number.as_tuple().exponent) - 1 + power)
-    # A balance and a flow that end on the same day are both named by that day, or by that year.
     return any(
         abs(abs(tag.value) - number.scaleb(power)) <= half_step
         and _letters(tag.row) == _letters(said.row)
-        and tag.end == said.end
-        and (tag.months == said.months or 0 in (tag.months, said.months))
+        and _is_of_period(tag, said)
         for tag in filing.tags
     )
+
+
+def _is_of_period(tag: Tag, said: Tag) -> bool:
+    """A day names the balance and the flows that end on it, and a year names the balance at its beginning."""
+    if "beginning" in tag.row.lower() and said.months and round((said.end - tag.end).days / 30.4) == said.months:
+        return True
+    return tag.end == said.end and (tag.months == said.months or 0 in (tag.months, said.months))
 
 
 def _letters(text: str) -> str:

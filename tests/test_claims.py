@@ -187,6 +187,7 @@ def test_a_row_is_found_by_its_label_or_a_usual_name_and_never_past_a_qualifier(
         ("quarters", "$11.87 million", "Revenue", "2024", UNKNOWN),
         ("opening", "410", "Balance at beginning of year", "FY2024", YES),
         ("opening", "410", "Balance at beginning of year", "December 31, 2024", UNKNOWN),
+        ("opening", "410", "Balance at beginning of year", "FY2023", NO),
         ("regions", "410", "Sales", "Europe", UNKNOWN),
         ("regions", "455", "Sales", "China", UNKNOWN),
         ("regions", "455", "Sales", "Asia", UNKNOWN),

@@ -44,9 +44,9 @@ class Column:
         return None if in_period and is_other and not is_printed else in_period
 
     def _in_period(self, table: Table, row: int, column: int, *, is_printed: bool) -> bool | None:
-        period = self._period(table, row, column)
+        period = self._opened_period(table, row, column) or self._period(table, row, column)
         meant = self._means(period) if period else None
-        if meant or self._opens_the_period(table, row, column):
+        if meant:
             return True
         if not self._year:
             return is_printed or meant
@@ -61,15 +61,13 @@ class Column:
         }
         return True if len(sharing) == 1 or (is_printed and not period) else None
 
-    def _opens_the_period(self, table: Table, row: int, column: int) -> bool:
-        """The balance "at beginning of year" stands under that year, though its date is the end of the one before."""
+    def _opened_period(self, table: Table, row: int, column: int) -> Period | None:
+        """The balance "at beginning of year" belongs to its column's year, though its date ends the one before."""
         said = mention_in(self.name)
-        if said.is_balance or (said.dates and not said.spans):
-            return False
-        if not mention_in(table.rows[row][0].text).opening or not self._is_steady(table, column):
-            return False
-        headed = period_in(table.columns[column], self._calendar)
-        return bool(headed and self._means(headed))
+        names_a_day = said.is_balance or (said.dates and not said.spans)
+        if names_a_day or not mention_in(table.rows[row][0].text).opening or not self._is_steady(table, column):
+            return None
+        return period_in(table.columns[column], self._calendar)
 
     def _period(self, table: Table, row: int, column: int) -> Period | None:
         cell = table.rows[row][column]
