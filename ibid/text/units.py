@@ -18,7 +18,7 @@ _CENTS = r"(?:us |euro ?)?cents?|pence|[美港]仙|美分|¢"
 _MEASURE = any_of(name for name in UNITS if len(name) > 1 or not name.isascii() or name in "%x")
 # All that a bracket holds, or all that follows 单位：
 _WHOLE_UNIT = re.compile(
-    rf"(?:(?:expressed |stated )?in |以|单位:? ?)?(?:(?P<before>{_MONEY})[ ,/]*(?:in )?)?'?"
+    rf"(?:(?:expressed |stated )?in |以|单位:? ?)?(?:(?P<before>{_MONEY})(?:[ ,]*|/(?=[十百千万亿]))(?:in )?)?'?"
     rf"(?:(?P<scale>{_SCALE})|(?P<letter>[kmb]|mm)(?![a-z]))? ?(?:of |de |di )?"
     rf"(?:(?P<cents>{_CENTS})|(?P<after>(?:{_MONEY}){{1,2}})|(?P<measure>{_MEASURE})"
     rf"|(?P<other>(?<=[万亿千])[{HAN}]{{1,3}}|[次笔张]))?"
@@ -30,6 +30,7 @@ _DECLARED = re.compile(
     r"(?:(?<![制报属设托])单位 ?(?::|均?为)|\bunits?:|金额均?以) ?(?P<units>[^;()。:]{1,24}?)"
     r"(?= ?币种|[;()。]|$| \S+:)"
 )
+_CHINESE_ENDING = re.compile(r"(?<![\d十百千万亿])(?:人民币)?(?:[十百千]?[万亿]|千)(?:[美港欧]?元|[股张吨])$")
 _CURRENCY_DECLARED = re.compile(r"币种 ?: ?\w+")
 _IN_SCALE = re.compile(
     rf"(?:(?P<money>{_MONEY}|amounts|shares) ?(?:in )?'?|\bin (?:(?:{_MONEY}) ?)?'?|(?:^|(?<=[(\[])|(?<=, )|(?<=; ))(?=\w+s\b))"
@@ -113,7 +114,9 @@ def _bare(folded: str) -> Stated | None:
     """A column may be headed by nothing but 人民币千元 or £m, and a name may end with one after a comma."""
     last = re.split(r" / |, |: ?", folded)[-1]
     unit = _unit(last) or _unit(last.rpartition(" ")[2])
-    return unit if unit and unit.currencies and unit.scale != 1 else None
+    if unit and unit.currencies and unit.scale != 1:
+        return unit
+    return _unit(ending[0]) if (ending := _CHINESE_ENDING.search(last)) else None
 
 
 def _in_words(folded: str) -> Stated | None:

@@ -3,7 +3,8 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
-from datetime import date
+from datetime import date, timedelta
+from itertools import pairwise
 
 from ibid.document import Calendar, Document
 from ibid.meaning.periods.grammar import mention_in
@@ -13,6 +14,7 @@ from ibid.meaning.periods.years import DRIFT, is_month_end, months_between, shif
 from ibid.text import fold, has_han
 
 COVER_BLOCKS = 60
+QUARTER = timedelta(weeks=13)
 MAX_TEXT = 1_500_000  # characters that are searched for the ends of periods
 LAST_MONTH_NAMED_EARLIER = 3  # a year that ends by March may be named after the one in which it began
 _ENDED = re.compile(
@@ -26,6 +28,7 @@ _CHINESE_TITLE = re.compile(
     r"(?m)(?:\d{4}|[二〇○零一三四五六七八九]{4}) ?年? ?"
     r"(?:年度|半年度|中期|第?[一三]季度)(?:财务)?报告(?:全文|摘要|正文)?$"
 )
+_UNEVEN_QUARTERS = re.compile(r"(?i)\b(?:1[26]|twelve|sixteen)[ -]weeks?\b")
 _FISCAL_YEAR = re.compile(r"(?i)\b(?:fiscal(?: year)? |fy ?)(20\d\d|\d\d)\b")
 
 Ending = tuple[date, int]  # a period's last day, and its months
@@ -48,10 +51,11 @@ def calendar_of(document: Document) -> Calendar:
         day for mention in headers if len(mention.dates) == 1 for day in mention.dates
     }
     in_weeks = _is_in_weeks(year_end, reported, endings)
+    ends = sorted(_in_step(printed | {year_end}, reported[0] if reported else year_end)) if in_weeks else []
     calendar = Calendar(
         year_end=year_end,
         year=_name_of_year(year_end, reported, text, headers),
-        ends=sorted(_in_step(printed | {year_end}, reported[0] if reported else year_end)) if in_weeks else [],
+        ends=ends if _UNEVEN_QUARTERS.search(text) else _with_quarters(ends),
     )
     return calendar.but(reporting=period_ending(*reported, calendar)) if reported else calendar
 
@@ -147,6 +151,17 @@ def _is_in_weeks(year_end: date, reported: Ending | None, endings: Counter[Endin
 def _in_step(days: set[date], last: date) -> set[date]:
     """Periods of whole weeks all end on one day of the week. A year may still end with a month."""
     return {day for day in days if day.weekday() == last.weekday() or (day.month, day.day) == (12, 31)} | {last}
+
+
+def _with_quarters(ends: list[date]) -> list[date]:
+    """Where a whole number of quarters lies between two ends, each of them has thirteen weeks."""
+    between = (
+        earlier + QUARTER * step
+        for earlier, later in pairwise(ends)
+        if not (later - earlier) % QUARTER and later - earlier <= 4 * QUARTER
+        for step in range((later - earlier) // QUARTER)
+    )
+    return sorted({*ends, *between})
 
 
 def _name_of_year(year_end: date, reported: Ending | None, text: str, headers: list[Mention]) -> int | None:

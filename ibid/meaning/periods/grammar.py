@@ -167,6 +167,7 @@ _DAYS: Rules = [
     (rf"(?P<year>{_YEAR})[/.-](?P<month>0[1-9]|1[0-2])(?![\d/.-]){_ESTIMATE}", _whole_month),
 ]
 _PARTS_OF_YEARS: Rules = [
+    (rf"{_YEAR}(?: ?年[^ /]{{1,14}}(?:计划|债券)| (?:[a-z-]+ ){{0,3}}(?:plan|notes|program)\b)", _says()),  # only names
     (rf"(?:{_YEAR_THEN})?(?:前(?P<n>[二三23])个?季度)", _year_to_quarter),
     (rf"(?:{_YEAR_THEN})?q1 ?[-~] ?q?(?P<n>[234])(?!\d)", _year_to_quarter),
     (rf"(?<![a-z\d.$])(?P<n>[369]|12)(?P<months>m)(?=[ '-]?(?:fy)?\d\d){_THEN_YEAR}", _year_to_quarter),

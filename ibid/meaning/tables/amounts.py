@@ -65,7 +65,9 @@ class Amounts:
         self._is_about_money = bool(unit) and self._names.of_row(setting.lead or setting.caption).kind == "money"
         # Some tables are not of money at all, and a unit from far away is not theirs.
         names = (self._names.of_row(name) for line in lines[:50] for name in (line.label, *line.headings.columns))
-        speaks_of_money = not money.prints_signs and any(name.kind == "money" for name in names)
+        speaks_of_money = not money.prints_signs and (
+            self.marks.groups_digits or any(name.kind == "money" for name in names)
+        )
         self._is_of_money = bool(self.marks.signed_columns) or setting.statement or speaks_of_money
 
     def of_line(self, line: Line) -> dict[int, Counted]:
@@ -107,7 +109,9 @@ class Amounts:
         if kind == "per_share":
             return self._per_share(spot, stated)
         if stated:
-            return _scaled(stated.text, stated.scale, self._currency(spot, kind, stated))
+            currency = self._currency(spot, kind, stated)
+            is_in_doubt = kind != "price" and _names_only_a_currency(stated) and spot.unit and spot.unit.scale > 1
+            return Counted(currency=currency) if is_in_doubt else _scaled(stated.text, stated.scale, currency)
         if spot.unit and spot.unit.measure and not number.currencies:
             return self._in_table_s_measure(spot, kind, spot.unit)
         if kind in ("multiple", "duration"):
@@ -163,7 +167,9 @@ class Amounts:
         if stated and stated.currencies and stated.scale == 1:
             return _scaled(stated.text, 1, currency)
         # Earnings per share have cents. A whole number in such a row is something else that the label names too.
-        is_price = spot.heading.kind == "per_share" or re.search("price|value|价", plain(spot.line.label))
+        is_price = spot.heading.kind == "per_share" or re.search(
+            "price|(?:average|per share).* value|价", plain(spot.line.label)
+        )
         return _scaled(PER_SHARE, 1, currency) if places(spot.number) or is_price else Counted()
 
     def _counts_ones(self, spot: Spot) -> bool:
@@ -205,13 +211,21 @@ class Amounts:
             return self._money.meant(named[1])
         above = self.marks.above.get(spot.column, ())
         is_money = kind in ("money", "price", "per_share")
-        if stated and not is_money:  # "Customers (in millions)" is money only where its own numbers have a sign
+        is_the_table_s = stated is spot.group.stated and (not spot.unit or stated == spot.unit)
+        if (
+            stated and not is_money and not is_the_table_s
+        ):  # "Customers (in millions)" is money only where its own numbers have a sign
             return self._money.meant(above if stated is spot.heading.stated else self.marks.in_row, of_table)
         if sign := above or self.marks.in_row:
             return self._money.meant(sign, of_table) if not of_table or set(sign) & set(of_table) else None
         if found := of_table or self.marks.sign:
             return self._money.meant(found, of_table)
         return self._money.usual if is_money or self._setting.statement or (self._is_about_money and not kind) else None
+
+
+def _names_only_a_currency(stated: Stated) -> bool:
+    """In a table of thousands, "Loans (USD)" may be thousands of dollars. 金额(元) and "(in dollars)" are not."""
+    return stated.scale == 1 and not stated.per and not re.match("in |元|人民币元", plain(stated.text))
 
 
 def _named_in(label: str) -> Sign:

@@ -15,7 +15,9 @@ from ibid.meaning.tables.lines import Line, is_only_period, plain
 
 NOTHING = Mention()
 CURRENT = Mention(years_back=frozenset([0]))
-_NOT_ITS_TIME = re.compile(r"\b(?:due|matur|expir|issued (?:on|in)|dated|effective|through|until|after|before)|到期")
+_NOT_ITS_TIME = re.compile(
+    r"\b(?:due|matur|expir|issued (?:on|in)|dated|effective|through|until|after|before|included in)|到期"
+)
 _NAMES_EVENTS = re.compile(r"\b(?:date|maturity|due)s?$|日期|到期日")
 
 
@@ -39,7 +41,7 @@ def of_title(text: str) -> Mention:
     """In a title, a bare year may be part of a name: 2014 Stock Plan."""
     mention = of_heading(text)
     is_explicit = mention.dates or mention.days or mention.spans or mention.ended or mention.fiscal or mention.closing
-    if is_explicit or is_only_period(text) or (mention.years and re.search(r"\d{4} ?年(?!.{0,12}(?:计划|债))", text)):
+    if is_explicit or is_only_period(text) or (mention.years and re.search(r"\d{4} ?年", text)):
         return mention
     current = mention.years_back == {0} and not mention.years
     return Mention(

@@ -19,6 +19,7 @@ _SENTENCE_END = re.compile(r"(?<=。)|(?<=[a-z)\d]{2}\.)(?<!Inc\.)(?<!\bvs\.)(?<
 _INTRODUCES = re.compile(r":$|\b(?:following|follows|below|table)\b|如下|下表|下列")
 _FOR_SEVERAL = re.compile(r"\btables\b|以下各表")
 _NOTE = re.compile(r"[(\[]?(?:\d\d?|[a-z]|\*+)[)\]]|\^|\*|[-_ ]+$|(?:注\d*|说明|(?:资料|数据)?来源|notes?|sources?) ?:")
+_TICK_BOX = re.compile("[√□☑☐✓] ?不?适用")
 _FIGURE = re.compile(r"(?i)(?:图|fig(?:ure|\.)|chart) ?\d")
 _STANDING = re.compile(
     r"\b(?:unless|otherwise|tabular|throughout|tables|all (?:\w+ )?(?:amounts|figures|dollars))\b"
@@ -84,6 +85,8 @@ def _above(blocks: list[Block], index: int) -> tuple[list[str], str, str | None]
         if is_headed and block.page != table.page and not _INTRODUCES.search(fold(block.text[-40:])):
             break
         is_headed = is_headed or block.type == "heading"
+        if is_headed and _TICK_BOX.search(block.text):
+            break  # the answer under the heading before
         if titles and _FIGURE.match(block.text):
             break
         if _is_note(block):

@@ -10,6 +10,7 @@ from ibid.meaning.unit_words import Kind
 from ibid.text.quantities import FRACTIONS, Quantity
 from ibid.text.units import CENTS, Stated
 
+LONGEST_DURATION = 1000
 _OF_MONEY: tuple[Kind, ...] = ("per_share", "price", "money")
 
 
@@ -60,7 +61,9 @@ def nearest_stated(spot: Spot, kind: Kind | None) -> Stated | None:
             return stated
         if kind == "per_share" and (stated.measure == CENTS or (stated.currencies and stated.scale == 1)):
             return stated
-        is_own = name.kind == kind and kind not in ("percent", "shares")
+        is_own = (
+            name.kind == kind and kind not in ("percent", "shares") and (kind in _OF_MONEY or not stated.currencies)
+        )
         is_of_other_things = stated.measure and name is not spot.heading and spot.heading.kind == "money"
         if is_of_other_things and spot.line.unit is stated:
             continue  # a column of units is that of the quantities beside it
@@ -74,7 +77,8 @@ def _of_column(spot: Spot, marks: Marks) -> Kind | None:
     kind = spot.heading.kind
     if kind in ("shares", "count", "rate") and spot.column in marks.signed_columns:
         return "money" if kind == "shares" else None
-    return None if kind == "label" else kind
+    is_too_long = kind == "duration" and abs(spot.number.value) >= LONGEST_DURATION
+    return None if kind == "label" or is_too_long else kind
 
 
 def _of_row(spot: Spot, marks: Marks) -> Kind | None:
@@ -99,6 +103,8 @@ def _looks(kind: Kind | None, spot: Spot, marks: Marks, *, is_group: bool) -> bo
 
 
 def _is_unmarked_percentage(spot: Spot, row: Kind | None, marks: Marks) -> bool:
+    if row == "rate" and marks.follows_percent(spot.column) and not (spot.row.stated or spot.heading.stated):
+        return places(spot.number) > 0
     if spot.heading.stated or not marks.continues_percent(spot.column, spot.number):
         return False
     says_otherwise = (

@@ -71,7 +71,8 @@ def lines_of(table: Table, convention: Convention, words: Words) -> list[Line]:
         if is_only_period(row[0].text) or _ends_with_period(row[0].text):
             band = row[0].text
         if row[0].text and not any(cell.text for cell in row[1:]):
-            if (unit := whole_unit(row[0].text)) and not opens and has_han(unit.text):
+            unit = whole_unit(row[0].text) if row[0].text[0] in "([（" else None
+            if unit and not opens and has_han(unit.text):
                 lines[-1].unit = unit  # the end of the label above
                 wrapped.add(row[0].text)
                 continue

@@ -58,6 +58,9 @@ class Marks:
             elif sign or (line.opens and column in self.above):
                 self._percent.pop(column, None)
 
+    def follows_percent(self, column: int) -> bool:
+        return column in self._percent
+
     def continues_percent(self, column: int, number: Quantity) -> bool:
         like_the_first = self._percent.get(column) == places(number)
         return like_the_first and not number.currencies and abs(number.value) < LARGEST_PERCENTAGE

@@ -11,7 +11,7 @@ from ibid.text import has_han
 from ibid.text.quantities import currencies_in
 from ibid.text.units import Stated
 
-USUAL_SHARE = 0.9  # of the tables that name a currency
+USUAL_SHARE = 0.85  # of the tables that name a currency
 COVER_BLOCKS = 20
 _REPORTS_IN = re.compile(
     r"(?:(?:amounts|figures|statements) (?:\w+ ){0,6}?(?:are|is) (?:\w+ )?in|(?:reporting|presentation) currency is)"

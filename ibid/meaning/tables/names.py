@@ -21,6 +21,7 @@ _SERVES = re.compile(
 _ASIDE = re.compile(r"\([^()]*\)|\bexcept .*")
 _ENUMERATOR = re.compile(r"^(?:[一二三四五六七八九十\d]{1,2}[、.]|其中:|[加减]:) ?")
 _PERCENT_ASIDE = re.compile(r"\((?:%|in percent|percent|as a (?:%|percent))")
+_SCENARIO = re.compile(r"[-+−] ?\d+")  # under "Change in rates (basis points)", it is the heading that has that unit
 _IN_CENTS = re.compile(r"\b(?:cents|pence)\b")
 
 
@@ -64,6 +65,8 @@ class Names:
     def _of_column(self, name: str) -> Name:
         """The lowest heading that says anything. A heading may also have wrapped, and be read as two."""
         parts = name.split(" / ")
+        if name.endswith("。") or (len(parts) > 1 and _SCENARIO.fullmatch(parts[-1])):
+            return Name()
         whole, lowest = self.of_row(" ".join(parts)), self.of_row(parts[-1])
         above = (self.of_row(part).kind for part in reversed(parts[:-1]))
         kind = lowest.kind or (whole.kind if whole.kind != "label" else None)

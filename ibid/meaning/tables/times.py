@@ -11,7 +11,7 @@ from ibid.meaning.periods import Mention, fiscal_year_of, mention_in, period_end
 from ibid.meaning.tables import axes
 from ibid.meaning.tables.axes import CURRENT, NOTHING, Roll
 from ibid.meaning.tables.context import Context
-from ibid.meaning.tables.lines import Headings, Line, plain
+from ibid.meaning.tables.lines import Headings, Line, is_only_period, plain
 from ibid.meaning.tables.names import bare_name
 from ibid.meaning.unit_words import Words
 
@@ -56,7 +56,8 @@ class Times:
             balance = self._says(bare_name(line.group.rpartition(" / ")[2]))
         if balance and self._label == "cash_flow" and "cash" not in name and "现金" not in name:
             balance = None  # there, it is the change in that balance
-        row, band = _Axis(self._rows[place], roll, balance), mention_in(line.band)
+        row = _Axis(self._rows[place], roll, balance, self._suggests([name]) if not name.isascii() else None)
+        band = mention_in(line.band or next(filter(is_only_period, line.group.split(" / ")), ""))
         outer, columns = self._columns(line.headings)
         return {
             place: self._period(row, column, band, outer) if (column := columns[place]) else None
@@ -144,7 +145,10 @@ class Times:
             return True
         is_dated = own.as_of or (bool(own.dates) and not own.whole_month and not mention.ended)
         for said in (column.balance, row.balance) if not row.roll.rolling else (False,):
-            if said is not None and (said or mention.ended or not is_dated or self._label):
+            # In a table of balances, "Depreciation" is the deferred tax on it.
+            if said or (
+                said is False and (row.roll.rolling or mention.ended or self._label or not (is_dated or self._leaning))
+            ):
                 return said
         if self._label in FLOW_STATEMENTS or own.ended or own.spans - {12} or row.mention.years_back:
             return False
@@ -156,6 +160,8 @@ class Times:
             return False
         if mention.as_of or mention.closing or mention.dates or mention.days:
             return True
+        if own.years_back and row.leaning and column.leaning is None:
+            return None  # 本期金额 of a payable may be its balance
         leaning = self._leaning if column.leaning is None else column.leaning
         return False if leaning is None and (mention.fiscal or own.years_back) else leaning
 
