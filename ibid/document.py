@@ -9,7 +9,7 @@ from typing import Any, Literal, Self
 from pydantic import BaseModel, ConfigDict, Field
 
 STRIKE = "~~"  # on both sides of struck-out text
-DOUBTFUL = 0.6  # OCR's confidence in a character, below which it is wrong about as often as right
+DOUBTFUL = 0.6  # OCR's confidence in a word or number, below which it is wrong about as often as right
 
 Box = tuple[float, float, float, float]
 """x0, y0, x1, y1. In a document: fractions of the page as displayed, from its top left corner."""
@@ -84,7 +84,7 @@ class Page(Data):
 class Read(Data):
     """Text that may come from OCR."""
 
-    confidence: float | None = Field(None, description="For OCR: that of the least certain character")
+    confidence: float | None = Field(None, description="For OCR: that of the least certain word or number")
 
     @property
     def doubtful(self) -> bool:

@@ -319,3 +319,8 @@ def test_an_html_list_is_numbered_as_a_browser_shows_it(parse, write, attributes
 def test_a_markdown_row_keeps_the_cells_that_its_header_lacks(parse, write):
     (table,) = parse(write("a.md", "> |Item|2024|\n> |-|-|\n> |a\\|b|1|\n> |Valves|2|**3**|")).tables
     assert texts(table) == ["Item|2024|", "a|b|1|", "Valves|2|3"]
+
+
+def test_a_terminals_colour_codes_are_no_part_of_a_number(parse, write):
+    (table,) = parse(write("a.csv", "Region,Sales\nNorth,\x1b[32m125\x1b[0m\nSouth,98\n")).tables
+    assert table.rows[1][1].value == 125

@@ -2,9 +2,10 @@ import shutil
 from contextlib import contextmanager
 
 import pytest
+from PIL import Image
 from playwright.sync_api import expect, sync_playwright
 
-from tests.support import serving
+from tests.support import Pdf, serving
 
 CHROMIUM = shutil.which("chromium") or shutil.which("google-chrome")
 pytestmark = pytest.mark.skipif(not CHROMIUM, reason="needs Chromium")
@@ -90,3 +91,11 @@ def test_a_file_is_uploaded_held_corrected_and_rolled_back_and_its_text_stays_te
         page.get_by_role("button", name="Roll back").click()
         expect(page.locator("tbody")).to_contain_text("r1 Active")
     assert base.status().release == "r1"
+
+
+def test_a_file_that_is_held_for_having_no_text_shows_its_page(quick, write, tmp_path):
+    quick.add(write("a.pdf", Pdf().picture(Image.linear_gradient("L"), 50, 50, 450, 300).bytes()))
+    with serving(quick.folder, tmp_path / "log") as url, browsing(url) as page:
+        page.goto(f"/signin?token={quick.create_token('qa', scope='admin')}&next=/%23/review")
+        page.get_by_role("button", name="No text was found").click()
+        expect(page.get_by_alt_text("Page 1")).not_to_have_js_property("naturalWidth", 0)

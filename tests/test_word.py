@@ -203,7 +203,7 @@ def test_hidden_text_is_left_out(read, hidden):
 
 @pytest.mark.parametrize("hidden", HIDDEN.values(), ids=HIDDEN)
 def test_hidden_text_is_a_finding(read, hidden):
-    assert gates(read(word(paragraph("Final.") + hidden, styles=STYLES))) == ["hidden-text"]
+    assert gates(read(word(paragraph("Final.") + hidden, styles=STYLES))) == ["left-out"]
 
 
 SHOWN = {

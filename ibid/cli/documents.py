@@ -14,6 +14,7 @@ from ibid.read import answers
 from ibid.read.passages import list_sections
 from ibid.read.pictures import get_figure, get_page_image, list_figures
 from ibid.read.quotes import verify_quote
+from ibid.read.review import get_review_image
 from ibid.read.tables import find_table, list_tables
 from ibid.text.export import records, to_csv, to_xlsx
 from ibid.text.markdown import as_text, table_markdown
@@ -148,6 +149,12 @@ def figure(content: bytes, output: Output) -> None:
 @reader_command(get_page_image, "page")
 def page_image(content: bytes, output: Output) -> None:
     """Save a page as a PNG."""
+    _save(content, output)
+
+
+@reader_command(get_review_image, "held-page")
+def held_page_image(content: bytes, output: Output) -> None:
+    """Save a page of a held file as a PNG."""
     _save(content, output)
 
 

@@ -83,6 +83,7 @@ class Evidence:
     text: str
     inked: bool  # it shows something that looks like writing
     table_numbers: Counter[str] = field(default_factory=Counter)
+    doubtful: list[tuple[str, Box]] = field(default_factory=list)  # words that OCR is unsure of, as displayed
 
 
 @dataclass(slots=True)

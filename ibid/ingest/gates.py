@@ -5,13 +5,14 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
 
-from ibid.document import Block, Box, Cell, Document, Finding, finding
+from ibid.document import Block, Box, Cell, Document, Finding, finding, overlap
 from ibid.ingest.drafts import Evidence
 from ibid.ingest.layout.health import is_gibberish, rubbish
 from ibid.text import shorten
 
 MAX_LOST_LETTERS = 0.005
 MAX_RUBBISH = 0.05
+MAX_NAMED = 24  # characters of a word in a message
 
 _NUMBER = re.compile(r"\d+")
 
@@ -35,19 +36,33 @@ def check(document: Document, evidence: dict[int, Evidence], fault: Callable[[st
             continue
         found += _content(page, seen, blocks[page])
         found += text_quality(page, blocks[page])
+        found += _doubtful_ocr(page, seen, blocks[page])
         if lost := _lost(seen.table_numbers, in_cells[page]):
             message = f"Numbers that stand inside a table are in none of its cells: {_list(lost)}."
             found.append(finding("table-numbers", "warn", message, page))
     if not evidence:
         found += text_quality(None, document.blocks)
     if not any(block.text for block in document.blocks if block.type != "furniture"):
-        found.append(finding("no-text", "hold", "No text was found in the whole document, by OCR either."))
+        found.append(
+            finding("no-text", "hold", "No text was found in the whole document, by OCR either.", _first_page(document))
+        )
     return found
 
 
 def _source(document: Document, fault: Callable[[str], str | None]) -> Iterator[Finding]:
     if problem := fault(document.sha256):
-        yield finding("source-hash", "hold", f"The stored copy of the file is {problem}. Add the file again.")
+        yield finding(
+            "source-hash",
+            "hold",
+            f"The stored copy of the file is {problem}. Add the file again.",
+            _first_page(document),
+        )
+
+
+def _first_page(document: Document) -> int | None:
+    """For a reviewer to look at, where a finding is about the whole file: the first that shows anything."""
+    pages = [page for page in document.pages if not page.blank] or document.pages
+    return pages[0].page if pages else None
 
 
 def _geometry(document: Document) -> Iterator[Finding]:
@@ -139,10 +154,21 @@ def text_quality(page: int | None, blocks: list[Block]) -> Iterator[Finding]:
             yield finding("rubbish", "hold", message, page, block.bbox, block.id)
     if page and is_gibberish(" ".join(block.text for block in body if block.origin == "native")):
         yield finding("rubbish", "hold", "The page's words are not those of any language.", page)
-    doubtful = [block for block in body if block.doubtful]
-    if doubtful:
-        message = f"OCR is unsure of some characters in {len(doubtful)} block(s). Check them against the page."
-        yield finding("doubtful-ocr", "warn", message, page, doubtful[0].bbox, doubtful[0].id)
+
+
+def doubtful_blocks(blocks: list[Block]) -> list[Block]:
+    return [block for block in blocks if block.doubtful and block.type != "furniture"]
+
+
+def _doubtful_ocr(page: int, seen: Evidence, blocks: list[Block]) -> Iterator[Finding]:
+    doubtful = doubtful_blocks(blocks)
+    if not doubtful:
+        return
+    words = [text for text, box in seen.doubtful if any(block.bbox and overlap(box, block.bbox) for block in doubtful)]
+    numbers_first = sorted(dict.fromkeys(words or [doubtful[0].text]), key=lambda text: not numbers_in(text))
+    named = _list([f"“{shorten(text, MAX_NAMED)}”" for text in numbers_first])
+    message = f"OCR is unsure of {named}. Check against the page."
+    yield finding("doubtful-ocr", "warn", message, page, doubtful[0].bbox, doubtful[0].id)
 
 
 def _list(numbers: list[str]) -> str:

@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 
 from ibid.document import Block, Box, Cell, Correction, Document, Finding, Review, Table, finding, overlap
 from ibid.errors import ConflictError, NotFoundError, UsageError
-from ibid.ingest.gates import text_quality
+from ibid.ingest.gates import doubtful_blocks, text_quality
 from ibid.ingest.layout.numbering import number_of
 from ibid.ingest.tables.footing import check_totals
 from ibid.ingest.tables.names import renamed_columns
@@ -202,6 +202,7 @@ def _rechecked(document: Document) -> Document:
         by_page[block.page].append(block)
     fresh: list[Finding] = [item for page, blocks in by_page.items() for item in text_quality(page, blocks)]
     fresh += [item for table in document.tables for item in check_totals(table)]
+    fresh += [item for item in document.findings if item.gate == "doubtful-ocr" and doubtful_blocks(by_page[item.page])]
     known = {item.id: item for item in document.findings}
     findings = [item for item in document.findings if item.gate not in _RECHECKED] + [
         known.get(item.id, item) for item in fresh

@@ -1,7 +1,7 @@
 """Reading a picture of text with RapidOCR, whose Chinese and English weights come in its wheel."""
 
 import math
-from functools import cache
+from functools import cache, partial
 from importlib.metadata import version
 from statistics import median
 from typing import Any
@@ -137,7 +137,7 @@ def _read_part(picture: Image.Image, part: tuple[int, int, int, int]) -> list[Oc
 def _engine() -> Any:
     from rapidocr import RapidOCR
 
-    return RapidOCR(
+    engine = RapidOCR(
         params={
             "Global.log_level": "error",
             "Global.text_score": 0.0,  # a doubtful line is reported, not dropped
@@ -153,3 +153,13 @@ def _engine() -> Any:
             "EngineConfig.onnxruntime.intra_op_num_threads": 1,  # there is a worker for each core
         }
     )
+    engine.cal_rec_boxes = partial(_without_spaces, engine.cal_rec_boxes)
+    return engine
+
+
+def _without_spaces(place_characters: Any, crops: Any, boxes: Any, result: Any, *options: Any) -> Any:
+    """RapidOCR pairs the characters but for spaces with the confidences of all, which shifts them at each space."""
+    for text, line in zip(result.txts or (), result.word_results or (), strict=False):
+        if len(line.confs) == len(text):
+            line.confs = [score for character, score in zip(text, line.confs, strict=True) if not character.isspace()]
+    return place_characters(crops, boxes, result, *options)

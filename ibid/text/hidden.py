@@ -1,4 +1,4 @@
-"""Findings about what a workbook hides, and which places they concern.
+"""Findings about what a workbook or a presentation hides, and which places they concern.
 
 A finding has no field for cells, so its message names them, and only this module writes and reads that message.
 """
@@ -16,11 +16,16 @@ Axis = Literal["row", "column"]
 Run = tuple[int, int]  # the first and the last, from 1
 
 _MESSAGE = re.compile(r"Hidden in the workbook: (?:(?:some of )?(row|column)s? ([\dA-Z, -]+) of )?sheet (.*)\.", re.S)
+_SLIDE = re.compile(r"Hidden in the presentation: slide (\d+)\.")
 _ADDRESS = re.compile(r"([A-Z]+)(\d+)")
 
 
 def hidden_sheet(sheet: str) -> Finding:
     return finding(GATE, "warn", f"Hidden in the workbook: sheet {sheet}.")
+
+
+def hidden_slide(number: int) -> Finding:
+    return finding(GATE, "warn", f"Hidden in the presentation: slide {number}.")
 
 
 def hidden_lines(sheet: str, axis: Axis, numbers: Iterable[int]) -> Finding:
@@ -38,7 +43,11 @@ def hidden_lines(sheet: str, axis: Axis, numbers: Iterable[int]) -> Finding:
 
 def is_hidden_at(found: Finding, places: Sequence[Locator]) -> bool:
     """Whether the finding says that something at one of these places is hidden."""
-    said = _MESSAGE.fullmatch(found.message) if found.gate == GATE else None
+    if found.gate != GATE:
+        return False
+    if slide := _SLIDE.fullmatch(found.message):
+        return any(place.slide == int(slide[1]) for place in places)
+    said = _MESSAGE.fullmatch(found.message)
     if not said:
         return False
     axis, listed, sheet = said.groups()

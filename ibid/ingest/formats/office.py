@@ -15,6 +15,7 @@ from ibid.ingest.formats.html import html_drafts
 from ibid.ingest.formats.numerals import AFTER_NUMBER
 from ibid.ingest.parsers.mineru import KINDS
 from ibid.text import as_script
+from ibid.text.hidden import hidden_slide
 
 if TYPE_CHECKING:
     from ibid.ingest.formats.figures import Figures
@@ -38,6 +39,8 @@ def read_office(content: bytes, kind: str, store: Store) -> Iterator[Draft | Fin
     if spelled_out := {"docx": word.spelled_out, "pptx": slides.spelled_out}.get(kind):
         content = spelled_out(content, figures, gaps)
     yield from findings_of(gaps)
+    if kind == "pptx":
+        yield from map(hidden_slide, slides.hidden_slides(content))
     parts = getattr(native, f"{kind.title()}Model")().predict(io.BytesIO(content))
     if kind in ("pptx", "ppt"):
         for number, slide in enumerate(parts, 1):

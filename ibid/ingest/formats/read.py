@@ -1,5 +1,6 @@
 """What a worker does for a file without pages."""
 
+import re
 from collections.abc import Callable, Iterable
 from importlib import import_module
 
@@ -18,6 +19,7 @@ _READERS = {
     "html": "html.read_html", "mhtml": "html.read_mhtml", "csv": "delimited.read_delimited",
     "xlsx": "workbook.read_xlsx", "xls": "workbook.read_xls",
 }  # fmt: skip
+_COLOUR_CODE = re.compile(r"\x1b\[[\d;]*m")  # of a terminal; its digits would join the number that follows
 
 
 def reader_of(kind: str) -> Parser | None:
@@ -61,4 +63,4 @@ def _read(source: Source) -> Iterable[Draft | Finding]:
     decoded = decode(content)
     if not decoded.text.strip():
         raise BadFileError("the file is empty: it holds only white space.")
-    return [*decoded.findings, *reader(decoded.text)]
+    return [*decoded.findings, *reader(_COLOUR_CODE.sub("", decoded.text))]

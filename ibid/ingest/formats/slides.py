@@ -9,7 +9,7 @@ from ibid.ingest.formats.drawn_text import run_text
 from ibid.ingest.formats.figures import Figures
 from ibid.ingest.formats.gaps import Gap, Gaps
 from ibid.ingest.formats.numerals import AFTER_NUMBER
-from ibid.ingest.formats.ooxml import MC, A, Element, Package, choose, is_equation
+from ibid.ingest.formats.ooxml import MC, TRUE, A, Element, Package, R, choose, is_equation
 from ibid.ingest.formats.symbols import tick_of
 
 _P = "{http://schemas.openxmlformats.org/presentationml/2006/main}"
@@ -38,6 +38,14 @@ def spelled_out(content: bytes, figures: Figures, gaps: Gaps) -> bytes:
                 gaps[Gap.EMBEDDED_OBJECT] += not is_equation(embedded.get("progId", ""))
         gaps[Gap.EMBEDDED_OBJECT] += len(slide.findall(f"{_P}cSld/{_P}controls/*"))
     return package.saved()
+
+
+def hidden_slides(content: bytes) -> list[int]:
+    """The numbers of those that the slide show passes over."""
+    package = Package(content)
+    listed = package.xml(package.main).iterfind(f"{_P}sldIdLst/{_P}sldId")
+    slides = (package.xml(package.target(package.main, entry.get(f"{R}id"))) for entry in listed)
+    return [number for number, slide in enumerate(slides, 1) if slide.get("show", "1") not in TRUE]
 
 
 def _choose_shapes(slide: Element) -> None:

@@ -23,7 +23,7 @@ def type_runs(root: Element, styles: Styles, gaps: Gaps) -> None:
                 with_hidden_text.add(paragraph)
         else:
             _type_signs(run, look.fonts, gaps)
-    gaps[Gap.HIDDEN_TEXT] += len(with_hidden_text)
+    gaps[Gap.LEFT_OUT] += len(with_hidden_text)
     remove(formula for formula in root.iter(f"{_M}oMath") if hidden.issuperset(formula.iter(f"{_M}r")))
     remove(child for run in hidden for child in run if child.tag not in _STRUCTURE)
     etree.strip_elements(root, f"{W}vanish")  # in a link, MinerU would hide a run even where this is switched off

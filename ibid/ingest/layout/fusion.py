@@ -14,7 +14,7 @@ from ibid.ingest.gates import numbers_in
 from ibid.ingest.layout.code import looks_like_code
 from ibid.ingest.layout.figures import is_figure, labels_among, outermost, with_drawn_figures
 from ibid.ingest.layout.health import Health
-from ibid.ingest.layout.legibility import ocr_findings
+from ibid.ingest.layout.legibility import doubtful_words, ocr_findings
 from ibid.ingest.layout.readings import best_reading, order_findings
 from ibid.ingest.parsers.choose import Native
 from ibid.ingest.tables.find import find_tables
@@ -105,6 +105,7 @@ def _evidence(page: NativePage, health: Health, grids: list[Grid]) -> Evidence:
         text=" ".join(word.text for word in page.words),
         inked=bool(page.words or health.to_read),
         table_numbers=Counter(numbers_in(" ".join(word.text for word in in_tables))),
+        doubtful=doubtful_words(page),
     )
 
 

@@ -10,6 +10,7 @@ import pypdfium2 as pdfium
 from PIL import Image, ImageDraw
 
 from ibid.document import Box, digest
+from ibid.ingest.layout.doubts import ReadWord, weigh
 from ibid.ingest.layout.health import Health
 from ibid.ingest.layout.unread import is_underread
 from ibid.models.ocr import OCR_VERSION, Character, OcrLine, Reading, read_picture, straighten
@@ -40,7 +41,9 @@ def with_ocr(pdf: pdfium.PdfDocument, page: NativePage, health: Health, cache: C
     points = frame.width / picture.width
     ink = cv2.adaptiveThreshold(np.array(picture), 1, cv2.ADAPTIVE_THRESH_MEAN_C, cv2.THRESH_BINARY_INV, 31, 18)
     horizontals, verticals = _rules(ink, points), _rules(ink.T, points)
-    words = [word for line in reading.lines for word in _words(line, points, verticals)]
+    lines = [_words(line, points, verticals) for line in reading.lines]
+    weigh(lines)
+    words = [item.word for line in lines for item in line]
     page = replace(page, underread=is_underread(ink, reading.lines))
     if sum(len(word.text) for word in words) < MIN_CHARACTERS and health.layer == "none":
         return page
@@ -92,14 +95,14 @@ def _rules(ink: np.ndarray, points: float) -> list[Rule]:
     )
 
 
-def _words(line: OcrLine, points: float, verticals: list[Rule]) -> list[Word]:
+def _words(line: OcrLine, points: float, verticals: list[Rule]) -> list[ReadWord]:
     x0, top, x1, bottom = (edge * points for edge in line.box)
     printed = [character for character in line.characters if character.text != " "]
     text = "".join(character.text for character in printed)
     if len(text) <= 2 and max(character.confidence for character in printed) < SPECK_CONFIDENCE:
         return []
     if len(text) > 1 and bottom - top > 1.5 * (x1 - x0):
-        return [Word(text, x0, top, x1, bottom, x1 - x0, turned=True, confidence=min(c.confidence for c in printed))]
+        return [ReadWord(Word(text, x0, top, x1, bottom, x1 - x0, turned=True), printed)]
     # The detector's box has a margin around the letters.
     size, middle = 0.72 * (bottom - top), (top + bottom) / 2
     walls = [rule.at / points for rule in verticals if rule.start < middle < rule.end and x0 < rule.at < x1]
@@ -111,23 +114,20 @@ def _words(line: OcrLine, points: float, verticals: list[Rule]) -> list[Word]:
             sum(wall < (character.x0 + character.x1) / 2 for wall in walls),
         )
 
-    words: list[Word] = []
+    words: list[ReadWord] = []
     spaced = False
     for (blank, *_), group in groupby(line.characters, piece):
         run = list(group)
         if not blank:
             left, right = run[0].x0 * points, run[-1].x1 * points
             # The places of characters are rough, so only a gap that is plainly wide counts as one.
-            if (
-                words
-                and left - words[-1].x1 < 0.8 * size
-                and not any(words[-1].x < wall * points < left + size for wall in walls)
-            ):
-                left = words[-1].x1 + (0.25 * size if spaced else 0)
+            last = words[-1].word if words else None
+            if last and left - last.x1 < 0.8 * size and not any(last.x < wall * points < left + size for wall in walls):
+                left = last.x1 + (0.25 * size if spaced else 0)
             word = Word(
                 "".join(c.text for c in run), left, middle - size / 2, max(right, left + 0.1), middle + size / 2, size
             )
-            word.spaced, word.confidence = spaced, min(character.confidence for character in run)
-            words.append(word)
+            word.spaced = spaced
+            words.append(ReadWord(word, run))
         spaced = blank
     return words
