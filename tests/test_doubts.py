@@ -127,3 +127,10 @@ def test_the_page_of_a_held_file_can_be_seen_from_the_library_the_server_and_the
     ibid("held-page", "a.pdf", 2, "-o", tmp_path / "page.png", "--base", held.folder)
     pictures.append((tmp_path / "page.png").read_bytes())
     assert [Image.open(io.BytesIO(picture)).format for picture in pictures] == ["PNG"] * 5
+
+
+def test_a_page_of_figures_with_doubtful_marks_is_published_with_its_warning(scanned):
+    base = scanned(*["2?9?4.866 3?1?6.199 78.129 1,100 96.169"] * 8)
+    assert [finding.severity for finding in base.findings("scan.png")[0].findings if "OCR" in finding.message] == [
+        "warn"
+    ]

@@ -322,5 +322,5 @@ def test_a_markdown_row_keeps_the_cells_that_its_header_lacks(parse, write):
 
 
 def test_a_terminals_colour_codes_are_no_part_of_a_number(parse, write):
-    (table,) = parse(write("a.csv", "Region,Sales\nNorth,\x1b[32m125\x1b[0m\nSouth,98\n")).tables
+    (table,) = parse(write("a.csv", "Region,Sales\nNorth,\x1b[32m125\x1b[0m\n" + "South,98\n" * 40)).tables
     assert table.rows[1][1].value == 125

@@ -55,6 +55,7 @@ class NativePage:
     curves: tuple[Box, ...] = ()  # filled shapes other than one rectangle
     paths: int = 0  # how many shapes it draws
     underread: bool = False  # OCR gave far less text than its lines of ink imply
+    illegible: bool = False  # OCR is unsure of most of it
     vertical: bool = False  # most of its text is set in columns, which are the lines of `frame`
 
     @property

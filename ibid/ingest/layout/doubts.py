@@ -16,7 +16,7 @@ from ibid.models.ocr import Character
 from ibid.pdf.geometry import Word
 from ibid.text import weight
 
-UNREADABLE = 0.55  # mean of each word's confidence; clean scans give 0.9
+UNREADABLE = 0.55  # mean of each word's least confidence; clean scans give 0.9
 EVEN_ODDS = 0.5
 MIN_PROSE_WEIGHT = 3  # of a line's letters: about two words
 MIN_UNSURE_LETTERS, UNSURE_SHARE = 3, 0.1  # of a line; with fewer its words can still be made out
@@ -32,13 +32,17 @@ class ReadWord:
     word: Word
     characters: Sequence[Character]
 
+    @property
+    def least(self) -> float:
+        return min(character.confidence for character in self.characters)
+
 
 def weigh(lines: list[list[ReadWord]]) -> None:
     """Give each word of a page its confidence."""
     read = [item for line in lines for item in line]
     for item in read:
-        item.word.confidence = min(character.confidence for character in item.characters)
-    if is_unreadable([item.word for item in read]):
+        item.word.confidence = item.least
+    if is_illegible(lines):
         return
     numbers = [item.word for item in read if _has_digit(item.word)]
     misplaced = _GROUPED[mark] if (mark := _decimal_mark(numbers)) else None
@@ -50,11 +54,11 @@ def weigh(lines: list[list[ReadWord]]) -> None:
                 is_ambiguous = misplaced and misplaced.search(word.text)
                 word.confidence = min(_of_number(item), EVEN_ODDS if is_ambiguous else 1)
             elif not (is_garbled and any(map(str.isalpha, word.text))):
-                word.confidence = max(word.confidence or 0, DOUBTFUL)
+                word.confidence = max(item.least, DOUBTFUL)
 
 
-def is_unreadable(words: list[Word]) -> bool:
-    scores = [word.confidence for word in words if word.confidence is not None for _ in word.text]
+def is_illegible(lines: list[list[ReadWord]]) -> bool:
+    scores = [item.least for line in lines for item in line for _ in item.characters]
     return len(scores) >= MIN_BODY and fmean(scores) < UNREADABLE
 
 

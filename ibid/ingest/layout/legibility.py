@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 
 from ibid.document import DOUBTFUL, Box, Finding, finding
-from ibid.ingest.layout.doubts import is_unreadable
 from ibid.ingest.layout.health import Health
 from ibid.pdf.page import NativePage
 
@@ -25,6 +24,6 @@ def ocr_findings(page: NativePage, health: Health) -> Iterator[Finding]:
     elif health.to_read and all(word.confidence is None for word in page.words):
         message = "Part of the page looks like writing, but OCR found no text in it."
         yield finding("unread-ink", "hold" if health.layer == "broken" else "warn", message, page.number)
-    elif is_unreadable(page.words):
+    elif page.illegible:
         message = "OCR cannot read this page: the scan is too poor, or is neither Chinese nor in Latin letters."
         yield finding("unreadable", "warn" if health.layer == "mixed" else "hold", message, page.number)
