@@ -112,3 +112,11 @@ def test_a_question_finds_an_article_by_its_number(quick, write):
     )
     quick.add(write("law.txt", law))
     assert quick.search("What does Article 13 say?").hits[0].text.startswith("Art. 13")
+
+
+def test_an_exhibits_number_does_not_displace_its_tables_title(parse, write):
+    pdf = filing().prose(140).page().text(540, 70, "Exhibit 21", bold=True, align="right")
+    pdf.text(230, 100, "LIST OF SUBSIDIARIES", bold=True).grid(
+        120, ["Name|State|Share", "Alpha|Ohio|100", "Beta|Utah|80"]
+    )
+    assert parse(write("a.pdf", pdf.bytes())).tables[0].caption == "LIST OF SUBSIDIARIES"

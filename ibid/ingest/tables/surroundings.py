@@ -48,6 +48,7 @@ def surroundings(drafts: list[Draft], first: int, last: int) -> Surroundings:
     named = [
         (text, draft) for text, draft in titles if not (is_unit_line(text) or _FORM_LINE.match(text) or is_date(text))
     ]
+    named = [(text, draft) for text, draft in named if not draft.title or text != draft.title.number] or named
     caption = next(
         (
             text
