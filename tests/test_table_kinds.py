@@ -119,6 +119,24 @@ def test_two_printed_rows_under_one_label_are_two_rows(read):
     assert texts(table)[1:] == ["Six|Plain|0.965", "|Tuned|0.969"]
 
 
+def test_a_name_and_the_names_under_it_need_no_rule_between_them(read):
+    pdf = Pdf().grid(230, ["Open|0.833|0.729", "Shut|0.750|0.545"]).text(370, 212, "Recall", align="centre")
+    pdf.canvas.grid([60, 220, 520], [HEIGHT - 200, HEIGHT - 230])
+    (table,) = read(pdf.text(224, 225, "Day").text(374, 225, "Night")).tables
+    assert table.columns == ["", "Recall / Day", "Recall / Night"]
+
+
+def test_the_squares_of_a_map_are_no_table(read):
+    pdf = Pdf().grid(200, ["Fort|Pier 3|Pier 5", "Park|Quay|Dock", "Hill|Market|Ferry"], step=80)
+    for number, street in enumerate(["Bay St", "Mill Rd", "Dock Rd", "Elm St", "High St"]):
+        pdf.canvas.saveState()
+        pdf.canvas.translate(90 + 80 * number, HEIGHT - 270)
+        pdf.canvas.rotate(35)
+        pdf.canvas.drawString(0, 0, street)
+        pdf.canvas.restoreState()
+    assert read(pdf).tables == []
+
+
 def test_an_error_in_brackets_stays_with_its_number(read):
     (table,) = read(Pdf().grid(200, ["Term|One|Two", "Age|0.96\\(0.02)|0.51\\(0.04)"])).tables
     assert len(table.rows) == 2

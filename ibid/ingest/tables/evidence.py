@@ -1,5 +1,6 @@
 """Whether a grid is a table. Charts, diagrams and justified prose line up too, but explain their page badly."""
 
+import re
 from itertools import combinations, pairwise
 
 from ibid.document import Box, area, overlap, union
@@ -18,13 +19,19 @@ MIN_SLOPE = 2  # ems that a stroke of a graph spans; ticks and arrows in cells a
 MAX_CHART_TEXT = 0.35  # of a chart's box that its grid lines make into cells with text
 MAX_CUT_WORDS = 0.1  # share of a drawn table's words that one of its rules may run through
 MAX_COVERED = 0.6  # share of a drawn table's places that spans may cover
+MIN_MAP_LABELS = 4  # that run aslant
+MIN_MAP_SHAPES = 12
 MAX_SPACE = 2.5  # ems to which justification stretches a space
 MIN_CELLS_FILLED = 0.6  # for a table inside what the parser took for a picture
+_LEADER = re.compile(r"(?:[.…] ?){4}")
+_REFERENCE = re.compile(r"[A-Z]?\d{0,3}|.*[a-z].*")
 
 
 def is_table(grid: Grid, page: NativePage, parsed: list[Box], pictures: list[Box]) -> bool:
     """`parsed` and `pictures` are where the layout parser saw tables and images."""
-    if _is_chart(grid, page) or _is_justified_prose(grid) or (grid.ruled and _is_line_drawing(grid, page)):
+    if _is_map(grid, page) or _is_chart(grid, page) or _is_justified_prose(grid) or _is_index(grid):
+        return False
+    if grid.ruled and _is_line_drawing(grid, page):
         return False
     filled = [sum(bool(cell.text) for cell in row) for row in grid.rows]
     if any(overlap(grid.box, picture) > 0.5 for picture in pictures):
@@ -50,6 +57,23 @@ def _is_regular(grid: Grid) -> bool:
     filled = sum(bool(cell.text) for cell in cells) >= MIN_CELLS_FILLED * len(cells)
     labelled = sum(bool(row[0].text) for row in grid.rows) >= 0.6 * len(grid.rows)
     return len(grid.rows) >= 3 and (filled or (labelled and figures >= len(grid.rows)))
+
+
+def _is_map(grid: Grid, page: NativePage) -> bool:
+    """Its squares are a lattice, and its numbered places line up along its streets."""
+    box, size = grid.box, grid.words[0].size
+    labels = {word.text for word in page.slanted if word.is_in(box)}  # a watermark repeats one text
+    large = [b for b in (*page.curves, *page.slopes) if min(b[2] - b[0], b[3] - b[1]) > MIN_SLOPE * size]
+    shapes = sum(overlap(shape, box) > 0.5 for shape in large)
+    return len(labels) >= MIN_MAP_LABELS or shapes > max(MIN_MAP_SHAPES, 2 * len(grid.rows))
+
+
+def _is_index(grid: Grid) -> bool:
+    """Leaders that each run to one page number or grid square make a list, however many stand side by side."""
+    ends = [row[c + 1 :] for row in grid.rows for c, cell in enumerate(row) if _LEADER.search(cell.raw)]
+    plain = [all(_REFERENCE.fullmatch(cell.text) for cell in rest[:1]) for rest in ends]
+    figures = any(len(rest) > 1 and all(kind_of(cell.text) is Kind.AMOUNT for cell in rest[:2]) for rest in ends)
+    return not grid.ruled and 2 * len(ends) > len(grid.rows) and all(plain) and not figures
 
 
 def _is_chart(grid: Grid, page: NativePage) -> bool:
@@ -98,7 +122,12 @@ def _level_bars(shades: list[Box], grid: Grid) -> list[Box]:
         others = [x for other in shades if other[1] >= box[3] - 1 or other[3] <= box[1] + 1 for x in other[::2]]
         return any(all(abs(x - other) > SAME_EDGE for other in others) for x in box[::2])
 
-    short = [box for box in shades if box[2] - box[0] < 0.9 * (grid.edges[-1] - grid.edges[0])]
+    def shades_a_row(box: Box) -> bool:
+        level = [other for other in shades if abs(other[1] - box[1]) < SAME_EDGE]
+        start, _, end, _ = union(level)
+        return start < grid.edges[0] + grid.words[0].size and end - start > 0.9 * (grid.edges[-1] - grid.edges[0])
+
+    short = [box for box in shades if not shades_a_row(box)]
     if len({round(x) for box in short for x in box[::2]}) > MAX_ENDS * len(grid.edges):
         return short
     loners = list(filter(ends_alone, short))

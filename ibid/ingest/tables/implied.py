@@ -92,21 +92,32 @@ def _down(x: float, between: tuple[float, float], lattice: Lattice, held: Held) 
     return rules
 
 
-def undrawn_walls(lattice: Lattice, held: Held) -> list[Rule]:
-    """A room across several columns may hold an entry for each, or for each group of them."""
-    rules = []
+def parted_rooms(lattice: Lattice, held: Held) -> Lattice:
+    """A room across several columns may hold an entry for each, or for each group of them, or those under a name."""
+    across, down = [], []
     for span, words in held.items():
         lines = [_phrases(line) for line in group_lines(words)] if span.columns > 1 else []
         if not lines or len(lines) > MAX_ENTRY_LINES or not all(lines) or any(word.turned for word in words):
             continue
-        _, top, _, bottom = lattice.room(span)
-        entries = merge_intervals([_extent(phrase) for line in lines for phrase in line], ENTRY_GAP * words[0].size)
+        left, top, right, bottom = lattice.room(span)
         inner = lattice.xs[span.column + 1 : span.column + span.columns]
-        gaps = [(end, start) for (_, end), (start, _) in pairwise(entries)]
-        walls = [min((x for x in inner if a < x < b), key=lambda x: abs(x - (a + b) / 2), default=0) for a, b in gaps]
-        if all(walls) and len(lines[-1]) > 1:
-            rules += [Rule(x, top, bottom) for x in walls]
-    return rules
+        if len(lines[-1]) > 1 and (walls := _walls(lines, inner, ENTRY_GAP)):
+            down += [Rule(x, top, bottom) for x in walls]
+        elif len(lines) > 1 and len(lines[-2]) == 1 and _walls(lines[-1:], inner, MIN_CORRIDOR) == inner:
+            under_name = (lines[-2][0].bottom + lines[-1][0].top) / 2
+            across.append(Rule(under_name, left, right))
+            down += [Rule(x, under_name, bottom) for x in inner]
+    return lattice.plus(across, down)
+
+
+def _walls(lines: list[Line], edges: list[float], min_gap: float) -> list[float]:
+    """The edge in each gap between the entries, if every gap has one."""
+    entries = merge_intervals([_extent(phrase) for line in lines for phrase in line], min_gap * lines[0][0].size)
+    walls = [
+        min((x for x in edges if end < x < start), key=lambda x: abs(x - (end + start) / 2), default=0)
+        for (_, end), (start, _) in pairwise(entries)
+    ]
+    return walls if all(walls) else []
 
 
 def shaded_rows(lattice: Lattice, held: Held, shades: tuple[Shade, ...]) -> list[Rule]:

@@ -31,11 +31,10 @@ def is_header_of_numbers(above: Line, line: Line, row: Line, rules: list[Rule]) 
 
     if not is_underlined(line) or is_underlined(row):
         return False
-    if names_above >= len(figures):
-        # It can only be the last line of the names that stand above it: "$10,000–" over "14,999".
-        among_words = any(phrase.kind is Kind.TEXT and phrase.x0 > figures[0].x1 for phrase in line)
-        return among_words and rises(figures) and not _is_ruled(figures, above[0].y, line[0].y, rules)
-    if any(_MONEY.search(figure.text) for figure in figures):
+    among_words = any(phrase.kind is Kind.TEXT and phrase.x0 > figures[0].x1 for phrase in line)
+    if names_above and among_words and rises(figures) and not _is_ruled(figures, above[0].y, line[0].y, rules):
+        return True  # the last line of the names above it: "$10,000–" over "14,999"
+    if names_above >= len(figures) or any(_MONEY.search(figure.text) for figure in figures):
         return False
     stressed = all(phrase.bold for phrase in line) and not row[0].bold
     return rises(figures) or (names_above > 0 and (unlabelled or stressed))

@@ -4,7 +4,7 @@ from itertools import pairwise
 
 from ibid.document import Box
 from ibid.ingest.tables.grid import Grid, GridCell, make_cell, spread
-from ibid.ingest.tables.implied import Held, implied_columns, implied_rows, shaded_rows, undrawn_walls
+from ibid.ingest.tables.implied import Held, implied_columns, implied_rows, parted_rooms, shaded_rows
 from ibid.ingest.tables.lattice import MIN_CELL, Lattice, Span, find_lattices
 from ibid.ingest.tables.outskirts import with_feet, with_header, with_labels
 from ibid.ingest.tables.patterns import CAPTION, NOTE, Kind
@@ -45,7 +45,7 @@ def _grid(drawn: Lattice, words: list[Word], page: NativePage, lattices: list[La
     lattice = drawn.plus([], implied_columns(drawn, held))
     if _lacks_columns(held := lattice.held(words)):
         return None
-    lattice = lattice.plus([], undrawn_walls(lattice, held))
+    lattice = parted_rooms(lattice, held)
     # A frame around the page encloses the table's surroundings too.
     others = [other.box for other in lattices if not _encloses(other.box, drawn.box)]
     free = [word for word in words if not any(word.is_in(box) for box in others)]

@@ -16,6 +16,7 @@ from ibid.text import RAISED
 
 NAME_GAP = 0.42  # ems; wider than a space, so two names
 FLUSH = 0.35  # ems by which a name may miss the edge or middle that it is set to
+LINE_PITCH = 1.3  # ems
 CENTRED = 1.5  # ems by which a group's name may miss the middle of its columns
 
 _REMARK = re.compile(r"[(（][^()]+[)）]")
@@ -39,6 +40,7 @@ def name_spans(
         spans = dict(zip(line, _by_own_place(line, columns, rules, parent=bool(lines)), strict=True))
         if lines:
             names = [phrase for phrase in line if not columns.in_stub(phrase)]
+            spans |= _as_first_lines(names, lines[0], rules)
             spans |= (
                 _by_repetition(names, below, xs)
                 or _by_walls(names, below, extents, walls)
@@ -120,6 +122,20 @@ def _at_wide_gaps(phrase: Phrase, columns: Columns) -> list[Phrase]:
             parts.append([])
         parts[-1].append(right)
     return [phrase_of(part) for part in parts] if len(parts) > 1 else [phrase]
+
+
+def _as_first_lines(names: Line, below: dict[Phrase, Span], rules: list[Rule]) -> dict[Phrase, Span]:
+    """A name that is set on top of one column's name, as closely as a line on the next, begins it."""
+    return {
+        name: span
+        for name in names
+        for rest, span in below.items()
+        if span[0] == span[1]
+        and rest.y - name.y < LINE_PITCH * name.size
+        and _alignments(name, [(rest.x0, rest.x1)])
+        and not any(other is not rest and other.x0 < name.x1 and other.x1 > name.x0 for other in below)
+        and not (underline(name, rules) or PERIOD.search(name.text))
+    }
 
 
 def _by_repetition(names: list[Phrase], below: list[str], xs: list[float]) -> dict[Phrase, Span]:
