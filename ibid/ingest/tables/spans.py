@@ -11,7 +11,7 @@ from ibid.ingest.tables.patterns import PERIOD, Kind, is_date
 from ibid.ingest.tables.phrases import Phrase, phrase_of
 from ibid.ingest.tables.stacks import Interval, Line
 from ibid.ingest.tables.units import is_unit_line
-from ibid.pdf.geometry import Rule, Word
+from ibid.pdf.geometry import Rule, Word, merge_rules
 from ibid.text import RAISED
 
 NAME_GAP = 0.42  # ems; wider than a space, so two names
@@ -260,19 +260,26 @@ def _by_own_place(line: Line, columns: Columns, rules: list[Rule], *, parent: bo
             under = [c for c in free if rule.start - phrase.size < sum(columns.cores[c]) / 2 < rule.end + phrase.size]
             span = (under[0], under[-1]) if under else span
             if parent and span[0] == span[1]:
-                # No rule runs through a wrapped name, so this is a group's, whose rule is drawn column by column.
-                level = [r for r in rules if abs(r.at - rule.at) < 1]
-                ruled = [c for c in free if any(r.start < sum(columns.cores[c]) / 2 < r.end for r in level)]
-                span = (
-                    _centred_span(phrase, span, range(min(ruled, default=0), max(ruled, default=0) + 1), columns)
-                    or span
-                )
+                span = _under_pieces(phrase, line, rule, rules, free, columns) or span
         elif parent and (len(home) != 1 or phrase.kind is Kind.YEAR or PERIOD.search(phrase.text)):
             span = _centred_span(phrase, span if home else None, free, columns) or span
         elif not parent and len(line) > 1:
             span = nearest, nearest
         spans.append(span)
     return spans
+
+
+def _under_pieces(
+    phrase: Phrase, line: Line, piece: Rule, rules: list[Rule], free: range, columns: Columns
+) -> Span | None:
+    """No rule runs through a wrapped name, so this is a group's, whose rule is drawn column by column."""
+    level = merge_rules((rule for rule in rules if abs(rule.at - piece.at) < 1), gap=phrase.size)
+    whole = next(rule for rule in level if rule.start < phrase.x < rule.end)
+    ruled = [c for c in free if whole.start < sum(columns.cores[c]) / 2 < whole.end]
+    if not ruled:
+        return None
+    alone = sum(whole.start < other.x < whole.end for other in line) == 1
+    return (ruled[0], ruled[-1]) if alone else _centred_span(phrase, None, range(ruled[0], ruled[-1] + 1), columns)
 
 
 def _is_amid(phrase: Phrase, columns: Columns) -> bool:
