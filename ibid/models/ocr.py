@@ -12,7 +12,7 @@ from PIL import Image, ImageDraw
 
 from ibid.document import Box, Data
 
-OCR_VERSION = f"rapidocr {version('rapidocr')}/1"
+OCR_VERSION = f"rapidocr {version('rapidocr')}/2"
 DETECTION_SIDE = 1600  # pixels; enough for 5-point figures on A4
 SURVEY_SIDE = 800
 MIN_SKEW = 0.25  # degrees
