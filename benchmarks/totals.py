@@ -1,15 +1,15 @@
 """The warnings about totals on documents as they are, and how many planted wrong digits get one.
 
-python -m benchmarks.totals BASE
+python -m benchmarks.totals FOLDER, where the folder has the documents as `ibid parse --format json` gives them
 """
 
 import argparse
 import random
 from collections.abc import Iterable, Iterator
 from decimal import Decimal
+from pathlib import Path
 
-from ibid import KnowledgeBase
-from ibid.document import Table
+from ibid.document import Document, Table
 from ibid.ingest.tables.footing import check_totals
 from ibid.ingest.tables.patterns import TOTAL
 from ibid.text.numbers import amount
@@ -58,7 +58,6 @@ def measure(tables: Iterable[tuple[str, Table]]) -> None:
 
 if __name__ == "__main__":
     cli = argparse.ArgumentParser(description=__doc__)
-    cli.add_argument("base")
-    with KnowledgeBase(cli.parse_args().base) as base:
-        listed = base.list_documents().documents
-        measure((entry.name, table) for entry in listed for table in base.document(entry.id).tables)
+    cli.add_argument("folder", type=Path)
+    paths = sorted(cli.parse_args().folder.rglob("*.json"))
+    measure((path.stem, table) for path in paths for table in Document.model_validate_json(path.read_bytes()).tables)
