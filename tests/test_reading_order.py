@@ -257,3 +257,8 @@ def test_a_title_printed_as_a_strip_of_picture_is_read(own):
     strip = rasterised(Pdf().text(55, 120, "Trade between the regions grew", 16, bold=True).bytes(), dpi=288)
     pdf = Pdf().picture(strip.crop((200, 410, 1240, 505)), 50, 102, 260, 24).prose(160)
     assert blocks(own(pdf), "heading") == ["Trade between the regions grew"]
+
+
+def test_striped_rows_that_the_parser_took_for_a_picture_are_none(fused):
+    pdf = Pdf().prose(100).rows(200, ["Cash|132", "Stock|140", "Loans|272", "Goodwill|193"])
+    assert "image" not in [draft.kind for draft in fused(pdf, (50, 185, 400, 255), kinds=["image"]).drafts]

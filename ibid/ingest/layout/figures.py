@@ -9,6 +9,7 @@ import numpy as np
 
 from ibid.document import Box, area, overlap, union
 from ibid.ingest.drafts import Draft, Line, lines_of
+from ibid.ingest.layout.furniture import MARGIN
 from ibid.ingest.layout.numbering import is_list_item
 from ibid.ingest.layout.order import BACKGROUND, is_prose
 from ibid.ingest.layout.paragraphs import paragraphs
@@ -74,14 +75,19 @@ def marks_of(page: NativePage) -> list[Box]:
 
 
 def _bars(shades: tuple[Shade, ...]) -> list[Box]:
-    """Bars are as thick as each other, and differ in length. The shading of a table repeats both."""
-    sizes = [(round(box[2] - box[0]), round(box[3] - box[1])) for box, _ in shades]
-    alike, widths, heights = Counter(sizes), Counter(w for w, _ in sizes), Counter(h for _, h in sizes)
-    return [
-        shade.box
-        for shade, (width, height) in zip(shades, sizes, strict=True)
-        if alike[width, height] == 1 and max(widths[width], heights[height]) > 1
-    ]
+    """Bars are as thick as each other, and differ in length. Shaded cells repeat both, or lie in a row and a column."""
+    spans = {box: ((round(box[0]), round(box[2])), (round(box[1]), round(box[3]))) for box, _ in shades}
+    sizes = {box: (round(box[2] - box[0]), round(box[3] - box[1])) for box in spans}
+    columns, rows = (Counter(span[axis] for span in spans.values()) for axis in (0, 1))
+    widths, heights = (Counter(size[axis] for size in sizes.values()) for axis in (0, 1))
+    alike = Counter(sizes.values())
+
+    def is_bar(box: Box) -> bool:
+        (column, row), (width, height) = spans[box], sizes[box]
+        is_cell = alike[width, height] > 1 or (columns[column] > 1 and rows[row] > 1)
+        return not is_cell and max(widths[width], heights[height]) > 1
+
+    return list(filter(is_bar, spans))
 
 
 def _is_label(lines: list[Line], heaviest: float) -> bool:
@@ -116,6 +122,24 @@ def outermost(pictures: list[Box]) -> list[Box]:
 
 def is_figure(box: Box, grids: list[Grid]) -> bool:
     return min(box[2] - box[0], box[3] - box[1]) >= MIN_PICTURE and sum(overlap(box, grid.box) for grid in grids) < 0.5
+
+
+def is_logo(box: Box, frame: Frame | None) -> bool:
+    """It lies wholly in the top or bottom margin."""
+    return frame is not None and (box[3] < MARGIN * frame.height or box[1] > (1 - MARGIN) * frame.height)
+
+
+def is_shaded_table(box: Box, page: NativePage) -> bool:
+    """The flash tier takes striped rows for a picture. But nothing is drawn there, and figures end flush in them."""
+    if any(overlap(picture, box) > 0 for picture in page.pictures):
+        return False
+    if sum(overlap(mark, box) > 0.5 for mark in marks_of(page)) >= MIN_MARKS:
+        return False
+    rows = group_lines(word for word in page.words if box[1] < word.y < box[3])
+    ends = [row[-1] for row in rows if len(row) > 1 and any(word.is_in(box) for word in row)]
+    flush = Counter(round(word.x1 / word.size) for word in ends if kind_of(word.text) is Kind.AMOUNT)
+    shaded = any(overlap(shade.box, box) > 0.5 for shade in page.shades)
+    return max(flush.values(), default=0) >= (1 if shaded else MIN_NUMBERS)
 
 
 def labels_among(words: list[Word], within: list[Word]) -> set[Word] | None:
@@ -172,7 +196,8 @@ def with_labels_in_charts(drafts: list[Draft]) -> list[Draft]:
     reaches = {
         draft: (x0 - LABEL_REACH, top - LABEL_REACH, x1 + LABEL_REACH, bottom + LABEL_REACH)
         for draft in drafts
-        if draft.kind == "image" and not any(overlap(box, draft.box) > BACKGROUND for box in prose)
+        if draft.kind == "image" and not is_logo(draft.box, draft.frame)
+        if not any(overlap(box, draft.box) > BACKGROUND for box in prose)
         for x0, top, x1, bottom in [draft.box]
     }
     kept = []

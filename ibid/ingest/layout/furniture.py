@@ -15,7 +15,9 @@ APART = 0.8  # ems of white between a header and the body
 REPEATS = 4  # pages; a statement's title repeats on fewer
 MIN_UNAIDED = 3  # pages, for a line that no parser took for furniture
 HEADING_SIZE = 1.15  # times the body's; a running header is smaller
+RIM = 6  # hundredths of the page, where even a slide has no title
 MAX_HEADER_WEIGHT = 30
+MAX_PIECES = 16  # of a header or footer
 WATERMARK_SIZE = 22  # points
 FOOT = -10  # stands for a height: some documents put their footer wherever the text ends
 _PAGE_NUMBER = re.compile(
@@ -33,6 +35,7 @@ class _Repeats:
         self.few, self.many = max(2, min(REPEATS, len(pages) // 2)), max(3, min(len(pages) // 2, 12))
         self.pages = len(pages)
         self._seen: dict[tuple[str, int], set[int]] = defaultdict(set)
+        self._suspected: set[tuple[str, int]] = set()
         sizes: Counter[int] = Counter()
         for page in pages:
             foot, number = _foot(page), page.page.page
@@ -40,6 +43,8 @@ class _Repeats:
                 for line in draft.lines if draft.kind != "image" else ():
                     sizes[round(line.size)] += len(line.text)
                     height = _height(line, draft)
+                    if draft.kind == "furniture":
+                        self._suspected.add((line.text, height))
                     at_edge = _in_margin(height) or draft in foot
                     for pattern in (_pattern(line), *(_wordings(line, number) if at_edge else ())):
                         for place in (height, *([FOOT] if draft in foot else [])):
@@ -49,6 +54,10 @@ class _Repeats:
     def at(self, line: Line, height: int) -> int:
         """Whatever its numbers."""
         return self._count(_pattern(line), height)
+
+    def is_suspected(self, line: Line, height: int) -> bool:
+        """Whether a parser took it for furniture on any page. It need not have seen this one."""
+        return any((line.text, height + step) in self._suspected for step in (-1, 0, 1))
 
     def verbatim(self, line: Line, height: int, page: int) -> int:
         """With the same numbers, but for one that counts the pages."""
@@ -111,15 +120,19 @@ def _at_the_edges(page: DraftPage, repeats: _Repeats) -> Iterator[Draft]:
         counts_up = any(repeats.counts_up(line, place, number) for place in places)
         return counts_up or _stands_alone(line, body)
 
-    numbers = [line for draft in body for line in draft.lines if is_page_number(line, draft)]
+    from_top = sorted(body, key=lambda draft: draft.box[1])
+    outermost = {*from_top[:MAX_PIECES], *from_top[-MAX_PIECES:]}
+    numbers = [line for draft in outermost for line in draft.lines if is_page_number(line, draft)]
 
     def is_running(line: Line, draft: Draft) -> bool:
-        height, suspected = _height(line, draft), draft.kind == "furniture"
+        height = _height(line, draft)
+        suspected = draft.kind == "furniture" or (bool(page.page.parser) and repeats.is_suspected(line, height))
         if line in numbers:
             return True
         if _CONTENT.search(line.text) or _FIGURES.fullmatch(line.text):
             return False
-        if draft in apart and line.size < HEADING_SIZE * repeats.body_size:
+        no_title = line.size < HEADING_SIZE * repeats.body_size or not RIM < height < 100 - RIM
+        if draft in apart and no_title:
             label = (
                 len(draft.lines) == 1 and weight(line.text) < MAX_HEADER_WEIGHT and not line.text.endswith((".", "。"))
             )
@@ -157,7 +170,7 @@ def _stands_alone(line: Line, body: list[Draft]) -> bool:
     if figures and not facing:
         return False
     _, top, _, bottom = line.box
-    near = [other.box for other in others if other not in row and (row or _FIGURES.fullmatch(other.text))]
+    near = [other.box for other in others if not _are_level(line, other) and (row or _FIGURES.fullmatch(other.text))]
     near += [draft.box for draft in body if draft.grid and row]
     return all(max(box[1] - bottom, top - box[3]) > APART * line.size for box in near)
 

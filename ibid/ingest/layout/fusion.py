@@ -12,7 +12,7 @@ from ibid.document import Box, Page, finding
 from ibid.ingest.drafts import Draft, DraftPage, Evidence, Region, RegionKind, lines_of
 from ibid.ingest.gates import numbers_in
 from ibid.ingest.layout.code import looks_like_code
-from ibid.ingest.layout.figures import is_figure, labels_among, outermost, with_drawn_figures
+from ibid.ingest.layout.figures import is_figure, is_logo, is_shaded_table, labels_among, outermost, with_drawn_figures
 from ibid.ingest.layout.health import Health
 from ibid.ingest.layout.legibility import doubtful_words, ocr_findings
 from ibid.ingest.layout.readings import best_reading, order_findings
@@ -31,6 +31,7 @@ MATHS = re.compile("[=∑∏∫√≤≥≈∈⊕×÷]")
 def fuse(page: NativePage, health: Health, regions: list[Region], save_picture: Callable[[Box], str]) -> DraftPage:
     frame, layer = page.frame, health.layer
     placed = [(region, frame.from_display(region.bbox)) for region in regions]
+    placed = [(region, box) for region, box in placed if region.kind != "image" or not is_shaded_table(box, page)]
     scanned = layer != "mixed" and any(word.confidence for word in page.words)
     if not regions and not scanned:
         placed = [(Region(kind="image", bbox=frame.to_display(box)), box) for box in outermost(page.pictures)]
@@ -80,6 +81,8 @@ def _filled(page: NativePage, placed: list[tuple[Region, Box]], grids: list[Grid
     for (region, box), words in zip(placed, groups, strict=True):
         if region.kind == "image":
             labels = labels_among(words, [word for word in free if word.is_in(box)]) if is_figure(box, grids) else None
+            if labels and is_logo(box, page.frame):  # what stands on a banner is the running header
+                labels = set()
             loose += [word for word in words if word not in (labels or ())]
             if labels is not None:
                 askew = [word for word in slanted if word.is_in(box) and word.size < MAX_SLANTED_LABEL]
@@ -111,25 +114,17 @@ def _evidence(page: NativePage, health: Health, grids: list[Grid]) -> Evidence:
 
 def _measure_room(drafts: list[Draft]) -> None:
     """A line is short against its column, which may be wider than its own block."""
-    boxes = [(draft, draft.box) for draft in drafts if draft.kind != "furniture"]
-    for draft in drafts:
+    left, upper, right, lower = np.array([draft.box for draft in drafts], float).reshape(-1, 4).T
+    in_body = np.array([draft.kind != "furniture" for draft in drafts], bool)
+    shows_margin = in_body & np.array([d.kind != "image" and bool(len(d.lines) > 1 or d.grid) for d in drafts], bool)
+    for index, draft in enumerate(drafts):
         x0, top, x1, bottom = draft.box
-        level = [box for other, box in boxes if other is not draft and min(box[3], bottom) - max(box[1], top) > 2]
-        wall = min((box[0] for box in level if box[0] >= x1), default=float("inf"))
-        draft.margin = max(
-            [
-                x1,
-                *(
-                    box[2]
-                    for other, box in boxes
-                    if box[0] < x1 and box[2] <= wall and other.kind != "image" and (len(other.lines) > 1 or other.grid)
-                ),
-            ]
-        )
-        draft.in_row = (
-            any(box[3] - box[1] < max(1.5 * (bottom - top), 30) and (box[0] >= x1 or box[2] <= x0) for box in level)
-            and len(level) > 1
-        )
+        level = in_body & (np.minimum(lower, bottom) - np.maximum(upper, top) > 2)
+        level[index] = False
+        wall = left[level & (left >= x1)].min(initial=np.inf)
+        draft.margin = float(right[shows_margin & (left < x1) & (right <= wall)].max(initial=x1))
+        as_short = (lower - upper < max(1.5 * (bottom - top), 30)) & ((left >= x1) | (right <= x0))
+        draft.in_row = bool((level & as_short).any() and level.sum() > 1)
 
 
 def _distribute(words: list[Word], boxes: list[Box]) -> tuple[list[list[Word]], list[Word]]:

@@ -111,7 +111,8 @@ def _begins_line_of(last: Draft, draft: Draft) -> bool:
     gap = (line.box[0] - start.box[2]) / line.size
     level = start.box[1] < (line.box[1] + line.box[3]) / 2 < start.box[3]
     marker = len(last.lines) == 1 and MARKER.fullmatch(start.text)
-    return level and -0.2 < gap < (MARKER_GAP if marker else CUT_GAP)
+    upright = not (start.words[0].turned or line.words[0].turned)
+    return level and upright and -0.2 < gap < (MARKER_GAP if marker else CUT_GAP)
 
 
 def _one_line(start: Line, rest: Line) -> Line:

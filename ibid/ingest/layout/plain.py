@@ -5,8 +5,8 @@ from collections.abc import Callable
 from ibid.document import Box
 from ibid.ingest.drafts import DraftPage
 from ibid.ingest.layout.code import has_code
-from ibid.ingest.layout.figures import marks_of
-from ibid.ingest.layout.furniture import MARGIN, set_apart
+from ibid.ingest.layout.figures import is_logo, marks_of
+from ibid.ingest.layout.furniture import set_apart
 from ibid.ingest.layout.fusion import MATHS, fuse
 from ibid.ingest.layout.health import Health
 from ibid.ingest.layout.order import stand_abreast
@@ -28,7 +28,6 @@ def plain_reading(page: NativePage, health: Health, save_picture: Callable[[Box]
 
 
 def _is_only_writing(page: NativePage) -> bool:
-    margin = MARGIN * page.frame.height
-    pictures = [box for box in page.pictures if box[3] > margin and box[1] < page.frame.height - margin]
+    pictures = [box for box in page.pictures if not is_logo(box, page.frame)]
     drawn = pictures or page.slanted or marks_of(page)
     return not drawn and not any(word.turned or MATHS.search(word.text) for word in page.words)

@@ -9,7 +9,7 @@ from ibid.ingest.drafts import Draft, RegionKind, lines_of
 from ibid.ingest.layout.code import with_listings
 from ibid.ingest.layout.faults import Typesetting, scattered
 from ibid.ingest.layout.figures import with_labels_in_charts
-from ibid.ingest.layout.furniture import set_apart
+from ibid.ingest.layout.furniture import MARGIN, set_apart
 from ibid.ingest.layout.mending import WRITTEN, with_lines_joined, with_paragraphs_joined, with_sentences_whole
 from ibid.ingest.layout.order import in_reading_order
 from ibid.ingest.layout.paragraphs import paragraphs
@@ -88,12 +88,13 @@ def _own_order(drafts: list[Draft], *, backwards: bool) -> list[Draft]:
     head, foot = set_apart(drafts)
     body = [draft for draft in drafts if draft not in (*head, *foot)]
     notes = [draft for draft in body if draft.kind == "furniture"]
-    sideways = [d for d in body if d.kind == "text" and all(word.turned for word in d.words) and _is_outside(d, body)]
+    sideways = [draft for draft in body if _runs_along_margin(draft)]
     flow = in_reading_order([draft for draft in body if draft not in (*notes, *sideways)], backwards=backwards)
     before, after = (in_reading_order(part, backwards=backwards) for part in (head, foot))
     return [*before, *insert_in_order(with_footnotes(flow), notes), *sideways, *after]
 
 
-def _is_outside(draft: Draft, drafts: list[Draft]) -> bool:
-    others = [other.box for other in drafts if other is not draft and other.kind != "furniture"]
-    return all(draft.box[2] <= box[0] for box in others) or all(draft.box[0] >= box[2] for box in others)
+def _runs_along_margin(draft: Draft) -> bool:
+    assert draft.frame
+    outside = draft.box[2] < MARGIN * draft.frame.width or draft.box[0] > (1 - MARGIN) * draft.frame.width
+    return outside and draft.kind == "text" and all(word.turned for word in draft.words)

@@ -5,7 +5,7 @@ from collections import Counter
 from dataclasses import replace
 from statistics import median
 
-from ibid.ingest.drafts import Draft
+from ibid.ingest.drafts import Draft, Line
 from ibid.ingest.layout.health import MAX_STRIP
 from ibid.ingest.layout.order import is_prose
 from ibid.pdf.geometry import Word
@@ -23,19 +23,28 @@ _MARK = re.compile(r"[⁰¹²³⁴-⁹*†‡①-⑳]|\d{1,3} ?[^\W\d]")
 
 
 def with_titles(body: list[Draft]) -> list[Draft]:
-    """A line of capitalised words, alone above a paragraph or another such line, needs no bold type to be a title."""
-    marked = list(body)
+    """A short line alone above a paragraph needs no bold type to be a title, nor does one more above that."""
+    titles: set[int] = set()
     for index in reversed(range(len(body) - 1)):
-        draft, below = body[index], marked[index + 1]
-        if draft.kind != "text" or len(draft.lines) > 1 or not (is_prose(below) or below.kind == "title"):
-            continue
-        line = draft.lines[0]
-        under = below.box[1] - line.box[3]
-        over = line.box[1] - body[index - 1].box[3] if index else under
-        heads = 0 <= under < min(over + NEARER * line.size, TITLE_GAP * line.size)
-        if heads and over >= 0 and below.lines[0].size < line.size / SMALLER**2 and _is_capitalised(line.text):
-            marked[index] = replace(draft, kind="title")
-    return marked
+        draft, below, above = body[index], body[index + 1], body[index - 1] if index else None
+        opens_text = _is_sentences(below) or (index + 1 in titles and index + 2 not in titles)
+        if draft.kind == "text" and len(draft.lines) == 1 and opens_text and _stands_over(draft.lines[0], above, below):
+            after_end = above is None or not above.lines or above.lines[-1].text.endswith(".") or above.lines[-1].bold
+            if _reads_as_title(draft.lines[0].text, after_end=after_end):
+                titles.add(index)
+    return [replace(draft, kind="title") if index in titles else draft for index, draft in enumerate(body)]
+
+
+def _is_sentences(draft: Draft) -> bool:
+    return is_prose(draft) or (draft.kind == "text" and draft.lines[-1].text.endswith((".", ":")))
+
+
+def _stands_over(line: Line, above: Draft | None, below: Draft) -> bool:
+    """It is no nearer to what precedes it than to what follows, and in no smaller type."""
+    under = below.box[1] - line.box[3]
+    over = line.box[1] - above.box[3] if above else under
+    near = 0 <= under < min(over + NEARER * line.size, TITLE_GAP * line.size)
+    return near and over >= 0 and below.lines[0].size < line.size / SMALLER**2
 
 
 def is_pictured_title(paragraph: list[Word], page: NativePage) -> bool:
@@ -46,10 +55,13 @@ def is_pictured_title(paragraph: list[Word], page: NativePage) -> bool:
     return paragraph[0].size > SMALLER * median(sizes) and any(paragraph[0].is_in(box) for box in strips)
 
 
-def _is_capitalised(text: str) -> bool:
+def _reads_as_title(text: str, *, after_end: bool) -> bool:
+    """Its words are capitalised, or they are few and follow the end of a sentence."""
     words = _LONG_WORD.findall(text)
-    short = weight(text) < MAX_TITLE_WEIGHT and not text.endswith((".", ",", ";", ":")) and ": " not in text
-    return short and bool(words) and sum(word[0].isupper() for word in words) > CAPITALISED * len(words)
+    if not words or weight(text) > MAX_TITLE_WEIGHT or text.endswith((".", ",", ";", ":")) or ": " in text:
+        return False
+    capitalised = sum(word[0].isupper() for word in words) > CAPITALISED * len(words)
+    return capitalised or (after_end and text[0].isupper() and weight(text) < MAX_TITLE_WEIGHT / 2)
 
 
 def with_footnotes(body: list[Draft]) -> list[Draft]:
