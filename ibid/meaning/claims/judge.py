@@ -58,7 +58,8 @@ class Judge:
         place = Place(self._rows, calendar, claim.row, claim.column, page)
         if claim.row and claim.column and not place.named and (is_period(claim.column) or is_period(claim.row)):
             turned = Place(self._rows, calendar, claim.column, claim.row, page)  # a table may have its years as rows
-            return turned if turned.named else place
+            if any(turned.of(cell) for row in turned.rows for cell in _cells_of(row)):
+                return turned
         return place
 
     def _of_words(self, claim: Claim) -> Judgement:
@@ -91,12 +92,7 @@ class Judge:
         if possible := [each for each in here if not each.check.differs]:
             best = min(possible, key=lambda each: len(each.check.doubts))
             return cannot_tell(f"{described(best.spot)} may be meant. {' '.join(best.check.doubts)}", best.spot)
-        there = [each for each in here if not each.standing.doubt]
-        if not place:  # a figure is only known to be the one meant where all but one thing agrees
-            there = [each for each in there if len(each.check.differs) == 1 and not each.check.doubts]
-        if not claim.row:
-            there = [each for each in there if "digits" not in each.check.differs]
-        there = [each for each in there if "digits" not in each.check.differs or is_comparable(number, each.figure)]
+        there = [each for each in here if _contradicts(each, number, place)]
         if claim.page is not None and (claim.row or not there):
             anywhere = self._weigh(claim, number, self._place(claim, None), None)
             elsewhere = [each for each in anywhere if each.check.holds]
@@ -137,6 +133,16 @@ class Judge:
             return f"{_missing(claim, place)} It stands in a sentence: leave out row and column to check that.".strip()
         row, column = (shorten(name, MAX_SHOWN) for name in (self.label_at(spot), spot.table.columns[spot.columns[-1]]))
         return f"{_missing(claim, place)} It stands in the row “{row}”, under “{column}”.".strip()
+
+
+def _contradicts(weighed: Weighed, number: Number, place: Place) -> bool:
+    """Whether a figure that differs is surely the one meant: by its row, or else because all but one thing agrees."""
+    check = weighed.check
+    if weighed.standing.doubt:
+        return False
+    if "digits" in check.differs:
+        return bool(place.row) and is_comparable(number, weighed.figure)
+    return bool(place) or (len(check.differs) == 1 and not check.doubts)
 
 
 def _missing(claim: Claim, place: Place) -> str:

@@ -94,7 +94,10 @@ def contradiction(number: Number, there: list[Weighed]) -> Judgement:
         aspects = " and ".join(dict.fromkeys(best.check.differs))
         return contradicted(f"There stands {described(best.spot)}, with another {aspects}.", best.spot)
     there = sorted(there, key=lambda each: (_rank(each.spot, each.standing), distance(number, each.figure)))
-    shown = list(dict.fromkeys(described(each.spot) for each in there))[:MAX_LISTED]
+    distinct: dict[object, str] = {}
+    for each in there:
+        distinct.setdefault((each.figure.printed.value, each.spot.cells[0].period), described(each.spot))
+    shown = list(distinct.values())[:MAX_LISTED]
     return contradicted(f"There stand{'s' * (len(shown) == 1)} {'; '.join(shown)}.", there[0].spot)
 
 
