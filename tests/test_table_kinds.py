@@ -64,6 +64,21 @@ def test_a_group_name_covers_its_columns_where_its_rule_is_drawn_in_pieces(read)
     assert table.columns[1:] == ["Tonnes landed / North", "Tonnes landed / South", "Tonnes landed / East"]
 
 
+def test_groups_with_unlike_columns_are_told_by_their_centres(read):
+    pdf = Pdf().text(285, 183, "Inland", 9, align="centre").text(485, 177, "Coastal and", 9, align="centre")
+    pdf.text(485, 188, "foreign", 9, align="centre")
+    rows = ["Cargo|Barges|Trains|Lorries|Ships|Boats", "Grain|11.5|7.0|4.5|20.5|12.0", "Ore|9.5|9.0|0.5|3.5|2.0"]
+    (table,) = read(pdf.rows(205, rows, (250, 300, 350, 470, 520))).tables
+    assert [name.split(" / ")[0] for name in table.columns[1:]] == ["Inland"] * 3 + ["Coastal and foreign"] * 2
+
+
+def test_a_table_of_text_that_draws_only_its_columns_has_its_rows(read):
+    rows = ["Board|Meets", "Audit|Quarterly", "Safety|Monthly", "Works|Weekly"]
+    pdf = entries(Pdf(), 212, rows, (64, 224), step=16)
+    pdf.canvas.grid([60, 220, 400], [HEIGHT - y for y in (200, 216, 266)])
+    assert texts(read(pdf).tables[0]) == rows
+
+
 def test_names_that_stand_one_space_apart_go_each_to_its_column(read):
     rows = ["|Main|Spare", "Site|compressor|compressor", "Quay|12.5|14.5", "Dock|22.5|24.5"]
     (table,) = read(Pdf().rows(200, rows, (380, 430), step=11)).tables

@@ -6,8 +6,8 @@ from itertools import pairwise
 from ibid.ingest.tables.columns import Columns
 from ibid.ingest.tables.grid import GridCell, make_cell
 from ibid.ingest.tables.patterns import CAPTION, PERIOD, Kind, is_unclosed
-from ibid.ingest.tables.phrases import Phrase
-from ibid.ingest.tables.spans import name_spans, underline
+from ibid.ingest.tables.phrases import Phrase, underline
+from ibid.ingest.tables.spans import name_spans
 from ibid.ingest.tables.stacks import Interval, Line, counts_columns, merge_intervals
 from ibid.ingest.tables.units import is_unit_line
 from ibid.pdf.geometry import Rule, Word, box_of
@@ -47,7 +47,8 @@ def header_lines(
             break
         if not names:
             # The stub's name can be centred between two lines of the others.
-            if not header or (below[0].y - line[0].y > 0.9 * size and not is_unclosed(line[0].text)):
+            between = index and len(above[index - 1]) > 1 and below[0].y - above[index - 1][0].y < 3 * size
+            if not header or not (below[0].y - line[0].y < 0.9 * size or between or is_unclosed(line[0].text)):
                 break
         elif len(names) == 1 and is_unit_line(names[0].text) and not PERIOD.search(names[0].text):
             if header:

@@ -5,10 +5,12 @@ from math import inf
 from statistics import median
 
 from ibid.document import Box, overlap
+from ibid.ingest.tables.entries import entry_rows
 from ibid.ingest.tables.grid import fills
 from ibid.ingest.tables.lattice import MIN_CELL, Lattice, Span
 from ibid.ingest.tables.patterns import Kind, kind_of
 from ibid.ingest.tables.phrases import Phrase, split_phrases
+from ibid.ingest.tables.rows import is_unfinished
 from ibid.ingest.tables.stacks import Line, merge_intervals
 from ibid.pdf.geometry import Rule, Shade, Word, box_of, group_lines, line_text
 from ibid.text import is_wide
@@ -18,6 +20,7 @@ MIN_CORRIDOR = 0.6  # ems that stay white between two columns
 MIN_PAIRS = 3  # lines with two figures side by side, where no header tells of two columns
 ENTRY_GAP = 1.5  # ems
 MAX_ENTRY_LINES = 3
+MIN_ENTRIES = 3
 PARAGRAPH_STEP = 1.5  # times the pitch of the lines within a paragraph
 LEVEL = 0.4  # ems by which the lines of one row may differ in height
 _FIGURES = (Kind.AMOUNT, Kind.MEASURE, Kind.BLANK)
@@ -92,6 +95,16 @@ def _down(x: float, between: tuple[float, float], lattice: Lattice, held: Held) 
     return rules
 
 
+def rules_over_short_walls(lattice: Lattice) -> list[Rule]:
+    """In a header, the rules between a group's columns stop under its name, where no rule need be drawn."""
+    top, bottom = lattice.ys[:2]
+    whole = [lattice.xs[0], *sorted(r.at for r in lattice.down if r.start < top + MIN_CELL), lattice.xs[-1]]
+    short = [rule for rule in lattice.down if top + 2 * MIN_CELL < rule.start < bottom - 2 * MIN_CELL]
+    return [
+        Rule(rule.start, left, right) for rule in short for left, right in pairwise(whole) if left < rule.at < right
+    ]
+
+
 def parted_rooms(lattice: Lattice, held: Held) -> Lattice:
     """A room across several columns may hold an entry for each, or for each group of them, or those under a name."""
     across, down = [], []
@@ -147,6 +160,8 @@ def implied_rows(lattice: Lattice, held: Held) -> list[Rule]:
         whole = []
         if not stacks:
             cuts = _between_paragraphs(list(cells.values()), cells[first])
+            if first.row == len(rows) - 1 == 1 and len(cells[first]) >= MIN_ENTRIES:
+                cuts = _between_entries(lattice, cells) or cuts
         elif len(cells[first]) >= max(map(len, stacks)):
             cuts = _between_labels(cells[first], lattice.room(first), stacks)
         else:
@@ -203,8 +218,28 @@ def _between_labels(labels: list[list[Word]], room: Box, stacks: list[list[list[
     return [
         (above[0].y + below[0].y) / 2
         for above, below in pairwise(labels)
-        if not fills(above, room) or (_is_level(above, stacks) and _is_level(below, stacks))
+        if not _runs_on(above, below, room) or (_is_level(above, stacks) and _is_level(below, stacks))
     ]
+
+
+def _runs_on(above: list[Word], below: list[Word], room: Box) -> bool:
+    continued = below[0].text[0].islower() and not above[0].text[0].islower()
+    return fills(above, room) or continued or is_unfinished(line_text(above))
+
+
+def _between_entries(lattice: Lattice, cells: dict[Span, list[list[Word]]]) -> list[float]:
+    """The rows of a table of text that draws its columns, and no rule but that under its header."""
+    lines = [split_phrases(line) for line in group_lines(w for cell in cells.values() for line in cell for w in line)]
+    rooms = [lattice.room(span) for span in sorted(cells)]
+    rows = entry_rows(lines, [(room[0], room[2]) for room in rooms], [])
+    full = all(any(room[0] < phrase.x < room[2] for phrase in row) for row in rows for room in rooms[:2])
+    if len(rows) < MIN_ENTRIES or len(rooms) < 2 or not full:
+        return []
+    pitch = min(below[0].y - above[0].y for above, below in pairwise(max(cells.values(), key=len)))
+    gaps = [(max(p.y for p in above), min(p.y for p in below)) for above, below in pairwise(rows)]
+    # With no more white between rows than between lines, a wrapped name could pass for several.
+    wrapped = any(fills(line, rooms[0]) for line in cells[min(cells)] if is_wide(line[-1].text[-1]))
+    return [] if wrapped and any(b - a < 1.1 * pitch for a, b in gaps) else [(a + b) / 2 for a, b in gaps]
 
 
 def _between_figures(stacks: list[list[list[Word]]], cells: list[list[list[Word]]]) -> list[float]:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from ibid.ingest.tables.patterns import DASH, Kind, kind_of
-from ibid.pdf.geometry import WORD_GAP, Word, line_text
+from ibid.pdf.geometry import WORD_GAP, Rule, Word, line_text
 from ibid.text import is_wide
 from ibid.text.numbers import CURRENCY_SIGN
 
@@ -54,6 +54,11 @@ def phrase_of(words: list[Word]) -> Phrase:
     if kind is not Kind.TEXT and len(words) > 1:
         core = [w for w in words if not (w.script or _OPENER.fullmatch(w.text) or _CLOSER.fullmatch(w.text))] or words
     return Phrase(words, text, kind, core[0].x0, core[-1].x1, core[0].top, core[0].bottom, core[0].size)
+
+
+def underline(phrase: Phrase, rules: list[Rule]) -> Rule | None:
+    found = [r for r in rules if phrase.y < r.at < phrase.bottom + 0.8 * phrase.size and r.start < phrase.x < r.end]
+    return min(found, default=None)
 
 
 def split_phrases(line: list[Word]) -> list[Phrase]:

@@ -55,8 +55,9 @@ def trailing_lines(last: Line, below: list[Line], columns: Columns) -> list[Line
         if not inside or gap > 0.9 or NOTE.match(first.text) or CAPTION.match(first.text):
             break
         measured = len(line) > 1 and all(phrase.kind in (Kind.MEASURE, Kind.BLANK) for phrase in line[1:])
+        worded = all(phrase.kind is Kind.TEXT for phrase in line[1:])
         wrapped = gap < 0.45 and (
-            not columns.in_labels(first) or (len(line) == 1 and _wraps(previous, first, columns, after_values=True))
+            not columns.in_labels(first) or (worded and _wraps(previous, first, columns, after_values=True))
         )
         if not (measured or wrapped or gap < -0.15):
             break

@@ -4,7 +4,14 @@ from itertools import pairwise
 
 from ibid.document import Box
 from ibid.ingest.tables.grid import Grid, GridCell, make_cell, spread
-from ibid.ingest.tables.implied import Held, implied_columns, implied_rows, parted_rooms, shaded_rows
+from ibid.ingest.tables.implied import (
+    Held,
+    implied_columns,
+    implied_rows,
+    parted_rooms,
+    rules_over_short_walls,
+    shaded_rows,
+)
 from ibid.ingest.tables.lattice import MIN_CELL, Lattice, Span, find_lattices
 from ibid.ingest.tables.outskirts import with_feet, with_header, with_labels
 from ibid.ingest.tables.patterns import CAPTION, NOTE, Kind
@@ -42,7 +49,7 @@ def _grid(drawn: Lattice, words: list[Word], page: NativePage, lattices: list[La
         return None
     if _lacks_columns(held) and not _has_drawn_rows(held):
         return None
-    lattice = drawn.plus([], implied_columns(drawn, held))
+    lattice = drawn.plus(rules_over_short_walls(drawn), implied_columns(drawn, held))
     if _lacks_columns(held := lattice.held(words)):
         return None
     lattice = parted_rooms(lattice, held)

@@ -7,8 +7,7 @@ from statistics import median
 from ibid.ingest.tables.entries import entry_rows
 from ibid.ingest.tables.grid import Grid, GridCell, make_cell, spread
 from ibid.ingest.tables.patterns import CAPTION, FIGURE_CAPTION, NOTE, Kind
-from ibid.ingest.tables.phrases import Phrase, split_phrases
-from ibid.ingest.tables.spans import underline
+from ibid.ingest.tables.phrases import Phrase, split_phrases, underline
 from ibid.ingest.tables.stacks import Interval, Line, merge_intervals
 from ibid.pdf.geometry import Rule, Shade, Word, group_lines, merge_rules
 from ibid.text import is_wide, weight
@@ -42,10 +41,11 @@ def worded_grids(words: list[Word], horizontals: list[Rule], shades: tuple[Shade
         free = [phrase for phrase in line if phrase.words[0] not in taken]
         for names, lane, framed in _headers(free, setting_off) if len(free) > 1 else ():
             above = [p for p in (lines[index - 1] if index else []) if p.x1 > lane[0] and p.x0 < lane[1]]
-            if len(above) > 1 and names[0].top - above[0].bottom < names[0].size:
+            begun = bool(above) and all(_begins_a_name(phrase, names) for phrase in above)
+            if not begun and len(above) > 1 and names[0].top - above[0].bottom < names[0].size:
                 continue  # a table does not start in its middle
             below = [[p for p in other if p.x1 > lane[0] and p.x0 < lane[1]] for other in lines[index + 1 :]]
-            if grid := _build(names, list(filter(None, below)), lane, rules, framed=framed):
+            if grid := _build(names, above * begun, list(filter(None, below)), lane, rules, framed=framed):
                 grids.append(grid)
                 taken.update(grid.words)
     return grids
@@ -82,7 +82,16 @@ def _are_names(phrases: Line) -> bool:
     return short and worded > 1 and not (CAPTION.match(phrases[0].text) or FIGURE_CAPTION.match(phrases[0].text))
 
 
-def _build(names: Line, below: list[Line], lane: Interval, rules: list[Rule], *, framed: bool) -> Grid | None:
+def _begins_a_name(phrase: Phrase, names: Line) -> bool:
+    """Whether it is the first line of a name that is taller than the others."""
+    close = names[0].y - phrase.y < 1.3 * phrase.size and phrase.bold == names[0].bold
+    under = sum(name.x0 < phrase.x1 and name.x1 > phrase.x0 for name in names)
+    return close and under <= 1 and phrase.x0 > names[0].x1 and weight(phrase.text) <= MAX_NAME_WEIGHT
+
+
+def _build(
+    names: Line, begun: Line, below: list[Line], lane: Interval, rules: list[Rule], *, framed: bool
+) -> Grid | None:
     across = [r.at for r in rules if r.start < names[0].x and r.end > names[-1].x and r.end < lane[1] + names[0].size]
     lines, cores = _keeping_to_columns(names, below, across)
     if framed:
@@ -96,7 +105,7 @@ def _build(names: Line, below: list[Line], lane: Interval, rules: list[Rule], *,
     body = lines[header_lines:]
     if len(cores) < 2 or len(body) < MIN_ROWS or header_lines > MAX_HEADER_LINES:
         return None
-    rows = [[phrase for line in lines[:header_lines] for phrase in line], *entry_rows(body, cores, across)]
+    rows = [[phrase for line in [begun, *lines[:header_lines]] for phrase in line], *entry_rows(body, cores, across)]
     xs = [cores[0][0], *((a[1] + b[0]) / 2 for a, b in pairwise(cores)), cores[-1][1]]
     ys = [*(min(phrase.top for phrase in row) for row in rows), max(phrase.bottom for phrase in rows[-1])]
     # Two entries on one line of a cell are columns that the header does not show.

@@ -1,0 +1,97 @@
+"""The groups of columns that the names on a higher line of a header stand for."""
+
+from bisect import bisect_right
+from dataclasses import dataclass
+from itertools import groupby
+from typing import Self
+
+from ibid.ingest.tables.columns import Columns
+from ibid.ingest.tables.names import repeating_blocks
+from ibid.ingest.tables.phrases import Phrase
+from ibid.ingest.tables.stacks import Interval, Line
+from ibid.pdf.geometry import Rule
+from ibid.text import RAISED
+
+CENTRED = 1.5  # ems by which a group's name may miss the middle of its columns
+UNCOVERED = 1.2  # what a column without a group counts against a reading, in ems of such a miss
+
+Span = tuple[int, int]  # the first column and the last
+
+
+@dataclass(frozen=True)
+class Below:
+    """What the lower lines of a header have said."""
+
+    columns: Columns
+    xs: list[float]
+    texts: list[str]  # for each column
+    extents: list[Interval]  # of each column's figures and own name
+
+    @classmethod
+    def of(cls, placed: dict[Phrase, Span], columns: Columns, xs: list[float]) -> Self:
+        texts, extents = [""] * len(columns.cores), list(columns.cores)
+        for phrase, (first, last) in placed.items():
+            for column in range(first, last + 1):
+                texts[column] = f"{phrase.text.rstrip(RAISED).strip()} {texts[column]}"
+            if first == last:
+                extents[first] = min(extents[first][0], phrase.x0), max(extents[first][1], phrase.x1)
+        return cls(columns, xs, texts, extents)
+
+    def by_repetition(self, names: Line) -> dict[Phrase, Span]:
+        """Where the names below repeat, each round of them has one name above, which tells it from the others."""
+        blocks = repeating_blocks(self.texts)
+        over = [[name for name in names if self.xs[block.start] < name.x < self.xs[block.stop]] for block in blocks]
+        if any(len(found) != 1 for found in over) or len({found[0].text for found in over}) < len(over):
+            return {}
+        return {found[0]: (block[0], block[-1]) for found, block in zip(over, blocks, strict=True)}
+
+    def by_walls(self, names: Line, walls: list[Rule]) -> dict[Phrase, Span]:
+        """Upright rules part groups of columns, and a name that is alone and centred between two is the group's."""
+        stops = sorted(wall.at for wall in walls if names and wall.start < names[0].y < wall.end)
+        spans = {}
+        for room, group in groupby(names, lambda name: bisect_right(stops, name.x)):
+            name, *others = group
+            inside = [c for c, extent in enumerate(self.extents) if bisect_right(stops, sum(extent) / 2) == room]
+            if room and not others and len(inside) > 1 and all(self.texts[c] for c in inside):
+                span = inside[0], inside[-1]
+                spans |= {name: span} if self._miss(name, span) < CENTRED else {}
+        return spans
+
+    def by_centres(self, names: Line, begun: dict[Phrase, Span], *, ruled: bool) -> dict[Phrase, Span]:
+        """The groups that cover the most columns with the names best centred over them.
+
+        A line on which every name begins the one under it has none, unless a rule parts them."""
+        named = [c for c, extent in enumerate(self.extents) if self.texts[c] and extent[0] >= self.columns.label_end]
+        if len(names) < 2 or len(named) <= len(names) or (len(begun) == len(names) and not ruled):
+            return {}
+        # For the first column that is still free: the least cost of the names so far, and their spans.
+        best: dict[int, tuple[float, dict[Phrase, Span]]] = {named[0]: (0, {})}
+        for name in names:
+            ways = [
+                (last + 1, cost + UNCOVERED * (first - free) + miss, spans | {name: (first, last)})
+                for (first, last), miss in self._options(name, named, begun.get(name)).items()
+                for free, (cost, spans) in best.items()
+                if free <= first
+            ]
+            best = {free: (cost, spans) for free, cost, spans in sorted(ways, key=lambda way: -way[1])}
+        total = {free: cost + UNCOVERED * (named[-1] + 1 - free) for free, (cost, _) in best.items()}
+        return best[min(total, key=total.__getitem__)][1] if best else {}
+
+    def _options(self, name: Phrase, named: list[int], begun: Span | None) -> dict[Span, float]:
+        if begun:
+            return {begun: 0}
+        home = self.columns.nearest(name.x0, name.x1)
+        spans = [(first, last) for first in named for last in named if first <= home <= last and first < last]
+        fitting = {span: miss for span in spans if (miss := self._miss(name, span)) < CENTRED}
+        return fitting | {(home, home): min(off_centre(name, (home, home), self.extents), CENTRED)}
+
+    def _miss(self, name: Phrase, span: Span) -> float:
+        """Figures stand flush right, so the room of a column starts where those of the one before end."""
+        first, last = span
+        from_before = (self.extents[first - 1][1] + name.size / 2 + self.extents[last][1] + name.size / 2) / 2
+        return min(off_centre(name, span, self.extents), abs(name.x - from_before) / name.size if first else CENTRED)
+
+
+def off_centre(name: Phrase, span: Span, extents: list[Interval]) -> float:
+    """In ems."""
+    return abs(name.x - (extents[span[0]][0] + extents[span[1]][1]) / 2) / name.size
