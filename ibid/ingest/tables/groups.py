@@ -57,33 +57,25 @@ class Below:
                 spans |= {name: span} if self._miss(name, span) < CENTRED else {}
         return spans
 
-    def by_centres(self, names: Line, begun: dict[Phrase, Span], *, ruled: bool) -> dict[Phrase, Span]:
-        """The groups that cover the most columns with the names best centred over them.
-
-        A line on which every name begins the one under it has none, unless a rule parts them."""
+    def by_centres(self, names: Line) -> dict[Phrase, Span]:
+        """Groups of two columns or more that follow each other, each name being centred over its own."""
         named = [c for c, extent in enumerate(self.extents) if self.texts[c] and extent[0] >= self.columns.label_end]
-        if len(names) < 2 or len(named) <= len(names) or (len(begun) == len(names) and not ruled):
+        if not 2 <= len(names) <= len(named) / 2:
             return {}
-        # For the first column that is still free: the least cost of the names so far, and their spans.
-        best: dict[int, tuple[float, dict[Phrase, Span]]] = {named[0]: (0, {})}
+        # For the column at which the next group starts: the least miss of the names so far, and their spans.
+        best: dict[int, tuple[float, dict[Phrase, Span]]] = {
+            first: (UNCOVERED * n, {}) for n, first in enumerate(named)
+        }
         for name in names:
             ways = [
-                (last + 1, cost + UNCOVERED * (first - free) + miss, spans | {name: (first, last)})
-                for (first, last), miss in self._options(name, named, begun.get(name)).items()
-                for free, (cost, spans) in best.items()
-                if free <= first
+                (last + 1, cost + miss, spans | {name: (first, last)})
+                for first, (cost, spans) in best.items()
+                for last in named
+                if first < last and (miss := self._miss(name, (first, last))) < CENTRED
             ]
             best = {free: (cost, spans) for free, cost, spans in sorted(ways, key=lambda way: -way[1])}
         total = {free: cost + UNCOVERED * (named[-1] + 1 - free) for free, (cost, _) in best.items()}
         return best[min(total, key=total.__getitem__)][1] if best else {}
-
-    def _options(self, name: Phrase, named: list[int], begun: Span | None) -> dict[Span, float]:
-        if begun:
-            return {begun: 0}
-        home = self.columns.nearest(name.x0, name.x1)
-        spans = [(first, last) for first in named for last in named if first <= home <= last and first < last]
-        fitting = {span: miss for span in spans if (miss := self._miss(name, span)) < CENTRED}
-        return fitting | {(home, home): min(off_centre(name, (home, home), self.extents), CENTRED)}
 
     def _miss(self, name: Phrase, span: Span) -> float:
         """Figures stand flush right, so the room of a column starts where those of the one before end."""

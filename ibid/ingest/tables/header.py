@@ -11,10 +11,12 @@ from ibid.ingest.tables.spans import name_spans
 from ibid.ingest.tables.stacks import Interval, Line, counts_columns, merge_intervals
 from ibid.ingest.tables.units import is_unit_line
 from ibid.pdf.geometry import Rule, Word, box_of
+from ibid.text import weight
 from ibid.text.labels import built_in_labels
 
 MAX_LINES = 8
 MAX_PASSED = 2  # lines without names, inside a header
+MAX_STUB_WEIGHT = 12
 MIN_TURNED_NAMES = 2
 MAX_BLANK = 4.4  # ems under the header
 
@@ -47,7 +49,12 @@ def header_lines(
             break
         if not names:
             # The stub's name can be centred between two lines of the others.
-            between = index and len(above[index - 1]) > 1 and below[0].y - above[index - 1][0].y < 3 * size
+            between = (
+                index
+                and weight(line[0].text) < MAX_STUB_WEIGHT
+                and len(above[index - 1]) > 1
+                and below[0].y - above[index - 1][0].y < 3 * size
+            )
             if not header or not (below[0].y - line[0].y < 0.9 * size or between or is_unclosed(line[0].text)):
                 break
         elif len(names) == 1 and is_unit_line(names[0].text) and not PERIOD.search(names[0].text):

@@ -12,6 +12,7 @@ from ibid.ingest.tables.units import is_unit_line
 from ibid.pdf.geometry import Rule, merge_rules
 
 LINE_PITCH = 1.3  # ems
+WIDE_PITCH = 1.7  # ems, as Chinese is set
 HALF_LINE = 0.75  # ems
 
 _REMARK = re.compile(r"[(（][^()]+[)）]")
@@ -35,7 +36,7 @@ def name_spans(
             spans |= _of_higher_line(names, waiting, placed, below, rules, walls)
             spans |= _period_of_all(names, below.texts, spans, columns)
         else:
-            spans |= _over_unnamed(spans, header, columns)
+            spans |= _over_unnamed(spans, header, columns) | _unit_of_one(line, waiting, columns)
         placed |= spans
         lines.insert(0, spans)
     return lines
@@ -45,19 +46,21 @@ def _of_higher_line(
     names: Line, waiting: list[Line], placed: dict[Phrase, Span], below: Below, rules: list[Rule], walls: list[Rule]
 ) -> dict[Phrase, Span]:
     """The names of groups, and the first lines of wrapped names. Groups' names may be taken from `waiting`."""
-    begun = _as_first_lines(names, placed, rules)
+    begun = _as_first_lines(names, placed, below.columns, rules)
     # Beside a group's name of two lines, one of a single line stands half a line higher.
     level = [
         phrase
         for phrase in (waiting[-1] if waiting and len(begun) < len(names) else [])
         if names[0].y - phrase.y < HALF_LINE * phrase.size
-        and not (below.columns.in_stub(phrase) or _as_first_lines([phrase], placed, rules))
+        and not (below.columns.in_stub(phrase) or _as_first_lines([phrase], placed, below.columns, rules))
     ]
     peers = sorted([*names, *level], key=lambda name: name.x0)
-    ruled = any(underline(name, rules) for name in names)
     groups = below.by_repetition(peers) or below.by_walls(peers, walls)
-    if not groups and not (ruled and all(_has_own_rule(name, names, rules) for name in names)):
-        groups = below.by_centres(peers, begun, ruled=ruled)
+    own_rules = all(_has_own_rule(name, names, rules) for name in names)
+    # Names that hang from one top line grow fewer downwards, and the last lines of the longest are no groups.
+    hanging = bool(waiting) and len(waiting[-1]) - len(level) > len(peers)
+    if not (groups or begun or own_rules or hanging):
+        groups = below.by_centres(peers)
     if level and all(phrase in groups for phrase in level):
         waiting[-1] = [phrase for phrase in waiting[-1] if phrase not in level]
         waiting[:] = filter(None, waiting)
@@ -67,18 +70,26 @@ def _of_higher_line(
 
 def _has_own_rule(name: Phrase, names: Line, rules: list[Rule]) -> bool:
     rule = underline(name, rules)
-    return not rule or sum(rule.start < other.x < rule.end for other in names) == 1
+    return rule is not None and sum(rule.start < other.x < rule.end for other in names) == 1
 
 
-def _as_first_lines(names: Line, placed: dict[Phrase, Span], rules: list[Rule]) -> dict[Phrase, Span]:
+def _as_first_lines(names: Line, placed: dict[Phrase, Span], columns: Columns, rules: list[Rule]) -> dict[Phrase, Span]:
     """A name that is set on top of another, as closely as a line on the next, begins it."""
     begun = {}
     for name in names:
-        under = [rest for rest in placed if rest.y - name.y < LINE_PITCH * name.size and _overlap(rest, name)]
-        if len(under) == 1 and alignments(name, [(under[0].x0, under[0].x1)]) and not underline(name, rules):
-            first, last = placed[under[0]]
-            if first < last or not PERIOD.search(name.text):
-                begun[name] = first, last
+        under = [rest for rest in placed if rest.y - name.y < WIDE_PITCH * name.size and _overlap(rest, name)]
+        if not under or underline(name, rules):
+            continue
+        rest = min(under, key=lambda rest: rest.y)
+        first, last = placed[rest]
+        sides = alignments(name, [(rest.x0, rest.x1)])
+        sides &= (alignments(rest, [columns.cores[first]]) if first == last else set()) or sides
+        # Only a group's name is centred over the middle one of its columns, so there more must agree.
+        close = rest.y - name.y < LINE_PITCH * name.size and (first < last or not PERIOD.search(name.text))
+        alone = all(placed[other] == (first, last) for other in under if other.y < rest.bottom)
+        dates_a_year = PERIOD.search(name.text) and rest.kind is Kind.YEAR
+        if alone and sides and (close or sides != {"centre"}) and not (dates_a_year or is_unit_line(rest.text)):
+            begun[name] = first, last
     return begun
 
 
@@ -98,6 +109,15 @@ def _period_of_all(names: Line, below: list[str], spans: dict[Phrase, Span], col
     first, last = spans[names[0]]
     lowest = columns.cores.index(columns.numeric[0])
     return {names[0]: (lowest, len(below) - 1)} if lowest < first == last < len(below) - 1 else {}
+
+
+def _unit_of_one(line: Line, higher: list[Line], columns: Columns) -> dict[Phrase, Span]:
+    """A unit on a line of its own is that of all columns, unless it is centred under the name of one at the side."""
+    unit, names = line[0], [name for above in higher[-3:] for name in above if not PERIOD.search(name.text)]
+    if len(line) > 1 or not is_unit_line(unit.text) or _is_amid(unit, columns):
+        return {}
+    column = columns.nearest(unit.x0, unit.x1)
+    return {unit: (column, column)} if "centre" in alignments(unit, [(name.x0, name.x1) for name in names]) else {}
 
 
 def _over_unnamed(spans: dict[Phrase, Span], header: list[Line], columns: Columns) -> dict[Phrase, Span]:

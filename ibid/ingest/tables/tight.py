@@ -44,9 +44,8 @@ def _in_lanes(
             for c, part in parts.items()
         )
     )
-    centred_as_one = "centre" in alignments(
-        phrase, [(p.x0, p.x1) for p in neighbours if p.x1 - p.x0 < phrase.x1 - phrase.x0]
-    )
+    touching = [(p.x0, p.x1) for p in neighbours if p.x0 < phrase.x1 and p.x1 > phrase.x0]
+    centred_as_one = bool(touching) and all("centre" in alignments(phrase, [extent]) for extent in touching)
     one_period = PERIOD.search(phrase.text) and not all(PERIOD.search(part.text) for part in parts.values())
     rule = underline(phrase, rules)
     own_rule = rule and rule.start > columns.label_end and rule.end - rule.start < (xs[-1] - xs[1]) - phrase.size
