@@ -288,6 +288,16 @@ def test_the_labels_of_a_bar_chart_are_no_table(read, parser):
     assert "Dockers" in body(document)
 
 
+def test_the_ticks_of_two_axes_are_no_table(read):
+    ticks = [f"{700 - 100 * n}.00|{50 - 10 * n}.00%" for n in range(7)]
+    assert read(Pdf().rows(200, ["Sales|Growth", *ticks], (300,))).tables == []
+
+
+def test_a_label_may_start_with_an_amount_and_a_rate(read):
+    rows = ["|2024|2023", "$750 3.5% notes due 2024|750|749", "$1,000 0.55% notes due 2025|999|998"]
+    assert texts(read(Pdf().rows(200, rows)).tables[0]) == rows
+
+
 def test_rows_that_are_shaded_cell_by_cell_are_no_bars(read):
     pdf = Pdf()
     for y in (205, 235):

@@ -1,6 +1,7 @@
 """Whether a grid is a table. Charts, diagrams and justified prose line up too, but explain their page badly."""
 
 import re
+from collections import Counter
 from itertools import combinations, pairwise
 
 from ibid.document import Box, area, overlap, union
@@ -8,6 +9,7 @@ from ibid.ingest.tables.grid import Grid
 from ibid.ingest.tables.patterns import Kind, kind_of
 from ibid.pdf.geometry import Shade, Word, box_of, group_lines
 from ibid.pdf.page import NativePage
+from ibid.text.numbers import amount
 
 SAME_EDGE = 1.0  # points
 MAX_SHADES = 600  # in one table; more are the pixels of a heat map
@@ -19,6 +21,7 @@ MIN_SLOPE = 2  # ems that a stroke of a graph spans; ticks and arrows in cells a
 MAX_CHART_TEXT = 0.35  # of a chart's box that its grid lines make into cells with text
 MAX_CUT_WORDS = 0.1  # share of a drawn table's words that one of its rules may run through
 MAX_COVERED = 0.6  # share of a drawn table's places that spans may cover
+MIN_TICKS = 4
 MIN_MAP_LABELS = 4  # that run aslant
 MIN_MAP_SHAPES = 12
 MAX_SPACE = 2.5  # ems to which justification stretches a space
@@ -78,21 +81,41 @@ def _is_index(grid: Grid) -> bool:
 
 def _is_chart(grid: Grid, page: NativePage) -> bool:
     box, size = grid.box, grid.words[0].size
-    worded = sum(area(cell.box) for row in grid.rows for cell in row if cell.text) / max(area(box), 1)
-    if grid.ruled and worded > MAX_CHART_TEXT:
+    slight = len(grid.rows) <= 2
+    if _is_axes(grid):
+        return True
+    if grid.ruled and not slight and _is_full_of_text(grid):
         return False
     # The figures of a chart are often found in part.
-    reach = 0 if grid.ruled else CHART_REACH * size
+    reach = CHART_REACH * size if slight or not grid.ruled else 0
     around = box[0], box[1] - reach, box[2], box[3] + reach
-    slopes = [s for s in page.slopes if overlap(s, around) > 0.3 and max(s[2] - s[0], s[3] - s[1]) > MIN_SLOPE * size]
+    strokes = [*page.slopes, *(page.curves if slight else ())]
+    slopes = [s for s in strokes if overlap(s, around) > 0.3 and max(s[2] - s[0], s[3] - s[1]) > MIN_SLOPE * size]
     shades = _own_shades([shade for shade in page.shades if overlap(shade.box, around) > 0.3], grid.words)
     marks = [*slopes, *_level_bars(shades, grid), *_upright_bars(shades, grid.words)]
-    if grid.ruled:
+    if grid.ruled and not slight:
         return len(marks) >= 2
     # A table may draw a bar or a graph in one of its columns.
-    figures = [word for word in grid.words if kind_of(word.text) is Kind.AMOUNT]
+    figures = [word for word in grid.words if kind_of(word.text) is not Kind.TEXT]
     marked = sum(any(word.is_in(mark, BAR_REACH * size) for mark in marks) for word in figures)
-    return len(marks) >= 2 and marked >= 0.5 * len(figures)
+    return len(marks) >= 2 and marked >= 0.5 * len(figures) > 0
+
+
+def _is_full_of_text(grid: Grid) -> bool:
+    worded = sum(area(cell.box) for row in grid.rows for cell in row if cell.text)
+    labelled = any(any(map(str.isalpha, row[0].text)) for row in grid.rows)
+    return labelled and worded > MAX_CHART_TEXT * area(grid.box)
+
+
+def _is_axes(grid: Grid) -> bool:
+    """Whether its figures mostly fall in equal steps, as the ticks of an axis do, in rows without labels."""
+    columns = [
+        [found.value for cell in column if (found := amount(cell.text))] for column in zip(*grid.rows, strict=True)
+    ]
+    steps = [Counter(a - b for a, b in pairwise(numbers)).most_common(1) for numbers in columns]
+    ticks = sum(count + 1 for commonest in steps for step, count in commonest if step > 0 and count + 1 >= MIN_TICKS)
+    labelled = sum(any(map(str.isalpha, row[0].text)) for row in grid.rows)
+    return ticks > 0.6 * sum(map(len, columns)) and 2 * labelled < len(grid.rows)
 
 
 def _own_shades(shades: list[Shade], words: list[Word]) -> list[Box]:

@@ -112,7 +112,8 @@ def _starts_phrase(current: list[Word], word: Word, gap: float, gap_after: float
         # Groups of digits with one space between them are a telephone number or a code.
         grouped = word.spaced and gap < NUMBER_GAP and word.text.isdigit() and current[-1].text.strip("+()").isdigit()
         thousands = gap < GROUP_GAP and _LEADING_GROUPS.fullmatch(text) and _LAST_GROUP.fullmatch(word.text)
-        return gap > WORD_GAP and not (a_range or grouped or thousands)
+        in_a_label = "%" in word.text and max(gap, gap_after or 1) < GROUP_GAP  # $750 3.5% notes
+        return gap > WORD_GAP and not (a_range or grouped or thousands or in_a_label)
     # The label of the next table can touch the last number of this one.
     return in_run and kind in (Kind.AMOUNT, Kind.YEAR) and _is_label(word, gap)
 

@@ -6,7 +6,7 @@ from statistics import median
 
 from ibid.ingest.tables.columns import Columns
 from ibid.ingest.tables.patterns import CAPTION, NOTE, Kind, is_unclosed
-from ibid.ingest.tables.phrases import Phrase
+from ibid.ingest.tables.phrases import Phrase, underline
 from ibid.ingest.tables.stacks import Line
 from ibid.pdf.geometry import Rule
 from ibid.text import is_wide
@@ -22,12 +22,15 @@ def is_unfinished(text: str) -> bool:
     return bool(_UNFINISHED.search(text)) or is_unclosed(text)
 
 
-def leading_labels(above: list[Line], first: Line, columns: Columns) -> list[Line]:
+def leading_labels(above: list[Line], first: Line, columns: Columns, rules: list[Rule]) -> list[Line]:
     """The lines of labels alone between the header and the first amounts."""
     labels: list[Line] = []
     for line in reversed(above[-MAX_LEADING_LABELS:]):
         below = labels[0] if labels else first
         alone = all(columns.in_labels(phrase) or phrase.x1 < columns.numeric[0][0] for phrase in line)
+        rule = underline(line[-1], rules)
+        if rule and rule.start > columns.label_end and rule.end > columns.numeric[0][0]:
+            break  # a name that is centred in a wide column misses its figures
         wordy_row = (
             columns.in_labels(line[0])
             and len(line) > 1

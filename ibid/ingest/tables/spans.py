@@ -83,12 +83,14 @@ def _as_first_lines(names: Line, placed: dict[Phrase, Span], columns: Columns, r
         rest = min(under, key=lambda rest: rest.y)
         first, last = placed[rest]
         sides = alignments(name, [(rest.x0, rest.x1)])
-        sides &= (alignments(rest, [columns.cores[first]]) if first == last else set()) or sides
+        if first == last and "centre" not in sides:  # a name can be flush with another by chance
+            sides &= alignments(rest, [columns.cores[first]]) or sides
         # Only a group's name is centred over the middle one of its columns, so there more must agree.
         close = rest.y - name.y < LINE_PITCH * name.size and (first < last or not PERIOD.search(name.text))
         alone = all(placed[other] == (first, last) for other in under if other.y < rest.bottom)
+        unit_of_all = is_unit_line(rest.text) and last - first + 1 >= len(columns.numeric) > 1
         dates_a_year = PERIOD.search(name.text) and rest.kind is Kind.YEAR
-        if alone and sides and (close or sides != {"centre"}) and not (dates_a_year or is_unit_line(rest.text)):
+        if alone and sides and (close or sides != {"centre"}) and not (dates_a_year or unit_of_all):
             begun[name] = first, last
     return begun
 
@@ -114,9 +116,13 @@ def _period_of_all(names: Line, below: list[str], spans: dict[Phrase, Span], col
 def _unit_of_one(line: Line, higher: list[Line], columns: Columns) -> dict[Phrase, Span]:
     """A unit on a line of its own is that of all columns, unless it is centred under the name of one at the side."""
     unit, names = line[0], [name for above in higher[-3:] for name in above if not PERIOD.search(name.text)]
-    if len(line) > 1 or not is_unit_line(unit.text) or _is_amid(unit, columns):
-        return {}
     column = columns.nearest(unit.x0, unit.x1)
+    if (
+        len(line) > 1
+        or not is_unit_line(unit.text)
+        or columns.cores[column] not in columns.numeric[:1] + columns.numeric[-1:]
+    ):
+        return {}
     return {unit: (column, column)} if "centre" in alignments(unit, [(name.x0, name.x1) for name in names]) else {}
 
 

@@ -168,7 +168,7 @@ def _build(stack: Stack, lane: list[Line], extent: Interval, rules: list[Rule], 
     columns = find_columns([lane[index] for index in valued], values)
     if len(columns.cores) < 2:
         return None
-    labels = leading_labels(lane[:first], lane[first], columns)
+    labels = leading_labels(lane[:first], lane[first], columns, rules)
     header = header_lines(
         lane[: first - len(labels)], lane[first - len(labels)], columns, extent, rules, numbers=numbered
     )

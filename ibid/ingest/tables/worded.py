@@ -84,7 +84,9 @@ def _are_names(phrases: Line) -> bool:
 
 def _begins_a_name(phrase: Phrase, names: Line) -> bool:
     """Whether it is the first line of a name that is taller than the others."""
-    close = names[0].y - phrase.y < 1.3 * phrase.size and (phrase.bold, phrase.size) == (names[0].bold, names[0].size)
+    close = (
+        names[0].y - phrase.y < 1.3 * phrase.size and phrase.bold == names[0].bold and phrase.size < 1.1 * names[0].size
+    )
     under = sum(name.x0 < phrase.x1 and name.x1 > phrase.x0 for name in names)
     return close and under <= 1 and phrase.x0 > names[0].x1 and weight(phrase.text) <= MAX_NAME_WEIGHT
 
