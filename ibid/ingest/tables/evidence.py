@@ -42,7 +42,8 @@ def is_table(grid: Grid, page: NativePage, parsed: list[Box], pictures: list[Box
     if not grid.ruled or any(overlap(grid.box, box) > 0.5 for box in parsed):
         return True
     at_page_break = grid.box[1] < 0.15 * page.frame.height or grid.box[3] > 0.85 * page.frame.height
-    return sum(count >= 2 for count in filled) >= 2 or (at_page_break and len(grid.edges) > 3) or max(filled) >= 3
+    one_full_row = max(filled) >= 3 and len(filled) > 1
+    return sum(count >= 2 for count in filled) >= 2 or one_full_row or (at_page_break and len(grid.edges) > 3)
 
 
 def _has_labelled_rows(grid: Grid, filled: list[int]) -> bool:

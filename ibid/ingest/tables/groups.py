@@ -48,7 +48,7 @@ class Below:
     def by_walls(self, names: Line, walls: list[Rule]) -> dict[Phrase, Span]:
         """Upright rules part groups of columns, and a name that is alone and centred between two is the group's."""
         stops = sorted(wall.at for wall in walls if names and wall.start < names[0].y < wall.end)
-        spans = {}
+        spans: dict[Phrase, Span] = {}
         for room, group in groupby(names, lambda name: bisect_right(stops, name.x)):
             name, *others = group
             inside = [c for c, extent in enumerate(self.extents) if bisect_right(stops, sum(extent) / 2) == room]

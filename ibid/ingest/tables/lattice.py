@@ -24,6 +24,9 @@ class Span(NamedTuple):
     columns: int
 
 
+Held = dict[Span, list[Word]]
+
+
 @dataclass(frozen=True)
 class Lattice:
     """It may be open at its sides, and at the page break."""
@@ -50,9 +53,9 @@ class Lattice:
         xs, ys = self.xs, self.ys
         return xs[span.column], ys[span.row], xs[span.column + span.columns], ys[span.row + span.rows]
 
-    def held(self, words: list[Word]) -> dict[Span, list[Word]]:
+    def held(self, words: list[Word]) -> Held:
         """The words in each room that has some."""
-        held: dict[Span, list[Word]] = defaultdict(list)
+        held: Held = defaultdict(list)
         box = self.box
         for word in words:
             if word.is_in(box):

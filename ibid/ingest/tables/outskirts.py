@@ -2,7 +2,7 @@
 
 from bisect import bisect_right
 
-from ibid.ingest.tables.lattice import MIN_CELL, Lattice, Span
+from ibid.ingest.tables.lattice import MIN_CELL, Held, Lattice
 from ibid.ingest.tables.names import repeating_blocks
 from ibid.ingest.tables.patterns import CAPTION, Kind, kind_of
 from ibid.ingest.tables.phrases import Phrase, split_phrases
@@ -16,8 +16,6 @@ MAX_LABEL_GAP = 15  # ems between the longest label and the table
 MIN_LABELLED = 0.8  # of the rows with figures
 MAX_FOOT_GAP = 20  # points between a table and a row that is drawn apart from it
 MIN_SHARED_EDGES = 0.8
-
-Held = dict[Span, list[Word]]
 
 
 def with_feet(lattices: list[Lattice], words: list[Word]) -> list[Lattice]:

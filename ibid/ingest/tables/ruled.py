@@ -4,15 +4,9 @@ from itertools import pairwise
 
 from ibid.document import Box
 from ibid.ingest.tables.grid import Grid, GridCell, make_cell, spread
-from ibid.ingest.tables.implied import (
-    Held,
-    implied_columns,
-    implied_rows,
-    parted_rooms,
-    rules_over_short_walls,
-    shaded_rows,
-)
-from ibid.ingest.tables.lattice import MIN_CELL, Lattice, Span, find_lattices
+from ibid.ingest.tables.implied_columns import implied_columns, parted_rooms, rules_over_short_walls
+from ibid.ingest.tables.implied_rows import implied_rows, shaded_rows
+from ibid.ingest.tables.lattice import MIN_CELL, Held, Lattice, Span, find_lattices
 from ibid.ingest.tables.outskirts import with_feet, with_header, with_labels
 from ibid.ingest.tables.patterns import CAPTION, NOTE, Kind
 from ibid.ingest.tables.phrases import split_phrases
