@@ -18,6 +18,7 @@ LABEL_CELLS = 4  # at the start of a row, each of which may name it
 MIN_CHINESE_OPENING = 4  # characters, since nothing shows where a word ends
 
 _PREPOSITIONS = frozenset(["of", "for", "from", "on", "to", "in"])
+_AROUND_PERIODS = re.compile(r"\b(?:for|of|in|at|on|to|ended|period|year|unaudited)\b|发生额|[余金]额|[于止内数]")
 ANOTHER_BASIS = re.compile(r"(?i)non-?gaap|non-?ifrs|\badjusted\b(?! cost)|pro ?forma|扣除非经常|经调整|调整前")
 
 
@@ -154,12 +155,7 @@ def timeless(text: str) -> Key:
     """Its words that are not about time."""
     if not mention_in(text):
         return key_of(text)
-    words = re.sub(
-        r"\b(?:for|of|in|at|on|to|ended|period|year|unaudited)\b|发生额|[余金]额|[于止内数]",
-        " ",
-        without_periods(cleaned(text)),
-    )
-    return key_of(words)
+    return key_of(_AROUND_PERIODS.sub(" ", without_periods(cleaned(text))))
 
 
 def _panels(table: Table) -> list[range]:
@@ -222,9 +218,8 @@ def _on_its_basis(found: Named, name: str) -> Named:
 
 def _is_heading(label: Label) -> bool:
     """A row "Inventories" with nothing beside it must not hide "Total inventories" below."""
-    return len(label.columns) > 1 and not any(
-        cell.text for cell in replace(label.row, columns=tuple(label.columns[1:])).cells
-    )
+    beside = replace(label.row, columns=tuple(label.columns[1:])).cells
+    return bool(beside) and not any(cell.text for cell in beside)
 
 
 def _is_on(label: Label, page: int | None) -> bool:
