@@ -84,6 +84,8 @@ def _unit(folded: str, start: int = 0) -> Stated | None:
     measure = CENTS if match["cents"] else UNITS.get(match["measure"], match["other"])
     if not (currencies or measure or match["scale"]) or (match["letter"] and not currencies):
         return None
+    if currencies and currencies_in(match["per"] or ""):
+        currencies = ()  # 港币/人民币: some columns are in the one, and some in the other
     scale = _SCALES[(match["scale"] or match["letter"]).replace("'", "")] if match["scale"] or match["letter"] else 1
     share_scale = scale if measure == SHARES or not (measure or currencies) else None
     return Stated(folded, scale, currencies, measure, bool(match["per"]), share_scale, start)

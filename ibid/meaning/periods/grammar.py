@@ -147,6 +147,7 @@ _LAST_YEAR = r"(?:上一?年度?|去年)"
 _READ = r"(?= {2})"  # before something that an earlier rule has read
 
 _DAYS: Rules = [
+    (r"截至(?=.{4,16}止(?:年度|期间|.{1,2}个月))", _says()),  # it opens a stretch of time, and is no "as of"
     (rf"(?P<first>{_ANY_DATE}|{_MONTH} ?{_DAY},?){_TO}(?P<last>{_ANY_DATE})", _from_date_to_date),
     (
         rf"(?P<month>{_MONTH}) ?1{_TO}(?P<day>2[89]|3[01]),? (?P<year>{_YEAR})",
@@ -221,12 +222,12 @@ _RELATIVE: Rules = [
         _says(opening=True),
     ),
     (
-        rf"[期年]末|年底|(?<=  )[末底]|\b(?:end|close) {_OF_PERIOD}|\bend of{_READ}"
+        rf"[期年]末(?!持有的)|年底|(?<=  )[末底]|\b(?:end|close) {_OF_PERIOD}|\bend of{_READ}"
         r"|\b(?:ending|closing) (?:\w+ )?balances?|\bbalances?\W+(?:at )?end|\b(?:year|period|quarter)[ -]end\b",
         _says(closing=True),
     ),
     (
-        r"本?报告期|本期|本年度?|今年|当期(?![损所])"
+        r"本?报告期|本期|本年度?|今年|当期(?!损益|所得税)"
         r"|\b(?:current|this) (?:fiscal )?(?:year|period)\b",
         _says(years_back=0),
     ),
@@ -238,7 +239,8 @@ _RELATIVE: Rules = [
 _RULES = [(re.compile(pattern), rule) for pattern, rule in (*_DAYS, *_PARTS_OF_YEARS, *_LENGTHS, *_YEARS, *_RELATIVE)]
 # Most labels have nothing of this, and are spared the rules.
 _TIMELY = re.compile(
-    r"\d|[年期季]|预测|截|year|period|quarter|qtr|month|week|half|fiscal|\b(?:fy|ytd|ltm|ttm|at|as of|end|ended|ending)\b"
+    r"(?<!\d)(?:19|20)\d\d(?!\d)|\d[a-z]|[qhy] ?'?\d|\d/\d|[年月期季]|预测|截|中报"
+    r"|year|period|quarter|qtr|month|week|half|fiscal|\b(?:fy|ytd|ltm|ttm|at|as of|end|ended|ending)\b"
     rf"|beginning|opening|closing|forecast|guidance|outlook|projected|budget|{_MONTH}"
 )
 

@@ -68,7 +68,7 @@ class _Reading:
         for place, line in enumerate(lines):
             counted, periods = amounts.of_line(line), times.of_line(place, line)
             for column, number in line.numbers.items():
-                own, period = counted[column], periods[column] if column else None
+                own, period = counted[column] or Counted(), periods[column] if column and counted[column] else None
                 if declared := line.cells[column].declared:
                     own, period = (
                         counted_as_declared(declared, own),

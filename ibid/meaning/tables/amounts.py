@@ -70,8 +70,8 @@ class Amounts:
         )
         self._is_of_money = bool(self.marks.signed_columns) or setting.statement or speaks_of_money
 
-    def of_line(self, line: Line) -> dict[int, Counted]:
-        """Lines are given in their order."""
+    def of_line(self, line: Line) -> dict[int, Counted | None]:
+        """None for a number that is no quantity, such as a year or a note's. Lines are given in their order."""
         self.marks.enter(line)
         row, group = self._names.of_row(line.label), self._names.of_group(line.group)
         row = row._replace(stated=row.stated or line.unit)
@@ -91,11 +91,11 @@ class Amounts:
         stated = self._words.stated_in(line.headings.stub)
         return stated if stated != self._setting.unit else None
 
-    def _counted(self, spot: Spot) -> Counted:
+    def _counted(self, spot: Spot) -> Counted | None:
         number, text = spot.number, spot.line.cells[spot.column].text
         is_year = YEAR.fullmatch(text) and (self.marks.groups_digits or not spot.column)
         if is_year or (spot.heading.kind == "label" and not (number.currencies or number.unit or "," in text)):
-            return Counted()
+            return None
         if number.unit or number.scale:
             return self._spelled_out(spot, text)
         kind = kind_of(spot, self.marks)

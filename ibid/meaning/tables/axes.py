@@ -57,7 +57,7 @@ def of_heading(text: str) -> Mention:
 
 
 def of_columns(names: tuple[str, ...], outer: Mention) -> list[Mention]:
-    return _dated(_shared(_centred([NOTHING, *map(of_heading, names[1:])])), outer)
+    return _dated(_shared(_lone(_centred([NOTHING, *map(of_heading, names[1:])]))), outer)
 
 
 def of_rows(lines: list[Line]) -> list[Mention]:
@@ -107,7 +107,8 @@ def _of_row(line: Line) -> Mention:
     """A label's words about time count only where they say when its numbers are."""
     label = plain(line.when or (line.cells[0].text if line.cells[0].text and 0 not in line.numbers else line.label))
     mention = mention_in(label)
-    if not mention or (mention.dates and not mention.ended and _NAMES_EVENTS.search(plain(line.headings.columns[0]))):
+    over_label = line.headings.columns[: min(line.numbers.keys() - {0}, default=1)]
+    if not mention or (mention.dates and not mention.ended and any(_NAMES_EVENTS.search(plain(n)) for n in over_label)):
         return NOTHING
     if is_only_period(label):
         return mention
@@ -135,6 +136,14 @@ def _centred(mentions: list[Mention]) -> list[Mention]:
     ):
         return mentions
     return [NOTHING, *(mention if mention.is_anchored else mentions[named[0]] for mention in mentions[1:])]
+
+
+def _lone(mentions: list[Mention]) -> list[Mention]:
+    """Beside columns that all say 本期, or all say 期末, the others are of that time too."""
+    said = {mention for mention in mentions if mention}
+    if said not in ({CURRENT}, {Mention(closing=True)}):
+        return mentions
+    return [NOTHING, *[said.pop()] * (len(mentions) - 1)]
 
 
 def _shared(mentions: list[Mention]) -> list[Mention]:

@@ -13,7 +13,9 @@ from ibid.text.units import Stated, whole_unit
 
 MAX_NUMBER_LENGTH = 48  # characters
 MAX_LABEL_LENGTH = 300
-_CODE = re.compile(r"0\d+|\d{16,}")
+MAX_HEADING_LENGTH = 40
+_STARTS_LIKE_ONE = re.compile(r"\D{0,7}\d")  # room for a sign and a currency
+_CODE = re.compile(r"0\d+|\d{16,}|\d{4}-\d\d-\d\d")
 YEAR = re.compile(r"(?:19[5-9]|20\d)\d")
 _MARKS = re.compile(rf"[{RAISED}]+|\^\{{[^}}]*\}}|(?<=\S) ?\((?:\d|[a-z]|注\d?)\)$")
 _FILLER = re.compile(
@@ -55,7 +57,7 @@ def lines_of(table: Table, convention: Convention, words: Words) -> list[Line]:
     band, heading, section_unit, opens, in_header = "", "", None, True, True
     for index, row in enumerate(table.rows[table.header_rows :], table.header_rows):
         numbers = {column: found for column, cell in enumerate(row) if (found := _number(cell.text, convention))}
-        if _is_header(row, numbers, headings, words):
+        if _is_header(row, numbers, headings, words) or (not numbers and _names_other_columns(row, headings, words)):
             headings, opens, in_header, band = _with_row(headings, row, added=in_header), True, True, ""
             continue
         label = _label(row, numbers)
@@ -98,7 +100,7 @@ def _ends_with_period(text: str) -> bool:
 
 
 def _number(text: str, convention: Convention) -> Quantity | None:
-    if not text or len(text) > MAX_NUMBER_LENGTH or _CODE.fullmatch(text):
+    if len(text) > MAX_NUMBER_LENGTH or not _STARTS_LIKE_ONE.match(text) or _CODE.fullmatch(text):
         return None
     found = quantity(text, convention)
     is_date = found and found.unit in ("years", "months", "days") and mention_in(text).is_anchored
@@ -131,6 +133,17 @@ def _is_header(row: list[Cell], numbers: dict[int, Quantity], headings: Headings
     repeats = all(name in " ".join(headings.columns) for name in names) and len(names) > 1
     is_corner = not stub or stub in headings.stub or is_only_period(stub) or bool(words.stated_in(stub))
     return (is_corner or repeats) and (2 * timed >= len(names) or not timed or not stub)
+
+
+def _names_other_columns(row: list[Cell], headings: Headings, words: Words) -> bool:
+    """A form has several lists in one frame, each under a header of its own."""
+    names = [cell.text for cell in row[1:] if cell.text]
+    if not names or max(map(len, names)) > MAX_HEADING_LENGTH:
+        return False
+    is_new = any(cell.text not in name for cell, name in zip(row[1:], headings.columns[1:], strict=True))
+    is_dated = any(mention_in(name).years or mention_in(name).dates for name in headings.columns)
+    counted = sum(words.kind(plain(name)) not in (None, "label") or bool(words.stated_in(name)) for name in names)
+    return is_new and not is_dated and 2 * counted >= len(names)
 
 
 def _with_row(headings: Headings, row: list[Cell], *, added: bool) -> Headings:

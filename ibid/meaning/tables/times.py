@@ -163,7 +163,7 @@ class Times:
         if own.years_back and row.leaning and column.leaning is None:
             return None  # 本期金额 of a payable may be its balance
         leaning = self._leaning if column.leaning is None else column.leaning
-        return False if leaning is None and (mention.fiscal or own.years_back) else leaning
+        return False if leaning is None and (mention.fiscal or mention.years_back or row.mention.years) else leaning
 
     def _at_edge(self, row: Mention, heading: Mention) -> Period | None:
         """A row such as "Balance at January 1" or 上年年末余额, under the period of its column."""
