@@ -121,6 +121,23 @@ def test_a_row_of_percentages_does_not_spread_to_the_rows_below(amounts):
     )
 
 
+def test_where_every_percentage_has_its_sign_a_bare_number_is_none(amounts):
+    assert amounts(table("Ratio|2024", "Return|4.5%", "Margin|6.5%", "Cover|3.5"))["3.5"] == (None, None)
+
+
+def test_basis_points_in_a_heading_are_no_book_value_per_share(amounts):
+    assert amounts("(in millions)", table("Item|Rates up 25 bps", "Debt|$1,250"))["$1,250"][0] == 1_250_000_000
+
+
+def test_yuan_per_share_are_money(amounts):
+    assert amounts("单位：千元", table("项目|2024", "每股收益(元/股)|0.46"))["0.46"] == (0.46, "CNY")
+
+
+def test_a_list_inside_a_form_has_its_own_header(amounts):
+    found = amounts("单位：股", table("股东总数|33户|", "股东名称|持股比例(%)|持股数量", "甲公司|4.22|8,430,000"))
+    assert (found["4.22"][0], found["8,430,000"][0]) == (0.0422, 8_430_000)
+
+
 def test_earnings_in_cents_are_hundredths(amounts):
     assert amounts("US$ million", table("Item|2024", "Sales|900", "EPS (diluted, cents)|52.5"))["52.5"] == (
         0.525,

@@ -75,6 +75,8 @@ def test_a_period_is_read_against_its_document_s_calendar(text, within, expected
         ("本期比上年同期增减", ANNUAL),
         ("three and six months ended June 30, 2024", INTERIM),
         ("3/4/2024", ANNUAL),
+        ("2007-08", ANNUAL),
+        ("2014 Stock Plan", ANNUAL),
         ("February 30, 2024", ANNUAL),
         ("fiscal 2019", WEEKS),
         ("$2,024", ANNUAL),

@@ -15,7 +15,7 @@ _SCALES = SCALE_WORDS | SCALE_LETTERS | {"000": 10**3, "000s": 10**3, "000,000":
 _SCALE = rf"(?!千[瓦克米卡焦伏帕赫])(?:{any_of(SCALE_WORDS)})|(?<![\d,.])000(?:,000|'?s)?(?!\d)"
 _MONEY = any_of(CURRENCIES)
 _CENTS = r"(?:us |euro ?)?cents?|pence|[美港]仙|美分|¢"
-_MEASURE = any_of(name for name in UNITS if len(name) > 1 or not name.isascii() or name in "%x")
+_MEASURE = any_of(name for name in UNITS if (len(name) > 1 or not name.isascii() or name in "%x") and name != "min")
 # All that a bracket holds, or all that follows 单位：
 _WHOLE_UNIT = re.compile(
     rf"(?:(?:expressed |stated )?in |以|单位:? ?)?(?:(?P<before>{_MONEY})(?:[ ,]*|/(?=[十百千万亿]))(?:in )?)?'?"

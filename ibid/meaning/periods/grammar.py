@@ -108,6 +108,13 @@ def _whole_month(match: re.Match[str]) -> Mention:
     return Mention(dates=_one(last_day), whole_month=True, forecast=_year(match).forecast)
 
 
+def _month_or_next_year(match: re.Match[str]) -> Mention:
+    """2007-08 is as often a school year as August."""
+    year, after = int(match["year"]), int(match["month"])
+    is_month = 1 <= after <= 12 and after != (year + 1) % 100
+    return _whole_month(match) if is_month else Mention(years=frozenset([year, year + 1]))
+
+
 def _part(months: int) -> Rule:
     """The nth quarter or half of a year."""
     return lambda match: _year(match) | Mention(quarters=_one(_count(match["n"]) * months // 3), spans=_one(months))
@@ -165,7 +172,7 @@ _DAYS: Rules = [
     (rf"(?P<day>{_DAY}){_NTH} (?P<month>{_MONTH})", _day_without_year),
     (rf"(?P<month>{_MONTH})[ ,'-]*(?P<year>(?:19|20)\d\d|(?<=['-])\d\d)(?!\d){_ESTIMATE}", _whole_month),
     (rf"(?P<year>{_YEAR}) ?年 ?(?P<month>{_NUMBERED_MONTH}) ?月份?{_ESTIMATE}", _whole_month),
-    (rf"(?P<year>{_YEAR})[/.-](?P<month>0[1-9]|1[0-2])(?![\d/.-]){_ESTIMATE}", _whole_month),
+    (rf"(?<!fy)(?<!fy )(?P<year>{_YEAR})[/.-](?P<month>\d\d)(?![\d/.-]){_ESTIMATE}", _month_or_next_year),
 ]
 _PARTS_OF_YEARS: Rules = [
     (rf"{_YEAR}(?: ?年[^ /]{{1,14}}(?:计划|债券)| (?:[a-z-]+ ){{0,3}}(?:plan|notes|program)\b)", _says()),  # only names
@@ -190,7 +197,7 @@ _LENGTHS: Rules = [
     (
         r"\b(?<!than )(?<!within )(?<!over )(?<!to )(?<!-)"
         rf"(?P<counts>{_COUNT}(?:(?:-| months?)?(?:,| and| or|, and) {_COUNT})*)[ /-]*(?:fiscal )?(?:month|week)s?"
-        rf"(?:{_ENDED}| periods?|(?= *(?:$|/|to\b)))",
+        rf"(?:{_ENDED}| periods?|(?<=-month)|(?= *(?:$|/|to\b)))",
         _spans,
     ),
     (r"止(?P<counts>十二|[一三六九]|\d\d?)个月", _spans),

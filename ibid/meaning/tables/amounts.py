@@ -22,6 +22,7 @@ MAX_COUNT = 10**10
 MAX_MONEY = 10**13  # where the scale is stated far away
 # So large that, where nothing states a scale, there is none.
 SURELY_MONEY, SURELY_SHARES = 10**9, 10**5
+SOME, MOST = 0.2, 0.8  # of a table's numbers
 LARGEST_MULTIPLE = 20  # in a table of percentages
 
 _NEVER_SCALED = (*FRACTIONS, "x", "years", "months", "days", CENTS)
@@ -197,8 +198,8 @@ class Amounts:
         if unit.scale == 1 or places(spot.number) < CENT_PLACES or abs(spot.number.value) >= 1000:
             return False
         if has_han(unit.text):  # Chinese labels always say 每股
-            return not (self.marks.rounds_to_cents or self._setting.statement or kind == "money")
-        return self._setting.far or not self.marks.rounds_to_cents
+            return not (self.marks.share_with_cents > SOME or self._setting.statement or kind == "money")
+        return self._setting.far or self.marks.share_with_cents < MOST
 
     def _currency(self, spot: Spot, kind: Kind | None, stated: Stated | None) -> str | None:
         own, of_table = (unit.currencies if unit else () for unit in (stated, spot.unit))
@@ -211,6 +212,8 @@ class Amounts:
             return self._money.meant(named[1])
         above = self.marks.above.get(spot.column, ())
         is_money = kind in ("money", "price", "per_share")
+        if stated and self._money.prints_signs and not self.marks.signed_columns and kind != "per_share":
+            is_money = False
         is_the_table_s = stated is spot.group.stated and (not spot.unit or stated == spot.unit)
         if (
             stated and not is_money and not is_the_table_s

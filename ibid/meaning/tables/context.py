@@ -1,9 +1,10 @@
 """What a document says around each of its tables: above it, above its sibling, on its page, and once for many."""
 
 import re
-from collections import defaultdict
+from collections import defaultdict, deque
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import takewhile
 
 from ibid.document import Block, Document, Table
 from ibid.meaning.periods import without_periods
@@ -13,6 +14,7 @@ from ibid.text.units import Stated
 
 MAX_TITLES = 7
 MAX_TITLE_WEIGHT = 40  # about tokens
+HEADING_LINES = 2  # from "Notes to the financial statements" to the line with their unit
 MAX_BLOCKS_BACK = 24
 MAX_STANDING_LENGTH = 260  # characters of a sentence that gives the unit of all that follows
 _SENTENCE_END = re.compile(r"(?<=。)|(?<=[a-z)\d]{2}\.)(?<!Inc\.)(?<!\bvs\.)(?<!\bNo\.)(?<!\bRs\.)\s+(?=[A-Z])")
@@ -26,7 +28,7 @@ _STANDING = re.compile(
     r"|除[特另]|若无特别|如无特"
 )
 _OPENS_PART = re.compile(r"(?:item \d+[a-c]?\b|exhibit \d|第.{1,3}[节章])")
-_HEADS_MANY = re.compile(r"\bnotes to\b|discussion and analysis|报表附注|^note \d+")
+_HEADS_MANY = re.compile(r"^(?!see ).*\bnotes to\b(?!.*\.$)|discussion and analysis|报表附注")
 
 
 @dataclass(frozen=True)
@@ -148,7 +150,8 @@ def _standing_units(blocks: list[Block], words: Words) -> tuple[list[Stated | No
     """For each block, the unit that was last stated for all that follows. And for each page, that of its margins."""
     standing: list[Stated | None] = []
     on_page: dict[int | None, Stated] = {}
-    current, before = None, ""
+    current = None
+    before: deque[str] = deque(maxlen=HEADING_LINES)
     for block in blocks:
         if block.type == "heading" and _OPENS_PART.match(fold(block.text)):
             current = None
@@ -158,17 +161,19 @@ def _standing_units(blocks: list[Block], words: Words) -> tuple[list[Stated | No
                     current = stated
                     if block.type == "furniture":
                         on_page[block.page] = stated
-            before = line
+            before.append(line)
         standing.append(current)
     return standing, on_page
 
 
-def _units_for_many(line: str, before: str, block: Block, words: Words) -> Iterator[Stated]:
+def _units_for_many(line: str, before: deque[str], block: Block, words: Words) -> Iterator[Stated]:
     for sentence in _SENTENCE_END.split(line):
         stated = words.stated_in(sentence) if len(sentence) <= MAX_STANDING_LENGTH else None
         if not stated or not stated.leading or stated.measure:
             continue
         folded = fold(sentence)
-        under_heading = _is_title(sentence) and _HEADS_MANY.search(f"{fold(before[:80])} {folded}")
+        under_heading = _is_title(sentence) and any(
+            _HEADS_MANY.search(fold(text)) for text in (*takewhile(_is_title, reversed(before)), sentence)
+        )
         if block.type == "furniture" or under_heading or (_STANDING.search(folded) and not folded.endswith(":")):
             yield stated

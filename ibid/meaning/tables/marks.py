@@ -7,7 +7,6 @@ from ibid.text.quantities import Quantity
 
 CENT_PLACES = 2
 LARGEST_PERCENTAGE = 1000
-USUAL_SHARE = 0.2  # of a table's numbers; so many with two decimals show that it rounds to them
 
 Sign = tuple[str, ...]  # the currencies that it may mean
 
@@ -39,11 +38,12 @@ class Marks:
                 self.groups_digits = self.groups_digits or "," in line.cells[column].text
         self.sign: Sign = next(iter(signs)) if len(signs) == 1 else ()
         fine = sum(count for decimals, count in self._places.items() if decimals >= CENT_PLACES)
-        self.rounds_to_cents = fine > USUAL_SHARE * self._places.total()
+        self.share_with_cents = fine / max(self._places.total(), 1)
         self.in_row: Sign = ()
         self.above: dict[int, Sign] = {}
         self._percent: dict[int, int] = {}  # by column, the decimals of the percentage that opened it
         self._headings: Headings | None = None
+        self._follows_opening = False
 
     def enter(self, line: Line) -> None:
         """Lines are entered in their order."""
@@ -55,8 +55,9 @@ class Marks:
                 self.above[column] = sign
             if number.unit == "%" and line.opens:
                 self._percent[column] = places(number)
-            elif sign or (line.opens and column in self.above):
-                self._percent.pop(column, None)
+            elif sign or (line.opens and column in self.above) or (number.unit == "%" and self._follows_opening):
+                self._percent.pop(column, None)  # where the second row has its own sign too, all have theirs
+        self._follows_opening = line.opens
 
     def follows_percent(self, column: int) -> bool:
         return column in self._percent

@@ -56,7 +56,10 @@ class Times:
             balance = self._says(bare_name(line.group.rpartition(" / ")[2]))
         if balance and self._label == "cash_flow" and "cash" not in name and "现金" not in name:
             balance = None  # there, it is the change in that balance
-        row = _Axis(self._rows[place], roll, balance, self._suggests([name]) if not name.isascii() else None)
+        mention = self._rows[place]
+        if mention.years and mention_in(line.group).forecast:
+            mention = replace(mention, forecast=True)
+        row = _Axis(mention, roll, balance, self._suggests([name]) if not name.isascii() else None)
         band = mention_in(line.band or next(filter(is_only_period, line.group.split(" / ")), ""))
         outer, columns = self._columns(line.headings)
         return {
@@ -79,7 +82,9 @@ class Times:
         leaning = self._suggests(names + 2 * [plain(text) for text in (*context.titles[:2], context.lead)])
         # Reports give balances for two years, and flows for three.
         years = {year for line in lines[:1] for name in line.headings.columns for year in mention_in(name).years}
-        return False if leaning is None and (len(years) > 2 or not self._calendar.reporting) else leaning
+        if len(years) > 2 and self._calendar.reporting:
+            return None if leaning else False
+        return False if leaning is None and not self._calendar.reporting else leaning
 
     def _read_columns(self, headings: Headings) -> tuple[Mention, list[_Axis | None]]:
         """What stands over them all, and each column. One that compares two periods has none."""
