@@ -185,9 +185,10 @@ def test_a_bare_dollar_is_the_one_that_the_document_reports_in(amounts):
     assert amounts(said, "(in thousands)", table("Item|2024", "Dues|$10", "Rents|R$5"))["$10"] == (10_000, "CAD")
 
 
-def test_the_decimal_mark_is_the_document_s(amounts):
-    found = amounts("Umsatz der Häfen in TEUR", table("Hafen|Umsatz", "Nord|384.000", "Süd|1,125", "Summe|1.216.000,5"))
-    assert (found["384.000"], found["1,125"]) == ((384_000_000, "EUR"), (1125, "EUR"))
+def test_the_decimal_mark_is_the_document_s(read):
+    rows = table("Hafen|Umsatz", "Nord|384.000", "Quote|1,125", "Summe|1.216.000,5")
+    found = cells(read("Umsatz der Häfen in TEUR", rows))
+    assert (found["384.000"].amount, found["384.000"].currency, found["1,125"].value) == (384_000_000, "EUR", 1.125)
 
 
 def test_quarters_and_the_year_to_date_stand_side_by_side(periods):

@@ -122,7 +122,8 @@ def test_the_url_of_a_cell_that_is_not_there_finds_nothing(ports):
 
 
 def test_exports_follow_the_document_s_decimal_mark_and_keep_a_cell_s_own_words(parse, write):
-    text = "Umsatz der Häfen\n\n| Hafen | Umsatz |\n|---|---|\n| Nord | 384.000 |\n| Süd | 1.216.000,5 |\n| Ost | 3 Mio. € |\n"
+    rows = ["Hafen | Umsatz", "---|---", "Nord | 384.000", "Süd | 1.216.000,5", "Ost | 3 Mio. €"]
+    text = "Umsatz der Häfen\n\n" + "".join(f"| {row} |\n" for row in rows)
     (table,) = parse(write("a.md", text)).tables
     assert [record["Umsatz"] for record in records(table)] == [384000, 1216000.5, "3 Mio. €"]
     assert to_csv(table).split("\n")[1:3] == ["Nord,384000", "Süd,1216000.5"]

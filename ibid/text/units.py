@@ -33,7 +33,8 @@ _DECLARED = re.compile(
 _CHINESE_ENDING = re.compile(r"(?<![\d十百千万亿])(?:人民币)?(?:[十百千]?[万亿]|千)(?:[美港欧]?元|[股张吨])$")
 _CURRENCY_DECLARED = re.compile(r"币种 ?: ?\w+")
 _IN_SCALE = re.compile(
-    rf"(?:(?P<money>{_MONEY}|amounts|shares) ?(?:in )?'?|\bin (?:(?:{_MONEY}) ?)?'?|(?:^|(?<=[(\[])|(?<=, )|(?<=; ))(?=\w+s\b))"
+    rf"(?:(?:{_MONEY}|amounts|shares) ?(?:in )?'?|\bin (?:(?:{_MONEY}) ?)?'?"
+    r"|(?:^|(?<=[(\[])|(?<=, )|(?<=; ))(?=\w+s\b))"
     rf"(?P<scale>{_SCALE})(?<![{HAN}])(?: (?:of )?(?P<of>{_MONEY})| of (?P<things>[a-z-]+(?: [a-z]+)?))?"
 )
 _PER_SHARE = re.compile(r"\bper[ -](?:\w+ ){0,2}?(?:share|unit|ads)s?\b|\bshare prices?|\bpar value")
