@@ -247,7 +247,7 @@ class Correction(Data):
 
 
 class Document(Data):
-    schema_version: Literal[1] = Field(1, alias="schema")
+    schema_version: Literal[1, 2] = Field(2, alias="schema", description="In 1, a stored cell has its own `value`")
     sha256: str
     format: str
     parser: Parser | None = None

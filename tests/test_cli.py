@@ -24,7 +24,7 @@ def test_the_demo_prints_cited_hits_and_leaves_the_nearest_base_alone(tmp_path, 
 def test_parse_needs_no_base_and_prints_a_held_document_too(tmp_path, samples, write):
     document = ibid("parse", samples["en"], "--json", cwd=tmp_path)
     assert (document["schema"], document["parser"]["tier"], document["tables"][1]["rows"][6][1]["value"]) == (
-        1,
+        2,
         "flash",
         -1146,
     )

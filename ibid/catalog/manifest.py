@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from ibid.document import Data, Facts, Parser, digest
 from ibid.models.profiles import Profile
 
-MANIFEST_FORMAT = 1
+MANIFEST_FORMAT = 2
 
 
 class Content(Data):

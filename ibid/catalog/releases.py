@@ -32,7 +32,7 @@ class Header(Data):
     @field_validator("config", mode="before")
     @classmethod
     def _of_a_known_format(cls, config: dict[str, Any]) -> dict[str, Any]:
-        if (found := config.get("format")) != MANIFEST_FORMAT:
+        if (found := config.get("format")) not in range(1, MANIFEST_FORMAT + 1):
             raise StoreError(f"A release has the manifest format {found}, from a newer ibid. Upgrade ibid.")
         return config
 
