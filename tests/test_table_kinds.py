@@ -4,6 +4,9 @@ import random
 
 import pytest
 
+from ibid.ingest.tables.find import find_tables
+from ibid.pdf.files import open_pdf
+from ibid.pdf.page import read_page
 from ibid.text.markdown import document_markdown
 from tests.support import HEIGHT, Pdf, body, texts
 
@@ -305,6 +308,12 @@ def test_rows_that_are_shaded_cell_by_cell_are_no_bars(read):
             shade(pdf, left, y, right - left, 15)
     rows = ["|2022|2023|2024", "Dues|100|116|126", "Rents|100|141|126", "Tolls|100|123|131"]
     assert texts(read(pdf.rows(200, rows)).tables[0]) == rows
+
+
+def test_a_short_table_that_the_parser_took_for_a_picture_is_still_one(write):
+    pdf = shade(Pdf(), 55, 205, 470, 15).rows(200, ["|Shares|Value|Price", "Outstanding|2,201|404|228.23"])
+    with open_pdf(write("a.pdf", pdf.bytes())) as opened:
+        assert len(find_tables(read_page(opened, 1), [], pictures=[(50, 185, 530, 225)])) == 1
 
 
 def test_prose_beside_a_table_is_not_its_labels(read):

@@ -37,13 +37,20 @@ def is_table(grid: Grid, page: NativePage, parsed: list[Box], pictures: list[Box
     if grid.ruled and _is_line_drawing(grid, page):
         return False
     filled = [sum(bool(cell.text) for cell in row) for row in grid.rows]
-    if any(overlap(grid.box, picture) > 0.5 for picture in pictures):
+    if any(overlap(grid.box, picture) > 0.5 and not _is_only_shading(picture, grid, page) for picture in pictures):
         return _has_labelled_rows(grid, filled) or (grid.ruled and _is_regular(grid))
     if not grid.ruled or any(overlap(grid.box, box) > 0.5 for box in parsed):
         return True
     at_page_break = grid.box[1] < 0.15 * page.frame.height or grid.box[3] > 0.85 * page.frame.height
     one_full_row = max(filled) >= 3 and len(filled) > 1
     return sum(count >= 2 for count in filled) >= 2 or one_full_row or (at_page_break and len(grid.edges) > 3)
+
+
+def _is_only_shading(picture: Box, grid: Grid, page: NativePage) -> bool:
+    """The flash tier takes striped rows for a picture. Nothing else is drawn there, and the table has its header."""
+    drawn = any(overlap(mark, picture) > 0 for mark in (*page.pictures, *page.slopes, *page.curves))
+    labelled = any(map(str.isalpha, grid.rows[-1][0].text))
+    return not drawn and labelled and bool(grid.header_rows)
 
 
 def _has_labelled_rows(grid: Grid, filled: list[int]) -> bool:
