@@ -18,9 +18,10 @@ from ibid import KnowledgeBase
 from ibid.catalog.chunks import of_set
 from ibid.catalog.manifest import Config, Entry, Parsed
 from ibid.catalog.places import Ruling
-from ibid.document import digest
+from ibid.document import Calendar, digest
 from ibid.index.chunks import Chunk
 from ibid.index.indexer import save_chunks
+from ibid.meaning.record import Meaning
 from ibid.models.interfaces import unit_length
 from ibid.releases.arrivals import Arrival, Command
 from ibid.releases.files import TakeFiles
@@ -69,14 +70,14 @@ class Copier:
         keys = random.integers(1 << 63, size=len(kept)).tolist()
 
         config, name = _config(base), digest(number)
-        chunk_set = save_chunks(base.parts.database, config.chunk_set(name), name, chunks, None)
+        meaning = Meaning(calendar=Calendar(), tables=[], facts=self._facts(number))
+        chunk_set = save_chunks(base.parts.database, config.chunk_set(name), name, chunks, meaning.to_bytes())
         table = VectorTable.create(base.parts.database, config.profile.embedder.key, vectors.shape[1])
         table.save(keys, vectors)
         table.link(chunk_set, list(enumerate(keys)))
         return Parsed(
             name=f"{number}.pdf",
             content=original.entry.content.model_copy(update={"sha256": name, "canonical": name}),
-            read_facts=self._facts(number),
         )
 
     def _facts(self, number: int) -> dict[str, str | list[str]]:

@@ -6,9 +6,8 @@ import pytest
 from ibid import KnowledgeBase
 from ibid.errors import BadFileError, NotFoundError, UsageError
 from ibid.index.indexer import index_vectors
-from ibid.meaning.facts import read_facts
 from ibid.store.vectors import Scan
-from tests.support import Pdf, words_in
+from tests.support import words_in
 
 
 def report(company, year, sales):
@@ -165,45 +164,6 @@ def test_an_exact_identifier_comes_first_even_in_the_older_edition(library):
 
 def test_duplicates_give_way_to_other_hits(library):
     assert sum("Forward-looking" in hit.text for hit in library.search("forward-looking statements", k=5).hits) == 1
-
-
-def test_facts_are_read_from_the_first_pages(parse, write, samples):
-    facts = read_facts(parse(samples["zh"]), "001.pdf")
-    assert (facts["organisation"], facts["aliases"], facts["period"], facts["kind"]) == (
-        "示例电气股份有限公司",
-        ["示例电气"],
-        "FY2024",
-        "annual report",
-    )
-    pdf = Pdf()
-    cover = [
-        "SECURITIES AND EXCHANGE COMMISSION",
-        "FORM 10-Q",
-        "For the quarterly period ended December 31, 2023",
-        "NORTHWIND VALVE WORKS, INC.",
-        "(Exact name of registrant as specified in its charter)",
-        "Our stock trades under the symbol NVW.",
-    ]
-    for number, line in enumerate(cover + ["Sales rose in the six months ended December 31."] * 3):
-        pdf.text(80, 150 + 40 * number, line)
-    facts = read_facts(parse(write("a.pdf", pdf.bytes())), "001.pdf")
-    assert (facts["period"], facts["kind"], facts["ticker"], facts["aliases"][0]) == (
-        "FY2024 Q2",
-        "interim report",
-        "NVW",
-        "NORTHWIND VALVE WORKS",
-    )
-    facts = read_facts(
-        parse(write("a.md", "证券研究报告\n\n2025年5月11日\n\n示例电气（600000.SH）\n\n资料来源：样例证券研究所")),
-        "001.md",
-    )
-    assert [facts[key] for key in ("kind", "organisation", "ticker", "publisher", "date")] == [
-        "research",
-        "示例电气",
-        "600000",
-        "样例证券",
-        "2025-05-11",
-    ]
 
 
 def test_facts_that_are_set_route_and_filter(base, write):

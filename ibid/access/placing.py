@@ -8,6 +8,7 @@ from ibid.catalog.places import FilePlace, Folder, Ruling
 from ibid.document import Facts, listed
 from ibid.errors import UsageError
 from ibid.ingest.sources.rules import collections_rule, rule_for
+from ibid.meaning.facts.given import checked
 from ibid.settings import Rule
 from ibid.text import printable
 
@@ -26,7 +27,7 @@ class Naming:
     @classmethod
     def of(cls, facts: Facts | None, collections: str | Sequence[str] = ()) -> "Naming":
         """`collection` may stand among the facts."""
-        cleaned = clean_facts(facts or {})
+        cleaned = checked(clean_facts(facts or {}))
         names = [*([collections] if isinstance(collections, str) else collections), *listed(cleaned, "collection")]
         cleaned.pop("collection", None)
         return cls(sorted({printable(name).strip() for name in names} - {""}), cleaned)

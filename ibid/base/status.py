@@ -118,11 +118,11 @@ def _notes(parts: Parts, active: Release | None) -> list[str]:
     notes = []
     if active and digest(vocabulary_today(active, parts.home)) != digest(parts.releases.vocabulary(active.config)):
         notes.append(
-            "The glossary, the labels, the items or the unit words have changed. `ibid release build` applies them."
+            "The glossary, labels, items, kinds or unit words have changed. `ibid release build` applies them."
         )
     if active and (active.config.meaning or 0) < MEANING_VERSION:
         notes.append(
-            f"The amounts and periods of {active.name} are as an earlier ibid read them. "
+            f"The facts, amounts and periods of {active.name} are as an earlier ibid read them. "
             "`ibid release build` works them out again, without parsing."
         )
     if active and (profile := newly_set_profile(active, parts.settings)):

@@ -35,13 +35,17 @@ class Entry(Data):
     paths: list[str]
     version: int
     content: Content
-    read_facts: Facts
+    read_facts: Facts  # worked out when it is published, and in step with those that are set
     set_facts: Facts = {}
 
     @property
     def facts(self) -> Facts:
         """A fact that is set to nothing is gone."""
         return {key: value for key, value in (self.read_facts | self.set_facts).items() if value}
+
+    @property
+    def filterable(self) -> Facts:
+        return self.facts | {"id": self.id, "name": self.name, "format": self.content.format}
 
 
 class DocumentRef(Data):
@@ -61,11 +65,10 @@ class Parsed(Data):
 
     name: str
     content: Content
-    read_facts: Facts
 
     @classmethod
     def of(cls, entry: Entry) -> "Parsed":
-        return cls(name=entry.name, content=entry.content, read_facts=entry.read_facts)
+        return cls(name=entry.name, content=entry.content)
 
 
 class Config(Data):

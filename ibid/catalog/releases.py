@@ -14,6 +14,7 @@ from ibid.catalog.manifest import MANIFEST_FORMAT, Config, Entry
 from ibid.catalog.queries import Queries, as_json
 from ibid.document import Data, listed
 from ibid.errors import NotFoundError, StoreError, UsageError
+from ibid.meaning.facts.names import name_key
 from ibid.store.database import Connection
 from ibid.text import fold
 
@@ -80,10 +81,19 @@ class Release:
         """For each key that a filter can name and each of its values, folded, the documents that have it."""
         found: dict[str, dict[str, set[str]]] = {}
         for entry in self.entries:
-            facts = entry.facts | {"id": entry.id, "name": entry.name, "format": entry.content.format}
+            facts = entry.filterable
             for key in facts:
                 for value in listed(facts, key):
                     found.setdefault(key, {}).setdefault(fold(value), set()).add(entry.id)
+        return found
+
+    @cached_property
+    def by_name(self) -> dict[str, set[str]]:
+        """For each name or ticker of an organisation, however it is spelled, the documents that have it."""
+        found: dict[str, set[str]] = {}
+        for key in ("organisation", "aliases", "ticker"):
+            for name, documents in self.by_fact.get(key, {}).items():
+                found.setdefault(name_key(name), set()).update(documents)
         return found
 
 

@@ -24,7 +24,7 @@ def search(result: SearchResult) -> None:
 
 
 def hits_text(result: SearchResult) -> str:
-    parts = [_hit_text(rank, hit) for rank, hit in enumerate(result.hits, 1)] or ["No hits."]
+    parts = [_hit_text(rank, hit) for rank, hit in enumerate(result.hits, 1)] or [result.note or "No hits."]
     if result.without_hits:
         parts.append("Nothing on it in: " + ", ".join(document.name for document in result.without_hits))
     return "\n\n".join(parts)
@@ -60,7 +60,8 @@ def documents(listed: DocumentList) -> None:
     """List the documents, with their facts."""
 
     def facts(values: dict[str, str | list[str]]) -> str:
-        shown = {key: value for key, value in values.items() if key not in ("title", "year", "quarter")}
+        hidden = ("title", "year", "quarter") if "period" in values else ("title",)
+        shown = {key: value for key, value in values.items() if key not in hidden}
         return "; ".join(
             f"{key}={value if isinstance(value, str) else ','.join(value)}" for key, value in shown.items()
         )
@@ -69,7 +70,7 @@ def documents(listed: DocumentList) -> None:
         (d.id, d.name, f"v{d.version}", d.pages or "", ",".join(d.collections), facts(d.facts))
         for d in listed.documents
     ]
-    show(listed, columns([("ID", "NAME", "VERSION", "PAGES", "COLLECTIONS", "FACTS"), *rows]))
+    show(listed, listed.note or columns([("ID", "NAME", "VERSION", "PAGES", "COLLECTIONS", "FACTS"), *rows]))
 
 
 @command()

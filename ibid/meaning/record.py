@@ -4,7 +4,7 @@ import zlib
 from decimal import Decimal
 from typing import Any, Self
 
-from ibid.document import Calendar, Cell, Data, Document, Period, Scope, Table
+from ibid.document import Calendar, Cell, Data, Document, Facts, Period, Scope, Table
 
 _MEANT = ("value", "unit", "scale", "amount", "currency", "period", "scope")
 
@@ -41,6 +41,7 @@ class TableMeaning(Data):
 class Meaning(Data):
     calendar: Calendar
     tables: list[TableMeaning]
+    facts: Facts = {}  # what its pages say that it is; none before version 2
 
     def to_bytes(self) -> bytes:
         return zlib.compress(self.model_dump_json(exclude_none=True).encode())

@@ -1,4 +1,4 @@
-"""Labels, the glossary and unit words: ibid's own, extended by a base's files."""
+"""Labels, the glossary, kinds of document and unit words: ibid's own, extended by a base's files."""
 
 import re
 import tomllib
@@ -10,6 +10,7 @@ from pydantic import ValidationError
 
 from ibid.document import Data, digest
 from ibid.errors import IbidError
+from ibid.meaning.facts.kinds import Kinds, KindsFile
 from ibid.meaning.items import ItemNames, Items
 from ibid.meaning.unit_words import UnitWords
 from ibid.settings import complaints, read_toml
@@ -17,7 +18,7 @@ from ibid.text import fold, has_han
 from ibid.text.labels import Labels, built_in_labels
 from ibid.text.terms import stems
 
-OWN_FILES = ("glossary.toml", "items.toml", "labels.toml", "units.toml")
+OWN_FILES = ("glossary.toml", "items.toml", "kinds.toml", "labels.toml", "units.toml")
 
 
 class Term(Data):
@@ -36,6 +37,11 @@ class Vocabulary(Data):
     glossary: Glossary
     units: UnitWords | None = None  # the base's own; ibid's belong to the version of the meaning
     items: Items | None = None  # the base's own
+    own_kinds: KindsFile | None = None
+
+    @cached_property
+    def kinds(self) -> Kinds:
+        return Kinds(self.own_kinds)
 
     @cached_property
     def item_names(self) -> ItemNames:
@@ -45,7 +51,7 @@ class Vocabulary(Data):
     def labels_hash(self) -> str:
         """Of what meaning and chunks depend on. How a label is asked for is not part of that."""
         rules = [(name, label.but(asked_as=[])) for name, label in self.labels.labels.items()]
-        return digest(rules, self.labels.scopes, self.units)
+        return digest(rules, self.labels.scopes, self.units, *filter(None, [self.own_kinds]))
 
     @cached_property
     def _phrases(self) -> list[tuple[str, Term, bool]]:
@@ -96,6 +102,8 @@ def load_vocabulary(base: Path) -> Vocabulary:
         units = UnitWords.model_validate(found) if (found := read_toml(path)) else None
         path = base / "items.toml"
         items = Items.model_validate(found) if (found := read_toml(path)) else None
+        path = base / "kinds.toml"
+        kinds = KindsFile.model_validate(found) if (found := read_toml(path)) else None
         path = base / "glossary.toml"
         parts = [Glossary.model_validate(part) for part in (*shipped, read_toml(path))]
     except ValidationError as error:
@@ -109,4 +117,4 @@ def load_vocabulary(base: Path) -> Vocabulary:
     glossary = Glossary(
         ignore=[word for part in parts for word in part.ignore], terms=[term for part in parts for term in part.terms]
     )
-    return Vocabulary(labels=labels, glossary=glossary, units=units, items=items)
+    return Vocabulary(labels=labels, glossary=glossary, units=units, items=items, own_kinds=kinds)

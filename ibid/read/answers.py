@@ -9,6 +9,7 @@ from ibid.catalog.manifest import DocumentRef
 from ibid.document import BlockType, Box, Cell, Data, Locator, Origin, Parser, Period, Place, Section
 from ibid.errors import UsageError
 from ibid.meaning.claims.judgement import Status, Verdict
+from ibid.search.results import Note
 
 T = TypeVar("T")
 
@@ -29,6 +30,7 @@ class DocumentInfo(DocumentRef):
 class DocumentList(Paged):
     release: str | None
     documents: list[DocumentInfo]
+    note: Note = None
 
 
 class Answer(Data):

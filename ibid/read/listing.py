@@ -43,7 +43,7 @@ def list_documents(
     """See which documents there are, with their ids and the facts that `where` can filter on."""
     if not (reader := readers.at(release) if release else readers.active()):
         return answers.DocumentList(release=None, documents=[])
-    entries = sorted(map(reader.entry, reader.matching(where or {})), key=lambda entry: (entry.name, entry.id))
+    entries = sorted(map(reader.entry, reader.filters.matching(where or {})), key=lambda entry: (entry.name, entry.id))
     listed = [
         answers.DocumentInfo(
             **dict(DocumentRef.of(entry)),
@@ -57,7 +57,8 @@ def list_documents(
         for entry in entries
     ]
     documents, more = page_of(listed, offset, budget, json_size)
-    return answers.DocumentList(release=reader.name, documents=documents, next_offset=more)
+    note = reader.filters.why_none(where) if where and not entries else None
+    return answers.DocumentList(release=reader.name, documents=documents, next_offset=more, note=note)
 
 
 @operation("GET /documents/{document}", for_agents=False)

@@ -14,6 +14,7 @@ from pydantic.fields import FieldInfo
 
 from ibid.document import Facts
 from ibid.errors import UsageError
+from ibid.search.results import WHERE
 from ibid.settings import complaints
 
 Model = TypeVar("Model", bound=BaseModel)
@@ -24,7 +25,7 @@ Page = Annotated[int, Field(description="The physical page, from 1, as in hits; 
 ReleaseName = Annotated[str | None, Field(description="A release such as r3; by default the active one")]
 Offset = Annotated[int, Field(ge=0, description="The `next_offset` of the previous answer")]
 Budget = Annotated[int | None, Field(ge=1, description="At most about this many characters; see next_offset")]
-Where = Annotated[Facts | None, Field(description='Facts that documents must have, such as {"year": "2024"}')]
+Where = Annotated[Facts | None, Field(description=WHERE)]
 
 
 @dataclass(frozen=True)

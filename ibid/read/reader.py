@@ -5,12 +5,11 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from ibid.access import names
-from ibid.access.placing import fact_key
 from ibid.access.policy import Principal
 from ibid.catalog.manifest import Content, DocumentRef, Entry
 from ibid.catalog.releases import Release
 from ibid.document import Box, Document
-from ibid.errors import NotFoundError, UsageError
+from ibid.errors import NotFoundError
 from ibid.index.bm25 import Mask
 from ibid.index.chunks import Chunk
 from ibid.models.loading import Models
@@ -18,19 +17,15 @@ from ibid.pdf.from_picture import pdf_of
 from ibid.pdf.pictures import pages_with_boxes
 from ibid.read import spots
 from ibid.read.answers import Answer
+from ibid.read.filters import Filters
 from ibid.releases.canonicals import Canonicals
 from ibid.releases.meanings import Meanings
 from ibid.releases.opened import OpenReleases
 from ibid.search.view import View
 from ibid.settings import Settings
 from ibid.store.home import Home
-from ibid.text import fold
 
 PAGE_DPI = 110
-USUAL_FILTERS = (
-    "collection", "id", "name", "format", "organisation", "aliases", "ticker", "period", "year", "quarter", "kind",
-    "publisher", "date", "standard", "title",
-)  # fmt: skip
 
 
 @dataclass(frozen=True)
@@ -93,6 +88,10 @@ class Reader:
     def visible(self) -> Mask:
         return self.view.everything() if self._principal.unrestricted else self.view.documents(self.ids)
 
+    @cached_property
+    def filters(self) -> Filters:
+        return Filters(self._release, self._principal, self.ids, self._readers.releases.vocabulary(self.config).kinds)
+
     def collections(self, entry: Entry) -> list[str]:
         return self._principal.known(self._release.listings[entry.id].readers)
 
@@ -121,25 +120,6 @@ class Reader:
         if not entry or (number := self.view.chunk_named(entry, hit)) is None:
             raise NotFoundError(f"There is no hit {hit!r} in {self.name}. Search again.")
         return entry, self.view.chunks([number])[number]
-
-    def matching(self, where: Mapping[str, str | list[str]]) -> Collection[str]:
-        """The ids of the documents that have these facts."""
-        found = self.ids
-        for given, values in where.items():
-            having = self._having(given, set(map(fold, [values] if isinstance(values, str) else values)))
-            found = {document for document in having if document in found}
-        return found
-
-    def _having(self, given: str, wanted: set[str]) -> set[str]:
-        key, release = fact_key(given), self._release
-        if key == "collection":
-            known = self._principal.known(release.by_collection)
-            return {document for name in known if fold(name) in wanted for document in release.by_collection[name]}
-        if key not in USUAL_FILTERS and not any(key in entry.facts for entry in self.entries):
-            facts = {*USUAL_FILTERS, *(key for entry in self.entries for key in entry.facts)}
-            raise UsageError(f"No document has a fact {given!r}. The facts are {', '.join(sorted(facts))}.")
-        keys = (key, "aliases", "ticker") if key == "organisation" else (key,)
-        return {document for k in keys for value in wanted for document in release.by_fact.get(k, {}).get(value, ())}
 
     def _with_id(self, document: str) -> Entry | None:
         listing = self._release.listings.get(document)

@@ -24,12 +24,13 @@ def search_knowledge(readers: Readers, query: Query) -> SearchResult:
     """
     reader = readers.at(query.release)
     view, profile, allowed = reader.view, reader.config.profile, reader.visible
-    if query.documents:
-        allowed = allowed & view.documents(reader.entry(name).id for name in query.documents)
+    if named := [reader.entry(name).id for name in query.documents or ()]:
+        allowed = allowed & view.documents(named)
     if query.where:
-        allowed = allowed & view.documents(reader.matching(query.where))
+        allowed = allowed & view.documents(reader.filters.matching(query.where))
     if not allowed.any():
-        return SearchResult(release=reader.name, hits=[])
+        note = reader.filters.why_none(query.where, named or None) if query.where else None
+        return SearchResult(release=reader.name, hits=[], note=note)
     text, embedder = printable(query.query).strip() or "?", readers.models.embedder(profile.embedder)
     reranker = readers.models.reranker_for(profile) if query.rerank else None
     ranker = Ranker(view, text, reader.visible, allowed, embedder)

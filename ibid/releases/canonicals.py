@@ -8,7 +8,6 @@ from pydantic import BaseModel, ValidationError
 from ibid.catalog.manifest import Content, Parsed
 from ibid.document import Document
 from ibid.errors import StoreError
-from ibid.meaning.facts import read_facts
 from ibid.store.blobs import Blobs
 
 DOCUMENTS_KEPT_OPEN = 6
@@ -45,14 +44,7 @@ class Canonicals:
             "warnings": len(unsettled) - len(document.holds),
             "reviews": len(document.corrections) + len(reviewed),
         }
-        return Parsed(name=name, content=content.model_copy(update=counted), read_facts=read_facts(document, name))
-
-    def named(self, parsed: Parsed, name: str) -> Parsed:
-        """Some facts are read from a file's name."""
-        if parsed.name == name:
-            return parsed
-        facts = read_facts(self.cached(parsed.content.canonical), name)
-        return Parsed(name=name, content=parsed.content, read_facts=facts)
+        return Parsed(name=name, content=content.model_copy(update=counted))
 
     def is_damaged(self, content: Content) -> bool:
         return bool(self.blobs.fault(content.canonical)) or any(

@@ -82,7 +82,7 @@ class SetFacts(Change):
         for place in target.places:
             place = draft.keep(self._placed(place).but(facts=clean_facts(place.facts | self.naming.facts)))
             if target.entry and not target.waiting:
-                parsed = draft.canonicals.named(Parsed.of(target.entry), place.name)
+                parsed = Parsed(name=place.name, content=target.entry.content)
                 versions.publish_version(draft, place, parsed, BY_PERSON)
             elif self.naming.collections and place.kept and place.document and not draft.waiting_at(place.path):
                 draft.give(place.kept, self.naming.collections, BY_PERSON)  # for when it comes back

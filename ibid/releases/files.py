@@ -132,7 +132,7 @@ class TakeFiles(Change):
         if has_changed or not (place.failure or "").startswith((versions.FAILED_AGAIN, versions.FAILED_UPLOAD)):
             place = draft.keep(place.but(failure=None))
         if arrival.parsed:
-            parsed = draft.canonicals.named(arrival.parsed, place.name)
+            parsed = arrival.parsed.but(name=place.name)
             outcome = versions.admit(draft, place, parsed, why, publish=self.command.publish)
             if self.command.publish:
                 versions.relabel(draft, place.document)
@@ -162,7 +162,7 @@ class TakeFiles(Change):
             if is_for_another:
                 versions.narrow(draft, place, why)
             elif place.collections is not None and self.command.publish:
-                return versions.publish_version(draft, place, draft.canonicals.named(Parsed.of(entry), place.name), why)
+                return versions.publish_version(draft, place, Parsed(name=place.name, content=entry.content), why)
             else:
                 return versions.admit(draft, place, Parsed.of(entry), why, publish=self.command.publish)
         if self.command.publish:

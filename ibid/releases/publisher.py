@@ -15,6 +15,7 @@ from ibid.models.loading import Models
 from ibid.releases.canonicals import Canonicals
 from ibid.releases.config import config_after
 from ibid.releases.draft import Change, Draft, Listed
+from ibid.releases.meanings import with_facts
 from ibid.releases.opened import OpenReleases
 from ibid.releases.reports import Outcome, Published
 from ibid.releases.targets import Expected
@@ -143,14 +144,15 @@ def release_of(config: Config, listings: dict[str, Listing]) -> Release:
 
 
 def _difference(draft: Draft, config: Config, indexer: Indexer) -> Difference:
-    """What has changed, with its chunk sets. With another chunker or embedder, every document needs a look."""
+    """What has changed, with its chunk sets and facts. With another meaning, chunker or embedder, all has."""
     active, changed = draft.active, dict(draft.changed)
     if active and _indexing(active.config) != _indexing(config):
         changed = {document: draft.listed(document) for document in active.listings} | changed
     chunk_sets = indexer.ensure({listed.entry.content.canonical for listed in changed.values() if listed})
 
     def listing(new: Listed) -> Listing:
-        return Listing(new.entry, digest(new.entry), chunk_sets[new.entry.content.canonical], new.readers)
+        entry = with_facts(new.entry, indexer)
+        return Listing(entry, digest(entry), chunk_sets[entry.content.canonical], new.readers)
 
     return {document: listing(new) if new else None for document, new in changed.items()}
 

@@ -62,7 +62,7 @@ def _take(draft: Draft, result: Reparsed) -> Outcome:
         draft.keep(place.but(failure=None))
     if not result.parsed:
         return Outcome("unchanged", entry.id)
-    parsed = with_reviews(draft.canonicals, draft.canonicals.named(result.parsed, entry.name), entry.content)
+    parsed = with_reviews(draft.canonicals, result.parsed.but(name=entry.name), entry.content)
     if not parsed.content.holds:
         put_parse(draft, entry, parsed)
         return Outcome("updated" if entry.id in draft.changed else "unchanged", entry.id, parsed.content)

@@ -100,7 +100,7 @@ def publish_version(draft: Draft, place: FilePlace, parsed: Parsed, why: str, *,
         paths=[other.path for other in own],
         version=next_version(draft.record(document), before.entry if before else None, parsed.content),
         content=parsed.content,
-        read_facts=parsed.read_facts,
+        read_facts=before.entry.read_facts if before else {},
         set_facts=clean_facts((old.set_facts if old else {}) | place.facts),
     )
     draft.put(entry, readers, why)
@@ -177,8 +177,7 @@ def relabel(draft: Draft, document: str | None) -> None:
     keeps_name = any(place.name == listed.entry.name or place.collections is None for place in own)
     paths, name = [place.path for place in own], listed.entry.name if keeps_name else own[0].name
     if (paths, name) != (sorted(listed.entry.paths), listed.entry.name):
-        facts = draft.canonicals.named(Parsed.of(listed.entry), name).read_facts
-        entry = listed.entry.model_copy(update={"paths": paths, "name": name, "read_facts": facts})
+        entry = listed.entry.model_copy(update={"paths": paths, "name": name})
         record = draft.record(document)
         draft.put(entry, listed.readers.intersection(record.collections if record else ()), "a move")
 

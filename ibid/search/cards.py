@@ -11,7 +11,8 @@ import numpy as np
 from ibid.catalog.manifest import Entry
 from ibid.document import Facts, listed
 from ibid.index.bm25 import Mask, Numbers
-from ibid.meaning.facts import short_forms
+from ibid.meaning.facts.kinds import built_in_kinds
+from ibid.meaning.facts.names import short_forms
 from ibid.meaning.facts.standards import edition_of
 from ibid.text import fold, has_han
 from ibid.text.terms import terms
@@ -31,7 +32,7 @@ class Card:
         self.identity = {fold(name) for name in names if len(name) > 2}
         self.tickers = set(listed(facts, "ticker")) - set(listed(facts, "aliases"))
         self.publishers = {fold(name) for name in listed(facts, "publisher")}
-        self.kind, self.date, self.standard = fold(first("kind")), first("date"), first("standard")
+        self.kind, self.date, self.standard = built_in_kinds().called(first("kind")), first("date"), first("standard")
         self.series, self.edition = edition_of(self.standard)
         year = re.search(r"\d{4}", first("year") or first("period") or self.date)
         quarter = re.search(r"(?i)(?<=q)[1-4]|^[1-4]$", first("quarter") or first("period"))

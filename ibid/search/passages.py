@@ -35,7 +35,7 @@ def passage(chunk: Chunk, entry: Entry, question: Question, rarity: Mapping[str,
     about = [
         *listed(facts, "publisher")[:1],
         *(listed(facts, "aliases", "organisation", "title")[:1] or [entry.name]),
-        *listed(facts, "period", "standard")[:1],
+        *listed(facts, "period", "standard", "year")[:1],
     ]
     title = shorten(" ".join(about), 40)
     if whole:

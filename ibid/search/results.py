@@ -1,6 +1,6 @@
 """What a search takes and gives, the same in the library, the CLI, REST and MCP."""
 
-from typing import Literal
+from typing import Annotated, Literal
 
 from pydantic import Field
 
@@ -9,6 +9,10 @@ from ibid.document import Data, Facts, Locator, Origin, Place
 
 MAX_K = 200
 MAX_QUERY = 2000  # characters
+WHERE = 'Facts that documents must have, such as {"year": "2021..2024", "kind": "10-K"}; a list means any'
+Note = Annotated[
+    str | None, Field(exclude_if=lambda note: not note, description="If no document has those facts: which there are")
+]
 
 
 class Query(Data):
@@ -17,9 +21,7 @@ class Query(Data):
     )
     k: int = Field(10, ge=1, le=MAX_K, description="How many hits")
     documents: list[str] | None = Field(None, max_length=1000, description="Only these documents, by id or file name")
-    where: Facts | None = Field(
-        None, max_length=50, description='Facts that documents must have, such as {"year": "2024"}; a list means any'
-    )
+    where: Facts | None = Field(None, max_length=50, description=WHERE)
     per_document: int | None = Field(
         None, ge=1, le=20, description="To compare documents: this many hits from each, in place of k"
     )
@@ -78,3 +80,4 @@ class SearchResult(Data):
     without_hits: list[DocumentRef] = Field(
         [], description="With per_document: the matching documents that have nothing on it"
     )
+    note: Note = None

@@ -8,8 +8,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from ibid.index.bm25 import Mask, Scores
-from ibid.meaning.facts.dates import QUARTER, dates_in, quarter_of
+from ibid.meaning.facts.kinds import Kinds, without_forms
 from ibid.meaning.facts.standards import edition_of, standards_in
+from ibid.meaning.periods import mention_in
 from ibid.search.cards import Card, Cards
 from ibid.text import fold, has_han
 from ibid.text.terms import STOP_WORDS, terms
@@ -28,16 +29,7 @@ NEXT_YEAR = 0.62
 OTHER_YEAR = 0.45
 TITLE_BONUS = 0.5
 
-_KINDS = {
-    "annual report": r"10-?k\b|20-?f\b|annual report|(?<!半)年报|(?<!半)年度报告",
-    "interim report": r"10-?q\b|(?:quarterly|interim|half.year) report|季报|季度报告|半年报|半年度报告|中报",
-    "current report": r"\b[86]-?k\b|current report",
-    "earnings release": r"(?:earnings|press) release|业绩(?:公告|快报)",
-    "prospectus": r"prospectus|招股|募集说明书",
-    "research": r"\bbroker|sell.side|research (?:report|note)|研报|券商|分析师|目标价|评级|盈利预测",
-}
 _TRADE = re.compile("(?:证券|国际|研究| securities| research)$")
-_YEAR = re.compile(r"(?<![\d.,$])((?:19|20)\d\d)(?![\d%]|[.,]\d)|fy ?'?(\d\d)(?!\d)")
 
 
 @dataclass(frozen=True)
@@ -50,8 +42,8 @@ class Route:
 
 
 class Router:
-    def __init__(self, cards: Cards) -> None:
-        self._cards = cards
+    def __init__(self, cards: Cards, kinds: Kinds) -> None:
+        self._cards, self._kinds = cards, kinds
 
     def superseded_by(self, document: int, visible: Mask) -> str | None:
         card = self._cards.all[document]
@@ -89,13 +81,13 @@ class Router:
                 if cards.series.among(among, (own for own in cards.series if own.startswith(series))).any()
             ]
         rest = _without(folded, names)
-        years = {int(whole or f"20{short}") for whole, short in _YEAR.findall(rest)}
-        years |= {year for _, _, year in cited if year}
-        quarters = {quarter_of(match) for match in QUARTER.finditer(rest)}
-        kinds = {kind for kind, pattern in _KINDS.items() if re.search(pattern, rest)}
-        kinds |= {"research"} if published.any() else set()
+        asked = self._kinds.asked_in(rest)
+        said = mention_in(without_forms(rest, asked))
+        years = {*said.years, *(day.year for day in said.dates), *(year for _, _, year in cited if year)}
+        quarters = set(said.quarters)
+        kinds = {named.kind for named in asked} | ({"research"} if published.any() else set())
         fits = [_period_fit(card, years, quarters) * _kind_fit(card, kinds, quarters) for card in cards.samples]
-        dated = cards.dates.among(among, dates_in(rest))
+        dated = cards.dates.among(among, [] if said.whole_month else map(str, said.dates))
         weights *= np.array(fits)[cards.sort] * np.where(dated | ~dated.any(), 1, OTHER_DATE)
         weights[list(_other_editions(cards, among, years))] *= OLDER_EDITION
         if not (organisations or standards or published.any()):

@@ -1,66 +1,92 @@
-"""The facts of a Chinese company report or broker report."""
+"""Whose a Chinese company report or broker report is."""
 
 import re
 from collections import Counter
+from collections.abc import Iterator
+from itertools import pairwise
 
 from ibid.document import Facts
-from ibid.meaning.facts.dates import QUARTER, dates_in, quarter_of
 from ibid.meaning.facts.front import Front
 from ibid.meaning.facts.names import without_legal_form
-from ibid.text import fold
+from ibid.meaning.facts.titles import Title
+from ibid.text import fold, has_han
 
-PROFILE_PAGES = 14  # the company's profile follows the notices and the contents
+PROFILE_PAGES = 20  # the company's profile follows the notices, the contents and the definitions
+MAX_LABEL = 50  # characters
+FAR_MORE = 3  # times as often
 
 _NAME = r"[\u4e00-\u9fffA-Z]"
 _COMPANY = re.compile(
     rf"(?:^|(?<=[\s:|]))({_NAME}(?:{_NAME}|[()]){{1,28}}?(?:股份有限公司|有限责任公司|有限公司))", re.MULTILINE
 )
-_SHORT_NAME = re.compile(r"(?:公司|股票|证券|中文|外文名称|英文)(?:简称|缩写)\s*[:|]\s*([*\w]{2,12})")
-_CODE = re.compile(r"(?:公司|股票|证券|股份)代[码號号]\s*[:|]\s*(\d{4,6})")
-_COVERED = re.compile(rf"({_NAME}{{2,8}})[ |]*\(?\s*(\d{{3,6}})(?:[. ]?(?:S[HZ]|HK|BJ|CH)|\))")
-_REPORT = re.compile(r"((?:19|20)\d\d)年?度?(年度|半年度|中期|第[一三]季度|年)(?:财务)?报告?")
+_IN_ANOTHER_ROLE = re.compile(r"保荐|承销|会计师|律师|审计机构|评级机构|受托")
+_OWN = r"(?:公司|发行人|本行|本公司)?的?(?:法定)?"
+_SHORT_NAME = re.compile(rf"{_OWN}(?:[AHB]股)?(?:公司|股票|证券|中文|[外英]文)(?:名称)?(?:简称|缩写)")
+_SHORT = re.compile(r"[*\w&. -]{2,24}")
+_ENGLISH_NAME = re.compile(rf"{_OWN}[外英]文(?:名称|全称)")
+_CODE = re.compile(rf"{_OWN}(?:[AHB]股)?(?:公司|股票|证券|股份)代[码号]")
+_NO_VALUE = re.compile(r"代码|简称|名称|缩写|代表人|地址|交易所|公司的|不适用|^无$|^\W*$")
+_COVERED = re.compile(rf"({_NAME}{{2,12}})[ |]*\(?\s*(\d{{3,6}})(?:[. ]?(?:S[HZ]|HK|BJ|CH)|(?<!\D(?:19|20)\d\d)\))")
 _BROKER = re.compile(r"(?<![\u4e00-\u9fff])([\u4e00-\u9fff]{2,4}?(?:证券|国际))(?:股份|有限|研究|经济|\()")
 
 
-def chinese_facts(front: Front) -> Facts:
-    cover = fold(front.cover).replace(" ", "")
-    if re.search("招股(?:说明|意向)书|募集说明书", cover):
-        kind = "prospectus"
-    elif re.search("证券研究报告|分析师|执业证书|投资评级", cover):
+def chinese_facts(front: Front, title: Title) -> Facts:
+    if title.kind == "research":
         return _research(front)
-    else:
-        kind = ""
-    facts: Facts = {"kind": kind}
-    if not kind and (report := _REPORT.search(cover) or _REPORT.search(fold(front.text).replace(" ", ""))):
-        quarter = QUARTER.search(report[2].replace("中期", "半年度"))
-        facts = {
-            "kind": "interim report" if quarter else "annual report",
-            "year": report[1],
-            "quarter": str(quarter_of(quarter)) if quarter else "",
-        }
-    company = _COMPANY.search(front.cover) or (_COMPANY.search(front.text) if facts["kind"] else None)
-    profile = "\n".join(front.lines_of(PROFILE_PAGES)) if facts["kind"] else front.cover
-    names, codes = _SHORT_NAME.findall(profile), _CODE.findall(profile)
-    for table in front.document.tables[:12] if facts["kind"] else ():
-        for column, name in enumerate(table.columns):
-            cells = [
-                row[column].text
-                for row in table.rows[table.header_rows :]
-                if row[column].text not in ("", "不适用", "无")
-            ]
-            names += cells if name == "股票简称" else []
-            codes += cells if name == "股票代码" else []
-    names = [name for name in names if not re.search("代码|简称|不适用", name)]
-    organisation = company[1] if company else ""
-    return facts | {
+    lines = front.lines if title.kind else [line for line in front.cover_lines if line in front.title]
+    companies = (_COMPANY.search(line) for line in lines if not _IN_ANOTHER_ROLE.search(line))
+    organisation = next((company[1] for company in companies if company), "")
+    fields = list(_fields(front, PROFILE_PAGES if title.kind else 1))
+    names = [value for label, value in fields if _SHORT_NAME.fullmatch(label) and _SHORT.fullmatch(value)]
+    # Later ones are those of its subsidiaries and shareholders.
+    english = [value for label, value in fields if _ENGLISH_NAME.fullmatch(label) and value.isascii()][:1]
+    english = english or _english_beside(organisation, front)
+    codes = [code for label, value in fields if _CODE.fullmatch(label) for code in re.findall(r"\b\d{4,6}\b", value)]
+    return {
         "organisation": organisation,
-        "aliases": [*names, without_legal_form(organisation)],
-        "ticker": [c for c in codes if c.isdigit()],
+        "aliases": [*names, without_legal_form(organisation), *map(without_legal_form, english), *english],
+        "ticker": codes,
     }
 
 
+def _fields(front: Front, pages: int) -> Iterator[tuple[str, str]]:
+    """Each label with its value: after a colon, in the next cell, or in the column under it."""
+    for label, value in (*_in_lines(front.lines_of(pages)), *_in_columns(front, pages)):
+        if not _NO_VALUE.search(fold(value)):
+            yield re.sub(r"\(.*?\)|\s", "", fold(label)).upper(), value.strip()
+
+
+def _in_lines(lines: list[str]) -> Iterator[tuple[str, str]]:
+    for line in lines:
+        cells = [cell.strip() for cell in re.split(r"[:|]|\s(?=[\u4e00-\u9fffAHB]{2,8}:)", line)]
+        yield from pairwise(cells)
+
+
+def _in_columns(front: Front, pages: int) -> Iterator[tuple[str, str]]:
+    """Only under a row that is all labels. In a form, what stands under a label is the next label."""
+    tables = {block.table for block in front.blocks_of(pages)}
+    for table in (table for table in front.document.tables if table.id in tables):
+        rows = [[cell.text for cell in row] for row in table.rows]
+        for index, labels in enumerate(rows[:2]):
+            is_of_shares = {"股票简称", "股票代码"} <= set(labels) and not any(map(str.isdigit, labels))
+            if is_of_shares:
+                yield from (pair for row in rows[index + 1 :] for pair in zip(labels, row, strict=False))
+
+
+def _english_beside(organisation: str, front: Front) -> list[str]:
+    """A cover often has the English name in the line under the Chinese one, or over it."""
+    lines = front.cover_lines
+    beside = (
+        line.strip("() ")
+        for index, own in enumerate(lines)
+        if organisation and own.strip() == organisation
+        for line in lines[max(index - 1, 0) : index + 2]
+    )
+    return [line for line in beside if line.isascii() and without_legal_form(line) != line][:1]
+
+
 def _research(front: Front) -> Facts:
-    covered = _COVERED.findall(front.cover)
+    covered = [(_used_part(name, front), code) for name, code in _COVERED.findall(front.cover) if has_han(name)]
     names = [
         name for name in _BROKER.findall(front.everything) if not re.search("中国证券|的|本|该|及|和|在|香港证券", name)
     ]
@@ -68,15 +94,28 @@ def _research(front: Front) -> Facts:
     # A broker's overseas arm has a name of its own, which starts alike.
     publisher = [name for name, _ in brokers.most_common(3) if name[0] == brokers.most_common(1)[0][0][0]]
     subject = max((name for name, _ in covered if name not in publisher), key=front.everything.count, default="")
-    codes = re.findall(r"(?<![\d.])(\d{3,6})[. ](?:S[HZ]|HK|BJ|CH)\b", front.cover) + [
-        code for name, code in covered if name == subject
-    ]
-    dated = re.findall(r"(?m)^(?:.{0,16}[|:期]\s*)?20\d\d ?[年./-] ?\d\d? ?[月./-] ?\d\d?日?(?: ?\|.*)?$", front.cover)
-    dates = dates_in(fold("\n".join(dated))) or dates_in(fold(front.cover))
+    # A report on an industry lists several companies, and is about none of them.
+    if len({name for name, _ in covered} - {*publisher}) > 1 and not _heads_the_cover(subject, front):
+        subject = ""
+    codes = re.findall(r"(?<![\d.])(\d{3,6})[. ](?:S[HZ]|HK|BJ|CH)\b", front.cover)
+    others = {code for name, code in covered if name != subject and name not in publisher}
+    own = [code for name, code in covered if name == subject]
     return {
-        "kind": "research",
         "organisation": subject,
-        "ticker": codes[:3] if subject else [],
+        "ticker": [code for code in codes + own if code in own or code not in others][:3] if subject else [],
         "publisher": publisher,
-        "date": max(dates, default=""),
     }
+
+
+def _heads_the_cover(name: str, front: Front) -> bool:
+    """In the title, or alone with its code in a line."""
+    labels = (line for line in front.cover_lines if len(line) <= MAX_LABEL and "|" not in line[1:])
+    alone = (found[0][0] for line in labels if len(found := _COVERED.findall(line)) == 1)
+    return name in front.title or any(name in printed for printed in alone)
+
+
+def _used_part(printed: str, front: Front) -> str:
+    """Chinese has no spaces, so the words before a name come with it. They go where the rest is used far more."""
+    ends = [printed[start:] for start in range(len(printed) - 2)] or [printed]
+    uses = [front.everything.count(end) for end in ends]
+    return next(end for end, count in zip(ends, uses, strict=True) if FAR_MORE * count >= uses[-1])

@@ -1,10 +1,10 @@
-"""The short forms of a company's name."""
+"""The spellings and short forms of a company's name."""
 
 import re
 
 import rjieba
 
-from ibid.text import has_han
+from ibid.text import fold, has_han
 
 LEGAL_FORM = (
     r"(?i:inc|incorporated|corp|corporation|co|company|ltd|limited|plc|llc|l\.?p|n\.?v|s\.?a|ag|se|holdings?|group)"
@@ -16,6 +16,15 @@ def without_legal_form(name: str) -> str:
     if has_han(name):
         return re.sub(r"\(.*?\)|(?:控股|集团|股份|有限|责任|公司)+$", "", name)
     return re.sub(r"(?i)^the ", "", _LEGAL_ENDING.sub("", name)).strip()
+
+
+def letters_of(text: str) -> str:
+    return re.sub(r"[^\w&]+", "", text.casefold())
+
+
+def name_key(name: str) -> str:
+    """What the spellings of one name have in common: "ACME CO., LTD." and "The Acme Company" have "acme"."""
+    return letters_of(without_legal_form(fold(name))) or fold(name)
 
 
 def short_forms(name: str) -> set[str]:

@@ -3,8 +3,8 @@
 import re
 
 from ibid.document import Facts
-from ibid.meaning.facts.dates import dates_in
 from ibid.meaning.facts.front import Front
+from ibid.meaning.facts.times import first_day
 from ibid.text import fold
 
 _BODIES = "gb|gjb|iso|iec|ieee|en|bs|din|jis|ansi|astm|rfc|jjg|jjf|jgj|iso/iec|iso/ts|nist sp"
@@ -42,6 +42,10 @@ def edition_of(standard: str) -> tuple[str, int | None]:
     return f"{body} {match['number'].replace(' ', '')}", int(match["year"]) if match["year"] else None
 
 
+def standard_numbered(number: str) -> Facts:
+    return {"kind": "standard", "standard": number, "year": str(edition_of(number)[1] or "")}
+
+
 def standard_facts(front: Front) -> Facts:
     cover = fold(front.cover)
     numbers = standards_in(cover)
@@ -57,10 +61,9 @@ def standard_facts(front: Front) -> Facts:
         for line in front.cover.split("\n")
         if not standards_in(fold(line)) and not _IMPRINT.search(line.replace(" ", ""))
     ]
-    return {
-        "kind": "standard",
-        "standard": own,
+    issued = next(filter(None, map(first_day, map(fold, front.cover_lines))), None)
+    return standard_numbered(own) | {
         "supersedes": replaced,
-        "date": next(iter(dates_in(cover)), ""),
+        "date": issued.isoformat() if issued else "",
         "title": " ".join(named)[:160],
     }

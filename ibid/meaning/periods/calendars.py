@@ -21,6 +21,7 @@ _ENDED = re.compile(
     r"(?i)\b(?:[\w-]+[ -](?:month|week)s?|years?|quarters?)(?: periods?)?,? (?:which |that )?end(?:ed|ing|s):? (?:on )?"
     r"(?:[a-z]{3,9}\.? \d\d?, ?\d{4}|\d\d? [a-z]{3,9},? \d{4})|截至.{8,14}日止(?:年度|[三六九]个月)"
 )
+_YEARLESS = re.compile(r"\b(?:six|nine) months ended [a-z]{3,9} \d\d?\b")
 _COVER = re.compile(
     r"for the (?:fiscal |financial )?(?P<kind>year|quarterly period|quarter|period) ended:? ?(?P<day>.{6,22})"
 )
@@ -102,7 +103,10 @@ def _on_cover(cover: str, endings: Counter[Ending]) -> Ending | None:
         return None
     if found["kind"] == "year":
         return min(days), 12
-    return min(days), max((months for end, months in endings if end in days and months < 12), default=3)
+    last = min(days)
+    yearless = (said for said in map(mention_in, _YEARLESS.findall(cover)) if (last.month, last.day) in said.days)
+    spans = {months for end, months in endings if end in days}.union(*(said.spans for said in yearless))
+    return last, max(spans - {12}, default=3)
 
 
 def _latest(in_headers: Counter[Ending]) -> Ending | None:

@@ -4,6 +4,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from ibid.document import Calendar, Document, Period, Scope, Table
+from ibid.meaning.facts import read_facts
+from ibid.meaning.facts.kinds import built_in_kinds
 from ibid.meaning.periods.calendars import calendar_of
 from ibid.meaning.record import About, Meaning, Sense, TableMeaning
 from ibid.meaning.tables.amounts import Amounts, Counted, Setting
@@ -19,8 +21,8 @@ from ibid.text.digits import convention_of
 from ibid.text.labels import Labels, built_in_labels
 from ibid.text.units import Stated
 
-MEANING_VERSION = 1
-"""Raise it with any change to what a document is taken to mean, data/units.toml and number_words.toml included."""
+MEANING_VERSION = 2
+"""Raise it with any change to what a document is taken to mean, its facts and the files in data/ included."""
 
 
 def interpreted(document: Document, vocabulary: Vocabulary | None = None) -> Document:
@@ -31,14 +33,19 @@ def interpreted(document: Document, vocabulary: Vocabulary | None = None) -> Doc
 def meaning_of(document: Document, vocabulary: Vocabulary | None = None) -> Meaning:
     labels, words = (vocabulary.labels, Words(vocabulary.units)) if vocabulary else (built_in_labels(), Words())
     calendar = calendar_of(document)
+    meaning = Meaning(
+        calendar=calendar,
+        tables=[],
+        facts=read_facts(document, calendar, vocabulary.kinds if vocabulary else built_in_kinds()),
+    )
     if not document.tables:
-        return Meaning(calendar=calendar, tables=[])
+        return meaning
     convention = convention_of(_texts(document))
     around = list(contexts(document, words))
     lines = [lines_of(table, convention, words) for table in map(_headed, document.tables, around)]
     units = list(_units(document.tables, around, words))
     reading = _Reading(labels, words, calendar, money_of(document, lines, units), Subjects(document, labels))
-    return Meaning(calendar=calendar, tables=list(map(reading.of_table, document.tables, around, lines, units)))
+    return meaning.but(tables=list(map(reading.of_table, document.tables, around, lines, units)))
 
 
 @dataclass(frozen=True)

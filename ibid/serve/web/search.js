@@ -37,8 +37,8 @@ export async function searchView(_, asked) {
 async function results(asked) {
   const where = Object.fromEntries(FACTS.filter((fact) => asked.has(fact)).map((fact) => [fact, asked.get(fact)]));
   const query = { query: asked.get("q"), where, documents: asked.getAll("document"), per_document: asked.has("each") ? 2 : null };
-  const { release, hits, without_hits } = await api("search", query);
-  if (!hits.length) return h("p", {}, t("No hits."));
+  const { release, hits, without_hits, note } = await api("search", query);
+  if (!hits.length) return h("p", {}, note ?? t("No hits."));
   const [list, pane] = [h("section"), newPane()];
   const cards = hits.map((hit, index) =>
     card(hit, release, () => {

@@ -1,0 +1,164 @@
+"""Which of a reader's documents have some facts, and what to say when none has.
+
+Only what the reader may read is consulted, so neither an answer nor its absence tells of another's document.
+"""
+
+from collections.abc import Collection, Iterable, Mapping
+from dataclasses import dataclass
+
+from ibid.access.placing import fact_key
+from ibid.access.policy import Principal
+from ibid.catalog.manifest import Entry
+from ibid.catalog.releases import Release
+from ibid.document import listed
+from ibid.errors import UsageError
+from ibid.meaning.facts.kinds import Kinds
+from ibid.meaning.facts.names import name_key
+from ibid.meaning.facts.ranges import check_value, matcher_for
+from ibid.text import fold, shorten
+
+USUAL_FILTERS = (
+    "collection", "id", "name", "format", "organisation", "aliases", "ticker", "period", "year", "quarter", "kind",
+    "form", "publisher", "date", "standard", "title",
+)  # fmt: skip
+VALUES_SHOWN = 40
+MAX_SHOWN = 80  # characters of a value
+
+Where = Mapping[str, str | list[str]]
+
+
+@dataclass(frozen=True)
+class _Condition:
+    key: str
+    values: list[str]  # of which any will do
+
+    def __str__(self) -> str:
+        return f"{self.key}={' or '.join(shorten(value, MAX_SHOWN) for value in self.values[:VALUES_SHOWN])}"
+
+
+@dataclass(frozen=True)
+class Filters:
+    release: Release
+    principal: Principal
+    readable: Collection[str]
+    kinds: Kinds
+
+    def matching(self, where: Where) -> Collection[str]:
+        """The ids of the documents that have these facts."""
+        return set.intersection(*map(self._having, self._conditions(where))) if where else self.readable
+
+    def why_none(self, where: Where, among: Iterable[str] | None = None) -> str:
+        """For each fact, the values that the documents have which meet the other conditions."""
+        conditions, scope = self._conditions(where), set(self.readable if among is None else among)
+        having = [self._having(condition) & scope for condition in conditions]
+        sentences = [f"No document has {' and '.join(map(str, conditions))}."]
+        for index, condition in enumerate(conditions):
+            others = conditions[:index] + conditions[index + 1 :]
+            rest = scope.intersection(*having[:index], *having[index + 1 :])
+            if others and (values := self._values(condition.key, rest)):
+                sentences.append(f"With {' and '.join(map(str, others))}, {condition.key} can be: {values}.")
+            elif values := self._values(condition.key, scope):
+                sentences.append(f"The values of {condition.key} are: {values}.")
+            else:
+                sentences.append(f"None has any {condition.key}.")
+        return " ".join(sentences)
+
+    def _conditions(self, where: Where) -> list[_Condition]:
+        """On a command line and in a query string, year>=2021 comes as the key "year>"."""
+        conditions = []
+        for given in where:
+            key = fact_key(given.rstrip("<>"))
+            sign = f"{given[-1]}=" if given.endswith(("<", ">")) else ""
+            if key not in USUAL_FILTERS and not self._any_readable(key):
+                keys = {*USUAL_FILTERS, *filter(self._any_readable, self.release.by_fact)}
+                raise UsageError(f"No document has a fact {given!r}. The facts are {', '.join(sorted(keys))}.")
+            conditions.append(_Condition(key, [sign + value for value in listed(dict(where), given)]))
+        return conditions
+
+    def _any_readable(self, key: str) -> bool:
+        return any(one in self.readable for holders in self._holders(key).values() for one in holders)
+
+    def _holders(self, key: str) -> Mapping[str, Collection[str]]:
+        return self.release.by_fact.get(key, {})
+
+    def _having(self, condition: _Condition) -> set[str]:
+        return {document for value in condition.values for document in self._having_value(condition.key, value)}
+
+    def _having_value(self, key: str, wanted: str) -> set[str]:
+        if key == "collection":
+            named = (name for name in self.principal.known(self.release.by_collection) if fold(name) == fold(wanted))
+            return self._readable_of(self.release.by_collection[name] for name in named)
+        if key == "organisation":
+            return self._of_organisation(wanted)
+        holders = self._holders(key)
+        if key in ("kind", "form"):
+            filed = self._holders("form").get(fold(self.kinds.form_called(wanted)), ())
+            kind = self.kinds.called(wanted)
+            called = (holders[value] for value in holders if key == "kind" and self.kinds.called(value) == kind)
+            return self._readable_of([filed, holders.get(fold(wanted), ()), *called])
+        test = matcher_for(key, wanted)
+        within = (holders[value] for value in holders if test(value)) if test else ()
+        found = self._readable_of([holders.get(fold(wanted), ()), *within])
+        if not found:
+            check_value(key, wanted)
+        return found
+
+    def _readable_of(self, groups: Iterable[Collection[str]]) -> set[str]:
+        return {document for group in groups for document in group if document in self.readable}
+
+    def _of_organisation(self, wanted: str) -> set[str]:
+        """With the company's documents that call it by another of its names."""
+        named = self._readable_of([self.release.by_name.get(name_key(wanted), ())])
+        companies = {_company(self.release.listings[document].entry) for document in named}
+        near = self._readable_of(self.release.by_name[name] for company in companies for name in company.names)
+        return named | {
+            document
+            for document in near
+            if any(map(_company(self.release.listings[document].entry).is_same_as, companies))
+        }
+
+    def _values(self, key: str, documents: set[str]) -> str:
+        listings = [self.release.listings[document] for document in sorted(documents)]
+        if key == "collection":
+            values = [name for listing in listings for name in self.principal.known(listing.readers)]
+        elif key == "organisation":
+            values = _one_name_each([listing.entry for listing in listings])
+        else:
+            values = [value for listing in listings for value in listed(listing.entry.filterable, key)]
+        distinct = sorted({fold(value): shorten(value, MAX_SHOWN) for value in values}.values(), key=fold)
+        more = [f"and {len(distinct) - VALUES_SHOWN} more"] * (len(distinct) > VALUES_SHOWN)
+        return "; ".join(distinct[:VALUES_SHOWN] + more)
+
+
+@dataclass(frozen=True)
+class _Company:
+    own: frozenset[str]
+    names: frozenset[str]  # its own and its aliases
+    tickers: frozenset[str]
+
+    def is_same_as(self, other: "_Company") -> bool:
+        """An alias alone may be two companies' first word, and a ticker alone theirs on two exchanges."""
+        is_listed_apart = self.tickers and other.tickers and self.tickers.isdisjoint(other.tickers)
+        names_the_other = self.own & other.names or other.own & self.names
+        return bool(self.own & other.own or (names_the_other and not is_listed_apart)) or bool(
+            self.tickers & other.tickers and self.names & other.names
+        )
+
+
+def _company(entry: Entry) -> _Company:
+    facts = entry.facts
+    own, aliases, tickers = (frozenset(map(name_key, listed(facts, k))) for k in ("organisation", "aliases", "ticker"))
+    return _Company(own, own | aliases, tickers)
+
+
+def _one_name_each(entries: list[Entry]) -> list[str]:
+    """Of a company that has several, the fullest."""
+    companies = {(name, _company(entry)) for entry in entries for name in listed(entry.facts, "organisation")[:1]}
+    by_name: dict[str, list[_Company]] = {}
+    chosen = []
+    for name, company in sorted(companies, key=lambda pair: (-len(pair[0]), pair[0])):
+        if not any(company.is_same_as(other) for key in company.names for other in by_name.get(key, ())):
+            chosen.append(name)
+        for key in company.names:
+            by_name.setdefault(key, []).append(company)
+    return chosen
