@@ -23,6 +23,9 @@ from tests.support import body, texts
         ("Продажи выросли за год", "koi8_r"),
         ("Příjmy vzrostly a náklady též", "cp1250"),
         ("Sprzedaż śrub wzrosła", "cp1250"),
+        ("Sprzedaż śrub wzrosła", "iso8859_2"),
+        ("Příjmy vzrostly a náklady též", "iso8859_2"),
+        ("Продажи выросли за год", "cp866"),
         ("阀门 costs €70", "utf-16"),
     ],
 )

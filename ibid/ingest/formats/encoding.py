@@ -13,6 +13,11 @@ from ibid.settings import plain_line_ends
 SURE_ENOUGH = 0.025
 # A file that was saved again often keeps its old declaration, and these show themselves in the bytes.
 _UNICODE = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be")
+# With all that chardet knows, a short Western file is taken for a Mac or DOS code page.
+_USUAL = (
+    "ascii", "utf-32", "gb18030", "big5hkscs", "cp932", "euc_jis_2004", "iso2022_jp_2", "cp949", "cp874", "cp866",
+    "koi8-r", "koi8-u", "iso8859-2", "iso8859-5", *(f"cp{page}" for page in range(1250, 1259)),
+)  # fmt: skip
 # Two are no codecs, and a page that could be read as ASCII up to its label is not in UTF-16.
 _SAY_NOTHING = ("replacement", "x-user-defined", "utf-16le", "utf-16be")
 
@@ -28,8 +33,7 @@ def decode(content: bytes, label: str | None = None) -> Decoded:
     declared = _codec(label or "")
     guess = chardet.detect(
         _telling_lines(content),
-        encoding_era=chardet.EncodingEra.ALL if declared else chardet.EncodingEra.MODERN_WEB,
-        include_encodings=(declared, *_UNICODE) if declared else None,
+        include_encodings=(*_UNICODE, *([declared] if declared else _USUAL)),
         max_bytes=len(content) + 1,
         prefer_superset=True,
         no_match_encoding=None,
