@@ -12,8 +12,9 @@ from ibid.text.numbers import Amount, amount
 
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r", "＝", "＋", "－", "＠")
 _PERCENT = "%"
-# With its country's code, a telephone number has 8 to 15 digits. An amount as long would have them grouped.
-_TELEPHONE = re.compile(r"[+＋] ?\d{8,15}")
+# With its country's code, a telephone number has 8 to 15 digits. An amount as long would have them grouped,
+# and one that is grouped by spaces, as +34 612 345 678 is, seldom has both a plus and 11 digits.
+_TELEPHONE = re.compile(r"[+＋] ?\d{8,15}|[+＋](?:\s?\d){11,15}")
 
 
 def unique_columns(table: Table) -> list[str]:

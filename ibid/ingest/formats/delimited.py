@@ -21,7 +21,7 @@ _ONE_COLUMN = re.compile(r"\s*+[^,;|\t\n]++(?:\n++-?\d++(?:,\d++)?)++\s*")
 
 
 def read_delimited(text: str) -> Iterator[Draft | Finding]:
-    csv.field_size_limit(len(text) + 1)
+    csv.field_size_limit(max(csv.field_size_limit(), len(text) + 1))  # the whole process's, so it is only raised
     stated = re.match(r'(?i)"?sep=(.)"?\n', text)  # Excel's own hint
     text = "\n" + text[stated.end() :] if stated else text
     separator = stated[1] if stated else max("\t;,|", key=lambda candidate: _fit(text, candidate))
