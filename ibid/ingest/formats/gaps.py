@@ -9,7 +9,7 @@ from ibid.document import Finding, finding
 class Gap(Enum):
     """The name is the finding's gate, and the value its message."""
 
-    LEFT_OUT = "{} paragraph(s) have hidden text, which is left out. Unhide it if it should be found."
+    LEFT_OUT = "{} paragraph(s) or shape(s) have hidden text, which is left out. Unhide it if it should be found."
     UNKNOWN_SYMBOL = "{} sign(s) are in a symbol font that ibid does not know. Type them in an ordinary font."
     CHECK_BOX_STATE = "{} check box(es) show another state than they store, and are read as shown. Set them again."
     EMBEDDED_OBJECT = "{} embedded file(s) or ActiveX control(s) were not read. Paste what matters as text or a table."

@@ -12,7 +12,7 @@ from bs4.dammit import EncodingDetector
 from lxml import etree
 from lxml.html import HtmlElement as Element
 
-from ibid.document import Finding, Locator, finding
+from ibid.document import STRIKE, Finding, Locator, finding
 from ibid.errors import BadFileError, TooLargeError
 from ibid.ingest.drafts import Draft, RegionKind
 from ibid.ingest.formats.cells import Placed, placed_table, rows_of, with_signs_joined
@@ -20,7 +20,7 @@ from ibid.ingest.formats.encoding import decode
 from ibid.ingest.formats.flow import heading_draft, text_draft, under_headings
 from ibid.ingest.formats.inline_xbrl import Tags, declared_in, read_tags
 from ibid.ingest.formats.numerals import numeral
-from ibid.ingest.formats.styles import UNSEEN, remove_unseen
+from ibid.ingest.formats.styles import STRUCK, UNSEEN, apply_styles
 from ibid.ingest.tables.markup import markup_cells
 from ibid.text import as_script, join_lines
 
@@ -29,7 +29,6 @@ LAST_LINE = 65535  # libxml2 counts no further
 MAX_MARK = 12  # characters; a longer text that is shifted up is no superscript
 _BREAK = "\u2028"  # the source's own line ends are only white space
 _RAISED = re.compile(r"(?i)vertical-align\s*:\s*super|position\s*:\s*relative;[^\"]*(?<![\w-])top\s*:\s*-[1-9]")
-_STRUCK = re.compile(r"(?i)text-decoration[\w-]*\s*:[^;]*line-through")
 _BOXED = re.compile(r"(?i)display\s*:\s*inline-block")
 _LIST_STYLE = re.compile(r"(?i)list-style(?:-type)?\s*:[^;]*?((?:lower|upper)-\w+|decimal|none)")
 _FORMS = {
@@ -75,11 +74,17 @@ def read_mhtml(content: bytes) -> list[Draft | Finding]:
     return [*under_headings(draft for drafts, _ in pages for draft in drafts), *findings.values()]
 
 
-def html_drafts(text: str, at: Locator | None = None) -> Iterator[Draft]:
+def html_drafts(text: str, at: Locator | None = None) -> Iterator[Draft | Finding]:
     """For HTML inside another format. `at` is the place of it all, where its own lines mean nothing to a reader."""
     root = _tree(text)
-    remove_unseen(root, {})
-    return _drafts(root, at, {})
+    yield from _left_out(apply_styles(root, {}), at)
+    yield from _drafts(root, at, {})
+
+
+def _left_out(count: int, at: Locator | None = None) -> list[Finding]:
+    where = f" in {at.describe()}" if at and at.lines else ""
+    message = f"The text of {count:,} hidden element(s){where} was left out. If it matters, show it and save the page."
+    return [finding("left-out", "warn", message)] if count else []
 
 
 def _address_of(part: Message) -> str:
@@ -95,9 +100,10 @@ def _page(
     root, findings = _tree(decoded.text), list(decoded.findings)
     linked = {href: sheets.get(_absolute(href, address), "") for href in root.xpath("//link/@href") if sheets}
     tags = read_tags(root)
-    if count := remove_unseen(root, linked):
-        message = f"The text of {count:,} hidden element(s) was left out. If it matters, show it and save the page."
-        findings.append(finding("left-out", "warn", message))
+    findings += _left_out(apply_styles(root, linked))
+    for box in root.iter("input"):
+        if box.get("type", "").lower() in ("checkbox", "radio"):
+            box.text = "☒ " if "checked" in box.attrib else "☐ "
     return list(_drafts(root, at, tags)), findings
 
 
@@ -152,9 +158,6 @@ def _prepare(root: Element) -> None:
             script = as_script(element.text_content().strip(), raised=element.tag != "sub")
             element.clear(keep_tail=True)
             element.text = script
-        elif element.tag in ("s", "del", "strike") or (element.tag in ("span", "font") and _STRUCK.search(style)):
-            if element.text_content().strip():  # or the old price would run into the new one
-                element.text, element.tail = "~~" + (element.text or ""), "~~" + (element.tail or "")
         elif element.tag == "button" or (_BOXED.search(style) and "width" in style and element.tag == "span"):
             element.tail = " " + (element.tail or "")  # its box is all that parts it from what follows
         elif element.tag in _HEADINGS and element.getparent() is not None and element.getparent().tag == "th":
@@ -164,8 +167,29 @@ def _prepare(root: Element) -> None:
         elif element.tag in ("ol", "ul"):
             _mark_items(element)
     etree.strip_tags(root, UNSEEN)
+    for element in root.xpath(f"//*[@{STRUCK}]"):
+        _strike(element)
     for table in reversed(list(root.iter("table"))):
         _mend(table)
+
+
+def _strike(holder: Element) -> None:
+    """Or the old price would run into the new one. The marks of one block or cell never close in another."""
+
+    def marked(text: str | None) -> str | None:
+        return re.sub(r"(?s)\S(?:.*\S)?", rf"{STRIKE}\g<0>{STRIKE}", text) if text else text
+
+    waiting = [holder]
+    for element in waiting:
+        if next(element.iterdescendants(*_BLOCKS), None) is None:
+            text = marked(element.text_content())
+            del element[:]
+            element.text = text
+            continue
+        element.text = marked(element.text)
+        for child in element:
+            child.tail = marked(child.tail)
+        waiting += element
 
 
 def _mark_items(holder: Element) -> None:

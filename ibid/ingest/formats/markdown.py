@@ -7,7 +7,7 @@ from markdown_it import MarkdownIt
 from markdown_it.rules_block.table import escapedSplit
 from markdown_it.token import Token
 
-from ibid.document import Locator
+from ibid.document import Finding, Locator
 from ibid.errors import BadFileError
 from ibid.ingest.drafts import Draft
 from ibid.ingest.formats.flow import flow_cell, heading_draft, table_draft, text_draft
@@ -20,7 +20,7 @@ _FRONT_MATTER = re.compile(r"---\n(?:[\w-]+:.*\n)(?:.*\n){0,200}?---\n")
 _LAYOUT_TAG = re.compile(r"(?i)<!--|</?(?:a|b|i|u|em|strong|span|font|small|mark|code|kbd|img|p|div|center|su[bp])\b")
 
 
-def read_markdown(text: str) -> Iterator[Draft]:
+def read_markdown(text: str) -> Iterator[Draft | Finding]:
     if front := _FRONT_MATTER.match(text):
         count = front[0].count("\n")
         yield text_draft("code", front[0].strip("-\n"), Locator(lines=(1, count)))

@@ -59,7 +59,7 @@ def _drafts(node: Node, place: Locator, store: Store, figures: "Figures", marker
     if kind != "list" and (figure := figures.named_in(_text(content))):
         yield from figure.drafts(place)
     elif isinstance(content, str) and content.lstrip().startswith("<table"):
-        yield from html_drafts(content, place)
+        yield from (item for item in html_drafts(content, place) if isinstance(item, Draft))  # MinerU's has no styles
     elif kind == "list" and isinstance(content, list):
         number = node.get("start", 1)
         for item in content:

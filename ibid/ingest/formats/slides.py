@@ -9,7 +9,7 @@ from ibid.ingest.formats.drawn_text import run_text
 from ibid.ingest.formats.figures import Figures
 from ibid.ingest.formats.gaps import Gap, Gaps
 from ibid.ingest.formats.numerals import AFTER_NUMBER
-from ibid.ingest.formats.ooxml import MC, TRUE, A, Element, Package, R, choose, is_equation
+from ibid.ingest.formats.ooxml import MC, TRUE, A, Element, Package, R, choose, is_equation, remove
 from ibid.ingest.formats.symbols import tick_of
 
 _P = "{http://schemas.openxmlformats.org/presentationml/2006/main}"
@@ -28,6 +28,7 @@ def spelled_out(content: bytes, figures: Figures, gaps: Gaps) -> bytes:
     for part in package.related(package.main, "slide"):
         slide, layout = package.edit(part), package.first_related(part, "slideLayout")
         _choose_shapes(slide)
+        _remove_hidden_shapes(slide, gaps)
         _type_signs(slide, styles_in(layout), styles_in(package.first_related(layout, "slideMaster")), gaps)
         for notes in package.related(part, "notesSlide"):
             _type_signs(package.edit(notes), {}, {}, gaps)
@@ -56,6 +57,19 @@ def _choose_shapes(slide: Element) -> None:
             shapes = choice.iterchildren(f"{_P}sp", f"{_P}grpSp", f"{_P}graphicFrame")
             if next(shapes, None) is not None:
                 choose(choice)
+
+
+def _remove_hidden_shapes(slide: Element, gaps: Gaps) -> None:
+    """Those that are switched off in the selection pane."""
+    named = (name for name in slide.iter(f"{_P}cNvPr") if name.get("hidden") in TRUE)
+    shapes = [shape for name in named if (shape := name.getparent().getparent()).tag != f"{_P}spTree"]
+    gaps[Gap.LEFT_OUT] += sum(map(_has_words_or_data, shapes))
+    remove(shapes)
+
+
+def _has_words_or_data(shape: Element) -> bool:
+    has_words = any((text.text or "").strip() for text in shape.iter(f"{A}t"))
+    return has_words or next(shape.iter("{*}chart", "{*}relIds"), None) is not None
 
 
 def _list_styles(template: Element) -> ListStyles:

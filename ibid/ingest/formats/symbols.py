@@ -2,12 +2,14 @@
 
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 
 from mammoth.docx.dingbats import dingbats
 
 from ibid.ingest.formats.gaps import Gap, Gaps
 
 _TICKS = frozenset("☐☑☒✓✗")
+_NO_BREAK_SPACE = "\u00a0"
 PRIVATE_START = 0xF000  # Office also keeps the signs of any symbol font at their codes plus this
 _PRIVATE = range(PRIVATE_START + 0x20, PRIVATE_START + 0x100)
 # The exact counterparts of these signs are ones that few fonts have and nobody searches for.
@@ -26,12 +28,14 @@ def _signs() -> dict[str, dict[str, str]]:
         signs = fonts.setdefault(font.lower().replace(" ", ""), {})
         for typed in (chr(code), chr(PRIVATE_START + code), *bytes([code]).decode("cp1252", "ignore")):
             signs[typed] = _USUAL.get(chr(point), chr(point))
+        signs.pop(_NO_BREAK_SPACE, None)  # Symbol has € at its code, but it is typed as a space
     return fonts
 
 
 _SIGNS = _signs()
 
 
+@lru_cache(maxsize=256)
 def _signs_of(font: str | None) -> dict[str, str]:
     """What each character looks like in a font. Empty for an ordinary one."""
     # LibreOffice lists substitutes after a semicolon, and a file made from a PDF has the PostScript name.
@@ -47,6 +51,12 @@ def as_drawn(text: str, gaps: Gaps, *, plain: str | None, accented: str | None, 
     drawn = "".join((low if c.isascii() else own if ord(c) in _PRIVATE else high).get(c, c) for c in text)
     gaps[Gap.UNKNOWN_SYMBOL] += sum(ord(c) in _PRIVATE for c in drawn)
     return drawn
+
+
+def in_font(text: str, font: str | None) -> str:
+    """A text as it is drawn, where one font is named for all of it."""
+    signs = _signs_of(font)
+    return "".join(signs.get(character, character) for character in text) if signs else text
 
 
 def tick_of(bullet: str, font: str | None) -> str:

@@ -10,11 +10,13 @@ from typing import Any, NamedTuple
 
 import openpyxl
 import xlrd
+from openpyxl.cell.rich_text import CellRichText
 from openpyxl.utils import get_column_letter
 from openpyxl.utils.datetime import from_excel
 
 from ibid.document import Finding, Locator, finding
 from ibid.ingest.drafts import Draft
+from ibid.ingest.formats.cell_fonts import Font, Run, as_shown, xls_font, xls_runs, xlsx_font, xlsx_runs
 from ibid.ingest.formats.cells import Placed
 from ibid.ingest.formats.flow import check_cells, heading_draft
 from ibid.ingest.formats.hiding import Hidden, blanked_cells, is_blanked, very_hidden_sheet
@@ -26,14 +28,14 @@ from ibid.ingest.formats.spellings import respell_numbers
 _EASTERN_DATES = {*range(27, 37), *range(50, 59)}
 _LAST_COLUMN = 16_384
 _LAST_DAY = 2_958_465  # 9999-12-31
-_NORMAL_WEIGHT = 400  # of a font
 _XLS_HIDDEN, _XLS_VERY_HIDDEN = 1, 2  # xlrd's Sheet.visibility
 
 
 class Stored(NamedTuple):
     value: object
     number_format: str
-    bold: bool
+    font: Font
+    runs: tuple[Run, ...]  # of a text in several fonts
 
 
 Values = dict[tuple[int, int], Stored]
@@ -42,7 +44,8 @@ Spans = dict[tuple[int, int], tuple[int, int]]
 
 def read_xlsx(content: bytes) -> Iterator[Draft | Finding]:
     formulas = _formulas(content)
-    book = openpyxl.load_workbook(io.BytesIO(content), data_only=True, keep_links=False)
+    book = openpyxl.load_workbook(io.BytesIO(content), data_only=True, keep_links=False, rich_text=True)
+    fonts = [xlsx_font(font) for font in book._fonts]
     # iter_rows would create every cell up to the farthest one that somebody once formatted.
     stored = {(sheet.title, *place): cell for sheet in book.worksheets for place, cell in sheet._cells.items()}
     # Programs that write formulas without calculating them store no result, or 0 for them all.
@@ -62,7 +65,8 @@ def read_xlsx(content: bytes) -> Iterator[Draft | Finding]:
             (row - 1, column - 1): Stored(
                 formulas[place] if (place := (sheet.title, row, column)) in uncalculated else _value(cell, book.epoch),
                 cell.number_format,
-                cell.has_style and bool(cell.font.b),
+                font := fonts[cell._style.fontId] if cell.has_style else Font(),
+                tuple(xlsx_runs(cell.value, font)),
             )
             for (row, column), cell in sheet._cells.items()
         }
@@ -92,6 +96,8 @@ def _hidden_in_xlsx(sheet: Any) -> Hidden:
 
 
 def _value(cell: Any, epoch: datetime) -> object:
+    if isinstance(cell.value, CellRichText):
+        return str(cell.value)
     dated = cell.data_type == "n" and cell.has_style and cell._style.numFmtId in _EASTERN_DATES
     return from_excel(cell.value, epoch) if dated and 0 < (cell.value or 0) <= _LAST_DAY else cell.value
 
@@ -116,8 +122,9 @@ def _formulas(content: bytes) -> dict[tuple[str, int, int], str]:
 
 def read_xls(content: bytes) -> Iterator[Draft | Finding]:
     book = xlrd.open_workbook(file_contents=content, formatting_info=True, ragged_rows=True, logfile=io.StringIO())
+    fonts = [xls_font(font) for font in book.font_list]
 
-    def stored(cell: Any) -> Stored:
+    def stored(cell: Any, font_changes: list[tuple[int, int]]) -> Stored:
         value = cell.value
         if cell.ctype == xlrd.XL_CELL_DATE:
             value = xlrd.xldate_as_datetime(value, book.datemode)
@@ -125,15 +132,16 @@ def read_xls(content: bytes) -> Iterator[Draft | Finding]:
         elif cell.ctype in (xlrd.XL_CELL_BOOLEAN, xlrd.XL_CELL_ERROR):
             value = bool(value) if cell.ctype == xlrd.XL_CELL_BOOLEAN else xlrd.error_text_from_code[value]
         style = book.xf_list[cell.xf_index]
-        font = book.font_list[style.font_index]
-        return Stored(value, book.format_map[style.format_key].format_str or "", font.weight > _NORMAL_WEIGHT)
+        font, changes = fonts[style.font_index], [(offset, fonts[index]) for offset, index in font_changes]
+        runs = tuple(xls_runs(value, font, changes)) if changes else ()
+        return Stored(value, book.format_map[style.format_key].format_str or "", font, runs)
 
     for sheet in book.sheets():
         if sheet.visibility == _XLS_VERY_HIDDEN:
             yield very_hidden_sheet(sheet.name)
             continue
         values = {
-            (row, column): stored(cell)
+            (row, column): stored(cell, sheet.rich_text_runlist_map.get((row, column), []))
             for row in range(sheet.nrows)
             for column, cell in enumerate(sheet.row(row))
             if cell.value != ""
@@ -159,8 +167,8 @@ def _sheet(name: str, values: Values, spans: Spans, hidden: Hidden) -> Iterator[
             blanked.append(address)
         else:
             rowspan, colspan = spans.get((row, column), (1, 1))
-            place = Locator(sheet=name, cells=address)
-            cells.append(Placed(row, column, text, rowspan, colspan, place, bold=stored.bold, declared=declared))
+            place, text = Locator(sheet=name, cells=address), as_shown(stored.runs or [(text, stored.font)]).strip()
+            cells.append(Placed(row, column, text, rowspan, colspan, place, bold=stored.font.bold, declared=declared))
     if blanked:
         yield blanked_cells(name, blanked)
     yield from respell_numbers([cell for cell in cells if isinstance(values[cell.row, cell.column].value, str)])
