@@ -120,3 +120,11 @@ def test_an_exhibits_number_does_not_displace_its_tables_title(parse, write):
         120, ["Name|State|Share", "Alpha|Ohio|100", "Beta|Utah|80"]
     )
     assert parse(write("a.pdf", pdf.bytes())).tables[0].caption == "LIST OF SUBSIDIARIES"
+
+
+def test_a_titled_number_with_clauses_under_it_is_a_section_in_any_font(paths):
+    pdf = Pdf()
+    for number, title in enumerate(["DEFINITIONS", "DELIVERY", "PAYMENT"], 1):
+        pdf.text(55, 70 * number, f"{number}. {title}").text(55, 70 * number + 20, f"{number}.1 {PROSE}")
+        pdf.text(55, 70 * number + 32, "and then it adjourned.")
+    assert [path for path in paths(pdf) if ">" not in path] == ["1. DEFINITIONS", "2. DELIVERY", "3. PAYMENT"]

@@ -99,3 +99,19 @@ def test_a_font_that_claims_great_height_keeps_its_lines_in_order(read):
     content = Pdf(pageCompression=0).text(60, 200, lines[0]).text(60, 213, lines[1]).bytes()
     tall = re.sub(rb"/Descent -[\d.]+", b"/Descent -2463", re.sub(rb"/Ascent [\d.]+", b"/Ascent 3117", content))
     assert body(read(tall)).split() == " ".join(lines).split()
+
+
+@pytest.mark.parametrize("typed", ["750", "62"])
+def test_a_number_that_was_painted_over_gives_way_to_the_one_typed_on_top(read, typed):
+    pdf = Pdf().text(60, 100, "The price is").text(120, 100, "500")
+    pdf.canvas.setFillGray(1)
+    pdf.canvas.rect(118, HEIGHT - 104, 24, 14, stroke=0, fill=1)
+    pdf.canvas.setFillGray(0)
+    assert body(read(pdf.text(120, 100, typed))) == f"The price is {typed}"
+
+
+def test_a_number_under_a_highlighter_stays(read):
+    pdf = Pdf().text(60, 100, "The price is 500")
+    pdf.canvas.setFillColorRGB(1, 1, 0, alpha=0.5)
+    pdf.canvas.rect(110, HEIGHT - 104, 30, 14, stroke=0, fill=1)
+    assert body(read(pdf)) == "The price is 500"

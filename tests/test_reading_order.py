@@ -262,3 +262,13 @@ def test_a_title_printed_as_a_strip_of_picture_is_read(own):
 def test_striped_rows_that_the_parser_took_for_a_picture_are_none(fused):
     pdf = Pdf().prose(100).rows(200, ["Cash|132", "Stock|140", "Loans|272", "Goodwill|193"])
     assert "image" not in [draft.kind for draft in fused(pdf, (50, 185, 400, 255), kinds=["image"]).drafts]
+
+
+def test_loosely_justified_columns_part_at_a_gutter_as_narrow_as_their_spaces(own):
+    pdf = Pdf()
+    for left, name in ((60, "Gorse"), (219, "Heather")):
+        for row, line in enumerate(textwrap.wrap(f"{sentence(name)} {sentence(name)}", 27)):
+            spaces = (150 - pdf.canvas.stringWidth(line, "Helvetica", 10)) / max(line.count(" "), 1)
+            pdf.canvas.setFont("Helvetica", 10)
+            pdf.canvas.drawString(left, HEIGHT - 100 - 12 * row, line, wordSpace=min(spaces, 11))
+    assert " ".join(body(own(pdf)).split()) == " ".join(map(sentence, ["Gorse", "Gorse", "Heather", "Heather"]))

@@ -241,6 +241,22 @@ def test_a_continuation_whose_columns_shift_keeps_its_header(read):
     assert texts(table)[-2:] == ["Fees|3,100|3,250", "Tolls|4,100|4,250"]
 
 
+def test_a_last_row_alone_on_the_next_page_joins_its_table(read):
+    pdf = Pdf().rows(730, ["|2024|2023", "Dues|1,100|1,250", "Rents|2,100|2,250"]).page()
+    assert texts(read(pdf.rows(60, ["Tolls|1,370|1,210"])).tables[0])[-1] == "Tolls|1,370|1,210"
+
+
+def test_figures_below_a_paragraph_do_not_continue_the_table_above_it(read):
+    pdf = Pdf().rows(200, ["|2022|2023|2024", "Dues|1,100|1,250|1,300", "Rents|2,100|2,250|2,300"]).prose(250, 2)
+    upper, _ = read(pdf.rows(285, ["Price|41.20", "Target|48.00", "Yield|3.1%"], (520,), left=430)).tables
+    assert len(upper.rows) == 3
+
+
+def test_a_row_that_happens_to_count_is_a_row(read):
+    rows = ["Class|Rail|Road|Air|Sea", "A|1|2|3|4", "B|6|7|8|9", "C|11|12|13|14"]
+    assert read(Pdf().rows(200, rows, SIX)).tables[0].header_rows == 1
+
+
 def test_a_banner_over_the_header_is_in_the_markdown(read):
     pdf = Pdf().grid(200, ["Room|2023|2024", "Closets|1,505|1,580"]).text(290, 192, "Best case", align="centre")
     pdf.canvas.rect(60, HEIGHT - 200, 460, 20)

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from PIL import Image, ImageDraw, ImageFont
 
-from ibid.ingest.layout.unread import is_underread
+from ibid.ingest.layout.unread import underread
 from ibid.models.ocr import Character, OcrLine
 from ibid.pdf.fonts import cjk_font
 
@@ -38,20 +38,25 @@ def test_a_korean_scan_is_held_and_the_cause_is_named(parse, write):
 
 
 @pytest.mark.parametrize(
-    ("read", "underread"),
+    ("read", "expected"),
     [
-        pytest.param([LINE] * 3, False, id="all of it"),
-        pytest.param(["3"] * 3, True, id="digits alone"),
-        pytest.param([LINE] * 2, True, id="one line of three passed over"),
-        pytest.param(["Τ λιμενικ συμβολι ενκρινε τρει νε θσει"] * 3, True, id="Greek without its accented letters"),
+        pytest.param([LINE] * 3, None, id="all of it"),
+        pytest.param(["3"] * 3, "much", id="digits alone"),
+        pytest.param([LINE] * 2, "much", id="one line of three passed over"),
+        pytest.param(["Τ λιμενικ συμβολι ενκρινε τρει νε θσει"] * 3, "much", id="Greek without its accented letters"),
     ],
 )
-def test_lines_of_ink_are_held_against_what_was_read(read, underread):
+def test_lines_of_ink_are_held_against_what_was_read(read, expected):
     ink = np.array(picture_of([LINE] * 3, ImageFont.load_default(30))) < 128
-    assert is_underread(ink.astype(np.uint8), reading_of(read)) is underread
+    assert underread(ink.astype(np.uint8), reading_of(read)) == expected
+
+
+def test_one_lost_line_among_many_is_noticed():
+    ink = np.array(picture_of([LINE] * 9, ImageFont.load_default(30))) < 128
+    assert underread(ink.astype(np.uint8), reading_of([LINE] * 8)) == "a line"
 
 
 def test_a_bar_code_is_no_line_of_writing():
     ink = np.zeros((100, 700), np.uint8)
     ink[30:70, 50:650] = np.arange(600) % 7 < 3
-    assert not is_underread(ink, [])
+    assert not underread(ink, [])

@@ -55,6 +55,9 @@ class Drawings:
     strokes: list[Box] = field(default_factory=list)  # those of the lines that are no part of a curve or an outline
     shades: list[tuple[Box, int]] = field(default_factory=list)  # filled rectangles, each with its grey of 255
     slopes: list[Box] = field(default_factory=list)  # strokes that are neither level nor upright, as those of a graph
+    covers: list[tuple[Box, int]] = field(
+        default_factory=list
+    )  # filled rectangles, with how many texts were drawn before
     pictures: list[Box] = field(default_factory=list)
     texts: list[int] = field(default_factory=list)  # the addresses of the text objects
     curves: list[Box] = field(default_factory=list)  # filled shapes other than one rectangle, as bars and slices
@@ -95,8 +98,11 @@ class Drawings:
         _draw_mode(path, *_INTEGERS[:2])
         filled, stroked = _integers[:2]
         count = _segment_count(path)
-        if filled and count <= MAX_SHADE_SEGMENTS and (tone := _grey(path, _fill_colour)) <= MAX_SHADE_LIGHTNESS:
-            self.shades += [(box, tone) for box in _rectangles(path, count, matrix) if not _is_sliver(box)]
+        if filled and count <= MAX_SHADE_SEGMENTS:
+            tone = _grey(path, _fill_colour)
+            boxes = [box for box in _rectangles(path, count, matrix) if not _is_sliver(box)]
+            self.covers += [(box, len(self.texts)) for box in boxes if self.texts]
+            self.shades += [(box, tone) for box in boxes if tone <= MAX_SHADE_LIGHTNESS]
         if _grey(path, _stroke_colour if stroked else _fill_colour) > MAX_RULE_LIGHTNESS:
             return
         if count <= 5 and not stroked:

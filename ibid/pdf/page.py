@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from contextlib import closing
 from dataclasses import dataclass, replace
+from typing import Literal
 
 import numpy as np
 import pypdfium2 as pdfium
@@ -35,6 +36,8 @@ SLANTED = -1
 FIELD_SIZE = 10.0
 MAX_COLUMN_GAP = 1.5  # ems between the columns of one passage of vertical text
 
+Underread = Literal["much", "a line"]
+
 
 @dataclass
 class NativePage:
@@ -54,7 +57,7 @@ class NativePage:
     slopes: tuple[Box, ...] = ()  # strokes that are neither level nor upright
     curves: tuple[Box, ...] = ()  # filled shapes other than one rectangle
     paths: int = 0  # how many shapes it draws
-    underread: bool = False  # OCR gave far less text than its lines of ink imply
+    underread: Underread | None = None  # where OCR gave far less text than its lines of ink imply
     illegible: bool = False  # OCR is unsure of most of it
     vertical: bool = False  # most of its text is set in columns, which are the lines of `frame`
 
@@ -104,7 +107,7 @@ def _read(page: pdfium.PdfPage, number: int) -> NativePage:
     horizontals = merge_rules(_level(lines.values()))
     verticals = merge_rules(Rule((b[0] + b[2]) / 2, b[1], b[3]) for b in lines.values() if b[2] - b[0] <= b[3] - b[1])
     sight = Sight(page, text, drawings)
-    camouflaged = sight.camouflaged(glyphs)
+    camouflaged = sight.camouflaged(glyphs) | sight.covered(glyphs)
     level = (turns == frame.turns) & ~camouflaged
     strokes = _level(lines[box] for box in drawings.strokes)
     glyphs.struck[level], strikes = find_strikes(glyphs[level], frame, strokes, verticals)

@@ -25,6 +25,7 @@ MIN_PICTURES = 0.02  # of the page; less is a logo
 STRIP_ASPECT = 8
 MIN_OUTLINES = 25
 MIN_PALE = 190  # grey level; paper and the shading of cells are paler
+MAX_COVERS = 2000  # a page with more boxes is a drawing, and a correction is among the last
 MAX_NICK = 2  # pixels
 _BOLD_NAMES = (
     b"bold",
@@ -82,6 +83,33 @@ class Sight:
             added = _difference(self._picture, self._without([*pale, *reprints]))
             for word, place in suspects:
                 hidden[word] = _is_a_nick(added[place] >= MIN_CONTRAST)
+        return hidden
+
+    def covered(self, glyphs: Glyphs) -> Flags:
+        """The glyphs that a box was painted over. An editor types its correction on top, so their place has ink."""
+        hidden = np.zeros(len(glyphs), bool)
+        covers = self._drawings.covers[-MAX_COVERS:]
+        if not covers or not len(glyphs):
+            return hidden
+        order = {item: number for number, item in enumerate(self._drawings.texts)}
+        items = list(map(_text_object, repeat(self._text), glyphs.index.tolist()))
+        drawn = np.array([order.get(item, len(order)) for item in items])
+        x, y = glyphs.ink.mean(axis=1).T
+        for (x0, y0, x1, y1), texts_before in covers:
+            hidden |= (drawn < texts_before) & (x > x0) & (x < x1) & (y > y0) & (y < y1)
+        if not hidden.any():
+            return hidden
+        # A highlighter's box lets the text through.
+        added = _difference(self._picture, self._without(list({items[n] for n in np.flatnonzero(hidden)})))
+        scale = self._picture.shape[1] / self._page.get_width()
+        on_top = ~hidden
+        for n in np.flatnonzero(hidden):
+            (x0, y0), (x1, y1) = np.sort((glyphs.ink[n] * scale).astype(int).clip(min=0), axis=0)[[0, -1]]
+            place = np.s_[y0 : y1 + 1, x0 : x1 + 1]
+            replaced = (on_top & (np.hypot(x - x[n], y - y[n]) < 0.4 * glyphs.size[n])).any()
+            # PDFium leaves out a character that is typed over the same one, so this one stands for it.
+            retyped = not replaced and self._picture[place].size > 0 and np.ptp(self._picture[place]) > 127
+            hidden[n] = not (retyped or (added[place] >= MIN_CONTRAST).any())
         return hidden
 
     def sort(self, words: list[tuple[Word, int]], frame: Frame) -> tuple[list[Word], list[Word]]:

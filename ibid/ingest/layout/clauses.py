@@ -179,6 +179,8 @@ def _bodies(run: list[_Numbered], paragraphs: Sequence[Paragraph]) -> Iterator[l
 
 def _is_contract(run: list[_Numbered], paragraphs: Sequence[Paragraph]) -> bool:
     """Its clauses bind someone, which the steps of a manual and the points of an argument do not."""
+    if _mostly(run, lambda item: bool(item.title) and _has_subclauses(item, paragraphs)):
+        return True
     bodies = [" ".join(body) for body in _bodies(run, paragraphs)]
     binding = sum(bool(_BINDING.search(body)) for body in bodies)
     if _mostly(run, lambda item: bool(item.title)):
@@ -186,6 +188,13 @@ def _is_contract(run: list[_Numbered], paragraphs: Sequence[Paragraph]) -> bool:
         return 2 * has_text > len(bodies) and 4 * binding >= len(bodies)
     are_sentences = _mostly(run, lambda item: not paragraphs[item.index].text.endswith((";", ",", "and", "or")))
     return len(run) >= MIN_UNTITLED and are_sentences and 2 * binding > len(bodies)
+
+
+def _has_subclauses(item: _Numbered, paragraphs: Sequence[Paragraph]) -> bool:
+    """Whether 3.1 follows 3, with a text of its own. In a table of contents it has none."""
+    text = paragraphs[item.index + 1].text if item.index + 1 < len(paragraphs) else ""
+    number = number_of(text)
+    return bool(number and number.path == (*item.number.path, 1) and _is_prose(text))
 
 
 def _is_questionnaire(run: list[_Numbered], paragraphs: Sequence[Paragraph]) -> bool:

@@ -14,7 +14,7 @@ def doubtful_words(page: NativePage) -> list[tuple[str, Box]]:
 
 
 def ocr_findings(page: NativePage, health: Health) -> Iterator[Finding]:
-    if page.underread:
+    if page.underread == "much":
         message = (
             "OCR got far less text than the page's lines of writing hold. It reads Chinese, Japanese and Latin "
             "letters, and not Cyrillic, Greek, Hangul, Arabic, Hebrew or Thai; or the scan is too poor. "
@@ -27,3 +27,6 @@ def ocr_findings(page: NativePage, health: Health) -> Iterator[Finding]:
     elif page.illegible:
         message = "OCR cannot read this page: the scan is too poor, or is neither Chinese nor in Latin letters."
         yield finding("unreadable", "warn" if health.layer == "mixed" else "hold", message, page.number)
+    elif page.underread:
+        message = "OCR got little or nothing out of a line of writing, which may be in another script. See the page."
+        yield finding("unread-ink", "warn", message, page.number)

@@ -26,6 +26,7 @@ CLEAR_GAP = 1.8  # wider than any space
 
 WIDER_THAN_SPACE = 1.3  # times a line's usual space
 EDGE_LINES = 3  # that start at a column's edge; one more if some are indented
+FIRM_EDGE_LINES = 6
 PHRASE = 3  # words
 BAND = 4  # points; rows are looked up by their height in such steps
 
@@ -64,6 +65,7 @@ class _Edge(NamedTuple):
     x: float
     top: float
     bottom: float
+    firm: bool  # so many start there that the white is no river of loose spaces
 
 
 def printed_lines(words: list[Word]) -> list[PrintedLine]:
@@ -124,7 +126,7 @@ def _column_edges(rows: list[list[Word]]) -> Iterator[_Edge]:
         nearby = np.bincount(walls.searchsorted(indented), minlength=len(walls))
         for below, flush in Counter(walls.searchsorted([word.y for word in aligned]).tolist()).items():
             if flush >= EDGE_LINES or nearby[below] > EDGE_LINES:
-                yield _Edge(x, walls[below - 1], walls[below])
+                yield _Edge(x, walls[below - 1], walls[below], flush >= FIRM_EDGE_LINES)
 
 
 def _aligned(starts: list[Word]) -> list[list[Word]]:
@@ -146,8 +148,9 @@ def _pieces(row: list[Word], edges: list[_Edge]) -> list[list[Word]]:
     pieces = [[row[0]]]
     for index, (left, right) in enumerate(pairwise(row), 1):
         gap = gaps[index - 1]
-        at_gutter = gap >= narrowest and any(
-            left.x1 < edge.x <= right.x0 and edge.top < right.y < edge.bottom for edge in edges
+        at_gutter = gap >= GUTTER and any(
+            left.x1 < edge.x <= right.x0 and edge.top < right.y < edge.bottom and (edge.firm or gap >= narrowest)
+            for edge in edges
         )
         between_phrases = gap >= LONE_GAP and wide == 1 and min(index, len(row) - index) >= PHRASE
         if (at_gutter or between_phrases) and not _leads_on(pieces[-1]):

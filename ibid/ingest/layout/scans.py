@@ -12,7 +12,7 @@ from PIL import Image, ImageDraw
 from ibid.document import Box, digest
 from ibid.ingest.layout.doubts import ReadWord, is_illegible, weigh
 from ibid.ingest.layout.health import Health
-from ibid.ingest.layout.unread import is_underread
+from ibid.ingest.layout.unread import underread
 from ibid.models.ocr import OCR_VERSION, Character, OcrLine, Reading, read_picture, straighten
 from ibid.pdf.geometry import Frame, Rule, Word, merge_rules
 from ibid.pdf.page import NativePage
@@ -44,7 +44,7 @@ def with_ocr(pdf: pdfium.PdfDocument, page: NativePage, health: Health, cache: C
     lines = [_words(line, points, verticals) for line in reading.lines]
     weigh(lines)
     words = [item.word for line in lines for item in line]
-    page = replace(page, underread=is_underread(ink, reading.lines), illegible=is_illegible(lines))
+    page = replace(page, underread=underread(ink, reading.lines), illegible=is_illegible(lines))
     if sum(len(word.text) for word in words) < MIN_CHARACTERS and health.layer == "none":
         return page
     # What is left of the text layer on a scan is a header or a watermark, which need not lie as the scan does.

@@ -10,6 +10,7 @@ import cv2
 import numpy as np
 
 from ibid.models.ocr import OcrLine
+from ibid.pdf.page import Underread
 from ibid.text import is_wide
 
 MIN_HEIGHT, MAX_HEIGHT = 12, 160  # pixels of a line of writing
@@ -23,6 +24,7 @@ LETTER_STROKES, WIDE_STROKES = 2.0, 3.0  # of an average letter, and of a Chines
 MIN_READ = 0.5  # of a line's strokes belong to characters that were read; lines that are read whole give about 1
 MAX_UNREAD = 0.15  # of the strokes of all lines
 MIN_UNREAD = 30  # strokes, which is about three words
+MIN_LOST_LINE = 50  # strokes, which is about five words
 MAX_GREEK = 0.3  # of the letters; the dictionary has those of formulas, and drops the others from Greek words
 MIN_GREEK = 20  # letters
 
@@ -35,14 +37,16 @@ class InkLine:
     read: float  # how many of them the characters that OCR found in it account for
 
 
-def is_underread(ink: np.ndarray, read: list[OcrLine]) -> bool:
-    """Whether much of the writing in a picture gave far less text than its ink implies."""
+def underread(ink: np.ndarray, read: list[OcrLine]) -> Underread | None:
+    """How much of the writing in a picture gave far less text than its ink implies."""
     letters = "".join(character.text for line in read for character in line.characters if character.text.isalpha())
     if len(_GREEK.findall(letters)) >= max(MIN_GREEK, MAX_GREEK * len(letters)):
-        return True
+        return "much"
     lines = _ink_lines(ink, read)
-    unread = sum(line.strokes for line in lines if line.read < MIN_READ * line.strokes)
-    return unread >= max(MIN_UNREAD, MAX_UNREAD * sum(line.strokes for line in lines))
+    unread = [line.strokes for line in lines if line.read < MIN_READ * line.strokes]
+    if sum(unread) >= max(MIN_UNREAD, MAX_UNREAD * sum(line.strokes for line in lines)):
+        return "much"
+    return "a line" if max(unread, default=0) >= MIN_LOST_LINE else None
 
 
 def _ink_lines(ink: np.ndarray, read: list[OcrLine]) -> list[InkLine]:

@@ -41,6 +41,7 @@ CONTINUED = re.compile(r"(?i)[(（]\s*(?:续表?|continued|cont'?d\.?)\s*[)）]|
 NOTE = re.compile(
     rf"(?i)[{RAISED}*†‡]|\^|[(（]?(?:\d\d?|[a-z])[)）]|(?:附?注\s*\d*|说明|(?:资料|数据)?来源|notes?|sources?)\s*[:：]"
 )
+ENDS_SENTENCE = re.compile(r"(?<!\b[A-Z])(?<!Inc|Ltd)\.$|。$")
 TYPED_RULE = re.compile(r"[-=_—─]{12,}")
 TOTAL = re.compile(r"(?i)^(?:sub-?)?totals?\b|\btotal$|[合总小]\s*计")
 

@@ -5,14 +5,13 @@ from itertools import pairwise
 from statistics import median
 
 from ibid.ingest.tables.columns import Columns
-from ibid.ingest.tables.patterns import CAPTION, NOTE, Kind, is_unclosed
+from ibid.ingest.tables.patterns import CAPTION, ENDS_SENTENCE, NOTE, Kind, is_unclosed
 from ibid.ingest.tables.phrases import Phrase, underline
 from ibid.ingest.tables.stacks import Line
 from ibid.pdf.geometry import Rule
 from ibid.text import is_wide
 
 MAX_LEADING_LABELS = 5
-_ENDS_SENTENCE = re.compile(r"(?<!\b[A-Z])(?<!Inc|Ltd)\.$|。$")
 _UNFINISHED = re.compile(
     r"(?i)(?:[,&/(（、—–-]|\b(?:of|and|or|to|for|from|in|on|by|at|with|the|per|before|under|as|net))$"
 )
@@ -39,7 +38,7 @@ def leading_labels(above: list[Line], first: Line, columns: Columns, rules: list
         if (
             not (alone or wordy_row)
             or below[0].top - line[0].bottom > 2.6 * line[0].size
-            or _ENDS_SENTENCE.search(line[0].text)
+            or ENDS_SENTENCE.search(line[0].text)
         ):
             break
         if len(line) > 1 and not wordy_row and line[0].top < below[0].top - 2.5 * line[0].size:

@@ -4,8 +4,9 @@ import re
 from dataclasses import dataclass, field
 from itertools import groupby, pairwise
 
-from ibid.ingest.tables.patterns import CAPTION, PERIOD, Kind
+from ibid.ingest.tables.patterns import CAPTION, ENDS_SENTENCE, PERIOD, Kind
 from ibid.ingest.tables.phrases import Phrase
+from ibid.text import is_wide
 from ibid.text.numbers import amount
 
 MAX_BLANK = 3.4  # ems of white between two lines of one table
@@ -123,7 +124,13 @@ def counts_columns(line: Line) -> bool:
         return False
     marks = [_COLUMN_NUMBER.fullmatch(phrase.text) for phrase in line]
     numbers = [int(mark[1]) for mark in marks if mark]
-    return all(marks[1:]) and len(numbers) >= MIN_COUNTED and numbers == list(range(1, len(numbers) + 1))
+    # Chinese forms give the column of labels a word or a letter.
+    return (
+        all(marks[1:])
+        and bool(marks[0] or is_wide(line[0].text[0]))
+        and len(numbers) >= MIN_COUNTED
+        and numbers == list(range(1, len(numbers) + 1))
+    )
 
 
 def rises(phrases: list[Phrase]) -> bool:
@@ -194,7 +201,9 @@ def _continues(stack: Stack, run: Run, lines: list[Line]) -> bool:
     if lone and len(stack.columns) > 2 and blanks[-1] > PAGE_NUMBER_GAP:
         return False
     crossing = [p for line in between for p in line if p.x0 < stack.x0 - 3 * size and p.x1 > stack.columns[0][1]]
-    if len(crossing) > 2 or any(phrase.text.endswith((".", "。")) for phrase in crossing):
+    if len(crossing) > 2 or (
+        crossing and any(ENDS_SENTENCE.search(p.text) for p in [*crossing, *(line[0] for line in between)])
+    ):
         return False
     first = stack.runs[0]
     if (

@@ -16,6 +16,7 @@ from ibid.ingest.tables.stacks import Gutter, Interval, Line, Stack, find_gutter
 from ibid.pdf.geometry import Rule, Word, group_lines
 from ibid.text import weight
 
+PAGE_TOP = 110  # points
 MIN_FALLS = 2
 MAX_NAME_HEIGHT = 4  # ems above the first figures
 MIN_BARE_COLUMNS, MIN_BARE_ROWS = 3, 5  # of numbers with no label and no header; the ticks of charts make fewer
@@ -203,7 +204,10 @@ def _is_convincing(stack: Stack, valued: list[Line], header: list[Line], columns
     labelled = sum(line[0].x0 < stack.x0 and line[0] not in stack.values for line in valued)
     widest = max(len(run.values) for run in stack.runs)
     if len(valued) == 1:
-        return widest >= 2 and any(len(line) >= widest for line in header)
+        # The last row of a statement can be all that the page break left of it.
+        figures = all(re.search(r"\d[,.]\d", value.text) for value in stack.values)
+        left_over = labelled and figures and valued[0][0].top < PAGE_TOP
+        return widest >= 2 and bool(left_over or any(len(line) >= widest for line in header))
     if len(stack.columns) == 1:
         gaps = [b.x0 - a.x1 for line in valued for a, b in pairwise(line) if b in stack.values]
         enough = len(valued) >= (2 if header else 3)

@@ -61,19 +61,21 @@ def _headers(line: Line, rules: list[Rule]) -> list[tuple[Line, Interval, bool]]
     size = line[0].size
     under = [r for r in rules if line[0].y < r.at < line[0].bottom + (MAX_HEADER_LINES - 0.5) * size]
     found: list[tuple[Line, Interval, bool]] = []
-    for rule in sorted(under, key=lambda rule: rule.start - rule.end):
+    for floor in sorted(under, key=lambda rule: rule.start - rule.end):
+        over = [r for r in rules if line[0].top - 1.5 * size < r.at < line[0].y and _takes_in(r, floor)]
+        rule = min(over, key=lambda r: r.start, default=floor)
         names = [phrase for phrase in line if phrase.x0 > rule.start - size and phrase.x1 < rule.end + size]
-        topped = any(_is_like(r, rule) and line[0].top - 1.5 * size < r.at < line[0].y for r in rules)
         new = all(rule.start >= lane[1] or rule.end <= lane[0] for _, lane, _ in found)
-        if new and _are_names(names) and (topped or all(name.bold for name in names)):
+        if new and _are_names(names) and (over or all(name.bold for name in names)):
             found.append((names, (rule.start - size, rule.end + size), True))
     if not found and _are_names(line) and all(name.bold for name in line):
         found.append((line, (line[0].x0 - 3 * size, float("inf")), all(underline(name, rules) for name in line)))
     return found
 
 
-def _is_like(rule: Rule, other: Rule) -> bool:
-    return abs(rule.start - other.start) < 3 and abs(rule.end - other.end) < 3
+def _takes_in(top: Rule, under: Rule) -> bool:
+    """The rule under a header may leave out the first column."""
+    return top.start < under.start + 3 and abs(top.end - under.end) < 3
 
 
 def _are_names(phrases: Line) -> bool:
@@ -98,7 +100,7 @@ def _build(
     lines, cores = _keeping_to_columns(names, below, across)
     if framed:
         near = names[0].bottom + MAX_HEADER_LINES * names[0].size
-        rule = underline(names[0], rules)
+        rule = underline(names[-1], rules)
         floor = rule.at if rule else min((y for y in across if names[0].y < y < near), default=names[0].bottom)
         header_lines = sum(line[0].y < floor for line in lines)
         lines = _above_closing_rule(lines, [y for y in across if y > floor + names[0].size])
