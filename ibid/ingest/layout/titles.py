@@ -30,6 +30,7 @@ _LETTERED_CAPTION = re.compile(r"(?:Figure|Table) [A-Z]{1,3}(?:[-.]?\d|[:.])")
 _FIELD = re.compile(r"\w{2,5}：|(?:By|Name|Title|Dated?):|.*/s/|.*_{4}")  # of a form or a signature
 _QUOTATION = re.compile(r"[“\"«].{40,}|.*[.!][”\"»]$")
 _BROKEN_OFF = re.compile(r"(?:[a-z]-| (?:a|an|and|the|of|or|that))$")
+_COMPANY_FORM = re.compile(r"(?i)\b(?:inc|ltd|corp|co|[a-z]\.[a-z])\.$")
 _TWO_SENTENCES = re.compile(r"[a-z]{4}[”)]?\. [A-Z]")
 
 
@@ -175,11 +176,10 @@ def _is_set_as_title(candidate: Candidate, heading: Heading, place: Place, outli
 
 def _reads_as_title(candidate: Candidate) -> bool:
     text = candidate.text
-    if (
-        text.endswith((*_UNFINISHED, "."))
-        or text[0].islower()
-        or re.search("。" if candidate.large else "[。，]", text)
-    ):
+    is_sentence = text.endswith(".") and not (candidate.large and _COMPANY_FORM.search(text))
+    if is_sentence or text.endswith(_UNFINISHED) or text[0].islower():
+        return False
+    if re.search("。" if candidate.large else "[。，]", text):
         return False
     if NOTE.match(text) or _FIELD.match(text) or is_date(text):
         return False
