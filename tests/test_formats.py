@@ -299,7 +299,8 @@ def test_a_workbook_keeps_chinese_dates_units_currencies_and_hours(parse, write)
             sheet.write(1, column, value, book.add_format({"num_format": pattern}))
 
     (table,) = parse(write("a.xlsx", offices.workbook(fill))).tables
-    assert texts(table)[1] == "2024-01-01|12.5万元|123456|NT$5|36:00:00"
+    assert texts(table)[1] == "2024-01-01|12.5万元|12.3456|NT$5|36:00:00"
+    assert table.rows[1][2].amount == 123456
 
 
 def test_word_leaves_out_hidden_text(parse, write):

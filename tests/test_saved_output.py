@@ -71,6 +71,12 @@ def test_without_its_pdf_the_markdown_is_a_document(pdf):
     assert "markdown.md" in added(pdf.parent)
 
 
+def test_without_its_pdf_the_pieces_of_pages_are_no_documents(pdf):
+    pdf.unlink()
+    (pdf.parent / "images" / "own-scan.png").write_bytes(b"picture")
+    assert added(pdf.parent) == ["markdown.md", "own-scan.png"]
+
+
 def test_the_output_for_another_pdf_is_refused(parse, pdf):
     longer = Pdf()
     for _ in range(8):

@@ -22,6 +22,7 @@ _BY_PRODUCT = r"(?:{0}_)?(?:layout|span|spans|model|middle|content_list(?:_v2)?)
 _MIDDLE = "middle_json.json"
 _VERSION_4 = (_MIDDLE, "structured_content.json", "model_output.json", "markdown.md")
 _SOURCE, _EXCERPT = "source.pdf", "origin.pdf"
+_CROP = re.compile(r"page_\d+_\w+\.\w+")
 _V2_KINDS = {
     "page_header": "header",
     "page_footer": "footer",
@@ -64,6 +65,11 @@ def is_by_product(path: Path, pdf: Path) -> bool:
         return pdf.with_name(_MIDDLE).is_file()
     pattern = _BY_PRODUCT.format(re.escape(pdf.stem.removesuffix("_origin")))
     return bool(re.fullmatch(pattern, path.name) and layout_for(pdf))
+
+
+def is_crop(path: Path) -> bool:
+    """Whether version 4 cut this picture out of a page. It does not copy the PDF to its output."""
+    return path.parent.name == "images" and bool(_CROP.fullmatch(path.name)) and (path.parents[1] / _MIDDLE).is_file()
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from ibid.ingest.formats import EXTENSIONS
-from ibid.ingest.parsers.saved import is_by_product, is_layout, layout_for, parsed_pdfs, pdfs_in
+from ibid.ingest.parsers.saved import is_by_product, is_crop, is_layout, layout_for, parsed_pdfs, pdfs_in
 
 _SYSTEM_FILES = ("thumbs.db", "desktop.ini")  # hidden on Windows
 
@@ -102,6 +102,8 @@ def _walk(root: Path, outside: Path | None) -> Iterator[Found]:
         ):
             if any(is_by_product(path, pdf) for pdf in parsed):
                 yield Found(path, False, skipped="written by MinerU for the PDF beside it")
+            elif is_crop(path):
+                yield Found(path, False, skipped="cut out of a page by MinerU")
             elif path.suffix.lower() not in EXTENSIONS:
                 yield Found(path, False, skipped="not a type that ibid reads")
             else:
