@@ -1,8 +1,10 @@
-"""Strikes, scripts, symbol fonts and hiding, in workbooks, slides and web pages."""
+"""Strikes, scripts, symbol fonts and hiding, in Office files and web pages."""
 
+import docx
 import pptx
 import pytest
 import xlwt
+from docx.enum.style import WD_STYLE_TYPE
 
 from ibid.text.export import records
 from tests.offices import saved, workbook
@@ -66,6 +68,34 @@ def test_an_old_workbook_keeps_its_strikes(parse, write):
     sheet.write_rich_text(1, 1, [("40", xlwt.easyfont("struck_out on")), ("55", xlwt.easyfont(""))])
     sheet.write(2, 1, 7, xlwt.easyxf("font: struck_out on"))
     assert texts(parse(write("a.xls", saved(book.save))).tables[0])[1:] == ["Pump|~~40~~55", "Valve|~~7~~"]
+
+
+@pytest.mark.parametrize("in_table", [False, True])
+@pytest.mark.parametrize("by_style", [False, True])
+@pytest.mark.parametrize(
+    ("effect", "text"), [("strike", "No ~~4~~5"), ("double_strike", "No ~~4~~5"), ("superscript", "No ⁴5")]
+)
+def test_a_struck_or_raised_run_in_word_does_not_join_the_next(parse, write, in_table, by_style, effect, text):
+    document = docx.Document()
+    if in_table:
+        table = document.add_table(2, 2)
+        table.cell(0, 0).text, table.cell(0, 1).text, table.cell(1, 0).text = "Item", "Berth", "Pump"
+    paragraph = table.cell(1, 1).paragraphs[0] if in_table else document.add_paragraph()
+    _, run, _ = map(paragraph.add_run, ("No ", "4", "5"))
+    if by_style:
+        run.style = document.styles.add_style("Marked", WD_STYLE_TYPE.CHARACTER)
+    setattr((run.style if by_style else run).font, effect, True)
+    read = parse(write("a.docx", saved(document.save)))
+    assert (read.tables[0].rows[1][1].text if in_table else body(read)) == text
+
+
+def test_a_raised_mark_on_a_slide_does_not_join_its_number(parse, write):
+    slide = (deck := pptx.Presentation()).slides.add_slide(deck.slide_layouts[6])
+    paragraph = slide.shapes.add_textbox(0, 0, 900_000, 900_000).text_frame.paragraphs[0]
+    paragraph.add_run().text = "Total 120"
+    (mark := paragraph.add_run()).text = "1"
+    mark.font._element.set("baseline", "30000")
+    assert body(parse(write("a.pptx", saved(deck.save)))) == "Total 120¹"
 
 
 @pytest.fixture

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from ibid.document import STRIKE
 from ibid.ingest.formats.gaps import Gaps
 from ibid.ingest.formats.ooxml import A, Element
 from ibid.ingest.formats.symbols import as_drawn
@@ -16,7 +17,9 @@ def run_text(run: Element, defaults: Sequence[Element], gaps: Gaps) -> str:
         for slot in ("latin", "sym")
     )
     # PowerPoint leaves the symbol font on the words typed after a sign, where it has no effect.
-    return as_drawn(run.findtext(f"{A}t", ""), gaps, plain=latin, accented=latin, private=(symbol, latin))
+    text = as_drawn(run.findtext(f"{A}t", ""), gaps, plain=latin, accented=latin, private=(symbol, latin))
+    shift = next((holder.get("baseline") for holder in holders if "baseline" in holder.attrib), "0")
+    return as_script(text, raised=not shift.startswith("-")) if text.strip() and shift.strip("-0%") else text
 
 
 def lines_in(holder: Element, gaps: Gaps) -> list[str]:
@@ -25,16 +28,13 @@ def lines_in(holder: Element, gaps: Gaps) -> list[str]:
     for paragraph in holder.iter(f"{A}p"):
         defaults = paragraph.findall(f"{A}pPr/{A}defRPr")
         pieces = [
-            " " if run.tag == f"{A}br" else _styled(run_text(run, defaults, gaps), run.find(f"{A}rPr"))
+            " " if run.tag == f"{A}br" else _with_strike(run_text(run, defaults, gaps), run.find(f"{A}rPr"))
             for run in paragraph.iterchildren(f"{A}r", f"{A}fld", f"{A}br")
         ]
         lines.append("".join(pieces).strip())
     return list(filter(None, lines))
 
 
-def _styled(text: str, properties: Element) -> str:
-    if properties is None or not text.strip():
-        return text
-    if (shift := properties.get("baseline", "0")).strip("-0%"):
-        text = as_script(text, raised=not shift.startswith("-"))
-    return text if properties.get("strike", "noStrike") == "noStrike" else f"~~{text}~~"
+def _with_strike(text: str, properties: Element) -> str:
+    is_struck = properties is not None and properties.get("strike", "noStrike") != "noStrike"
+    return STRIKE + text + STRIKE if is_struck and text.strip() else text

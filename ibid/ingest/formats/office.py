@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from PIL import Image
 
-from ibid.document import Finding, Locator, finding
+from ibid.document import STRIKE, Finding, Locator, finding
 from ibid.ingest.drafts import Draft
 from ibid.ingest.formats.flow import heading_draft, text_draft, under_headings
 from ibid.ingest.formats.gaps import Gaps, findings_of
@@ -89,5 +89,5 @@ def _text(content: str | list[Node]) -> str:
         text, styles = _text(span.get("content") or ""), span.get("styles") or ()
         if "superscript" in styles or "subscript" in styles:
             text = as_script(text, raised="superscript" in styles)
-        parts.append(f"~~{text}~~" if "strikethrough" in styles and text.strip() else text)
+        parts.append(STRIKE + text + STRIKE if "strikethrough" in styles and text.strip() else text)
     return "".join(parts)

@@ -5,8 +5,8 @@ from lxml import etree
 from ibid.ingest.formats.gaps import Gap, Gaps
 from ibid.ingest.formats.ooxml import Element, remove
 from ibid.ingest.formats.symbols import PRIVATE_START, as_drawn
-from ibid.ingest.formats.word_styles import Styles
-from ibid.ingest.formats.word_xml import W, value
+from ibid.ingest.formats.word_styles import Look, Styles
+from ibid.ingest.formats.word_xml import W, find, value
 
 _M = "{http://schemas.openxmlformats.org/officeDocument/2006/math}"
 _STRUCTURE = (f"{W}rPr", f"{W}fldChar", f"{W}instrText")  # a field that is partly hidden must still begin and end
@@ -23,6 +23,7 @@ def type_runs(root: Element, styles: Styles, gaps: Gaps) -> None:
                 with_hidden_text.add(paragraph)
         else:
             _type_signs(run, look.fonts, gaps)
+            _state_effects(run, look)
     gaps[Gap.LEFT_OUT] += len(with_hidden_text)
     remove(formula for formula in root.iter(f"{_M}oMath") if hidden.issuperset(formula.iter(f"{_M}r")))
     remove(child for run in hidden for child in run if child.tag not in _STRUCTURE)
@@ -49,6 +50,19 @@ def _runs_in(root: Element) -> list[tuple[Element, Element, str | None, str | No
 def _has_content(run: Element) -> bool:
     written = any((text.text or "").strip() for text in run.iterchildren("{*}t"))
     return written or next(run.iter(*_PICTURED), None) is not None
+
+
+def _state_effects(run: Element, look: Look) -> None:
+    """MinerU sees no double strike, and not every strike or superscript that comes from a style."""
+    if run.tag != f"{W}r" or not (look.struck or look.script):
+        return
+    if (properties := find(run, "rPr")) is None:
+        run.insert(0, properties := etree.Element(f"{W}rPr"))
+    etree.strip_elements(properties, f"{W}strike", f"{W}vertAlign")
+    if look.struck:
+        etree.SubElement(properties, f"{W}strike")
+    if look.script:
+        etree.SubElement(properties, f"{W}vertAlign", {f"{W}val": look.script})
 
 
 def _type_signs(run: Element, fonts: dict[str, str], gaps: Gaps) -> None:

@@ -1,10 +1,12 @@
-"""Whether a run of a Word document is hidden, and its fonts, after all the styles that bear on it."""
+"""How a run of a Word document is shown, after all the styles that bear on it."""
 
 from dataclasses import dataclass, field
 
 from ibid.ingest.formats.ooxml import TRUE, Element
 from ibid.ingest.formats.word_xml import W, by, find, switch, value
 
+_STRIKES = ("strike", "dstrike")
+_EFFECTS = (*_STRIKES, "vertAlign")
 _THEME_FONTS = {"ascii": "asciiTheme", "hAnsi": "hAnsiTheme", "eastAsia": "eastAsiaTheme", "cs": "cstheme"}
 
 
@@ -12,9 +14,19 @@ _THEME_FONTS = {"ascii": "asciiTheme", "hAnsi": "hAnsiTheme", "eastAsia": "eastA
 class Look:
     hidden: bool | None = None  # None where nothing says
     fonts: dict[str, str] = field(default_factory=dict)  # by the range of characters that each is for
+    effects: dict[str, str] = field(default_factory=dict)  # the values of _EFFECTS, as they are stated
+
+    @property
+    def struck(self) -> bool:
+        return any(self.effects.get(name) in ("", *TRUE) for name in _STRIKES)
+
+    @property
+    def script(self) -> str | None:
+        return self.effects.get("vertAlign")
 
     def over(self, base: "Look") -> "Look":
-        return Look(base.hidden if self.hidden is None else self.hidden, base.fonts | self.fonts)
+        hidden = base.hidden if self.hidden is None else self.hidden
+        return Look(hidden, base.fonts | self.fonts, base.effects | self.effects)
 
 
 class Styles:
@@ -35,7 +47,8 @@ class Styles:
         # Hiding is a toggle (ECMA-376, 17.7.3): a hidden character style in a hidden paragraph style is shown.
         hidden = self._document.hidden or sum(bool(level.hidden) for level in levels) % 2 == 1
         fonts = {slot: font for level in (self._document, *levels) for slot, font in level.fonts.items()}
-        return _stated(run).over(Look(hidden, fonts))
+        effects = {name: stated for level in levels for name, stated in level.effects.items()}
+        return _stated(run).over(Look(hidden, fonts, effects))
 
     def _or_default(self, name: str | None, kind: str) -> str | None:
         return name if name and name in self._named else self._default_names.get(kind)
@@ -61,4 +74,5 @@ def _stated(holder: Element) -> Look:
         for slot, theme in _THEME_FONTS.items()
         if (font := stated.get(W + theme) or stated.get(W + slot))
     }
-    return Look(switch(properties, "vanish"), fonts)
+    effects = {name: stated for name in _EFFECTS if (stated := value(properties, name)) is not None}
+    return Look(switch(properties, "vanish"), fonts, effects)
