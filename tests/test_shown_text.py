@@ -37,6 +37,7 @@ def test_a_struck_number_gives_its_cell_no_value(parse, write):
     ("before", "font", "run", "text"),
     [
         ("5 m", {"font_script": 1}, "2", "5 m²"),
+        ("Net", {"font_script": 1}, " (c)", "Net ⁽ᶜ⁾"),
         ("5 k", {"font_name": "Symbol"}, "W", "5 kΩ"),
         ("a", {"bold": 1}, " b", "a b"),
     ],

@@ -54,7 +54,7 @@ def as_shown(runs: Iterable[Run]) -> str:
     pieces = []
     for text, font in written:
         piece = in_font(text, font.name)
-        if piece.strip() and has_baseline and font.script in _XLS_SCRIPTS.values():
-            piece = as_script(piece, raised=font.script == "superscript")
+        if (mark := piece.strip()) and has_baseline and font.script in _XLS_SCRIPTS.values():
+            piece = piece.replace(mark, as_script(mark, raised=font.script == "superscript"))
         pieces.append(STRIKE + piece + STRIKE if font.struck and piece.strip() else piece)
     return "".join(pieces)

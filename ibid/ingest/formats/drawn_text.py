@@ -19,7 +19,9 @@ def run_text(run: Element, defaults: Sequence[Element], gaps: Gaps) -> str:
     # PowerPoint leaves the symbol font on the words typed after a sign, where it has no effect.
     text = as_drawn(run.findtext(f"{A}t", ""), gaps, plain=latin, accented=latin, private=(symbol, latin))
     shift = next((holder.get("baseline") for holder in holders if "baseline" in holder.attrib), "0")
-    return as_script(text, raised=not shift.startswith("-")) if text.strip() and shift.strip("-0%") else text
+    if (mark := text.strip()) and shift.strip("-0%"):
+        return text.replace(mark, as_script(mark, raised=not shift.startswith("-")))
+    return text
 
 
 def lines_in(holder: Element, gaps: Gaps) -> list[str]:
