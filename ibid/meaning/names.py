@@ -32,6 +32,7 @@ _TWO_WAY = re.compile(
     rf"(?P<plain>{_EITHER}) ?/? ?\((?:net |净)?(?P<bracketed>{_EITHER})\)"
     rf"|\((?P<bracketed_first>{_EITHER})\) ?/? ?(?P<plain_last>{_EITHER})"
 )
+_IN_PERCENT = re.compile(r"(?<=[a-z]),? in %$")
 _NET = re.compile(r" ?[,-] ?net$")
 _TOTAL = re.compile(r"^totals? | totals?$|(?<=..)(?<!利润)(?:合计|总计|总额)$")
 
@@ -70,7 +71,7 @@ def readings(name: str) -> tuple[Reading, ...]:
         sides.append((_TWO_WAY.sub(lambda match: f" {match['bracketed'] or match['bracketed_first']} ", text), -1))
     found = {_key(side): Reading(_key(side), direction) for side, direction in reversed(sides)}
     for side, direction in reversed(sides):
-        bare = " ".join(_ASIDE.sub(_unless_it_qualifies, side).split())
+        bare = " ".join(_ASIDE.sub(_unless_it_qualifies, _IN_PERCENT.sub("", side)).split())
         for shorter in (bare, _TOTAL.sub("", bare), _NET.sub("", bare), _NET.sub("", _TOTAL.sub("", bare))):
             found.setdefault(_key(shorter), Reading(_key(shorter), direction, whole=False))
     first = found.pop(_key(text))._replace(direction=0)

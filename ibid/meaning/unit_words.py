@@ -15,7 +15,7 @@ from ibid.text.number_words import any_of
 from ibid.text.units import Stated, stated_in
 
 Kind = Literal["label", "percent", "shares", "per_share", "price", "multiple", "rate", "duration", "count", "money"]
-Timing = Literal["balance", "flow", "like_balance", "like_flow"]
+Timing = Literal["balance", "flow", "usually_balance", "like_balance", "like_flow"]
 
 
 class UnitWords(Data):

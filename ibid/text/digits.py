@@ -27,7 +27,8 @@ _POINT, _COMMA = re.compile(_WITH_POINT), re.compile(_WITH_COMMA)
 _WITHOUT_GROUPS = str.maketrans("", "", f",'’{_GAPS}")
 _SWAPPED = str.maketrans(".,", ",.")
 _RUN = re.compile(rf"(?<![\d.,])(?:{_SPACED}(?:[.,]\d+)?(?!\d)|\d+(?:[.,'’]\d+)+)(?P<percent> ?%)?")
-_WORD = re.compile(r"[^\W\d_]+|[$£¥]")
+_EURO_BEHIND = r"(?<=\.\d{3} )€(?! ?\d)"  # 384.000 € is Continental, and €384.000 may be anything
+_WORD = re.compile(rf"[^\W\d_]+|[$£¥]|{_EURO_BEHIND}")
 _POINT_SCRIPTS = re.compile("[$£¥\u3040-\u9fff\uac00-\ud7af]")
 
 
@@ -88,7 +89,7 @@ def convention_of(texts: Iterable[str]) -> Convention:
 def _language_mark(word: str) -> str | None:
     if word in LANGUAGE_WORDS["point"] or _POINT_SCRIPTS.match(word):
         return "."
-    return "," if word in LANGUAGE_WORDS["comma"] else None
+    return "," if word in LANGUAGE_WORDS["comma"] or word == "€" else None
 
 
 def _grouping(digits: str) -> str:

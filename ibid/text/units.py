@@ -27,15 +27,15 @@ _WHOLE_UNIT = re.compile(
 _GLUED = re.compile(rf"(?<![a-z])(usd|rmb|eur|gbp|hkd|cny|jpy|chf|inr|rs)(?=[mbk]n?\b)|(?<=[{HAN}])(?: /)? (?=[{HAN}])")
 _BRACKET = re.compile(r"[(\[【]([^()\[\]【】]{1,60})(?:[)\]】]|$)")
 _DECLARED = re.compile(
-    r"(?:(?<![制报属设托])单位 ?(?::|均?为)|\bunits?:|金额均?以) ?(?P<units>[^;()。:]{1,24}?)"
+    r"(?:(?<![制报属设托])[单単]位 ?(?::|均?为)|\bunits?:|金额均?以) ?(?P<units>[^;()。:]{1,24}?)"
     r"(?= ?币种|[;()。]|$| \S+:)"
 )
-_CHINESE_ENDING = re.compile(r"(?<![\d十百千万亿])(?:人民币)?(?:[十百千]?[万亿]|千)(?:[美港欧]?元|[股张吨])$")
+_CHINESE_ENDING = re.compile(r"(?<![\d十百千万亿])(?:人民币)?(?:[十百千]?[万亿]|千)(?:[美港欧]?元|[円股张吨])$")
 _CURRENCY_DECLARED = re.compile(r"币种 ?: ?\w+")
 _IN_SCALE = re.compile(
     rf"(?:(?:{_MONEY}|amounts|shares) ?(?:in )?'?|\bin (?:(?:{_MONEY}) ?)?'?"
     r"|(?:^|(?<=[(\[])|(?<=, )|(?<=; ))(?=\w+s\b))"
-    rf"(?P<scale>{_SCALE})(?<![{HAN}])(?: (?:of )?(?P<of>{_MONEY})| of (?P<things>[a-z-]+(?: [a-z]+)?))?"
+    rf"(?P<scale>{_SCALE})(?<![{HAN}])(?: (?:of |di |de )?(?P<of>{_MONEY})| of (?P<things>[a-z-]+(?: [a-z]+)?))?"
 )
 _PER_SHARE = re.compile(r"\bper[ -](?:\w+ ){0,2}?(?:share|unit|ads)s?\b|\bshare prices?|\bpar value")
 _SHARE_WORDS = re.compile(r"\b(?:shares?|options|rsus|awards)\b")
@@ -116,7 +116,7 @@ def _bracketed(folded: str) -> Stated | None:
 def _bare(folded: str) -> Stated | None:
     """A column may be headed by nothing but 人民币千元 or £m, and a name may end with one after a comma."""
     last = re.split(r" / |, |: ?", folded)[-1]
-    unit = _unit(last) or _unit(last.rpartition(" ")[2])
+    unit = _unit(last) or _unit(last.rpartition(" in ")[2]) or _unit(last.rpartition(" ")[2])
     if unit and unit.currencies and unit.scale != 1:
         return unit
     return _unit(ending[0]) if (ending := _CHINESE_ENDING.search(last)) else None

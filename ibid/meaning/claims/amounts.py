@@ -8,14 +8,14 @@ from typing import Literal
 from ibid.meaning.claims.evidence import Evidence, Figure
 from ibid.text import fold, normalise
 from ibid.text.digits import COMMA, Convention
-from ibid.text.number_words import UNITS, any_of
+from ibid.text.number_words import CURRENCIES, UNITS, any_of
 from ibid.text.quantities import FRACTIONS, SPELLED_OUT, Quantity, currencies_in, quantity
 
 TELLING_DIGITS = 3  # fewer would match too much by chance, once rounded
 MAX_ROUNDING = Decimal("0.1")  # of the claim: 581 million does round to 1 billion, but nobody would call that confirmed
 _NEAR = 24  # characters beside a number in a sentence, in which "per share" is its own
 
-_HEDGE = re.compile(r"(?i)^(?:(?:about|approximately|approx\.|around|roughly) |大?约为?|[~≈] ?(?!~))|左右$")
+_HEDGE = re.compile(r"(?i)^(?:(?:an?|about|approximately|approx\.|around|roughly) |大?约为?|[~≈] ?(?!~))|左右$")
 _PER_SHARE = re.compile(r"(?i) ?(?:\b(?:per|a) (?:\w+ ){0,2}share\b|/ ?(?:share|股))|每股|\b[ed]ps\b")
 _OFTEN_SCALED = ("shares", "people", "units", "t", "barrels")
 _OF_SHARES = re.compile(r"\b(?:stock|options|rsus)\b|股[数份]")
@@ -237,6 +237,8 @@ def _currency(stated: Quantity, figure: Figure, evidence: Evidence) -> Check:
         return Check()
     if meant not in stated.currencies:
         return Check(("currency",))
+    if stated.currencies == CURRENCIES["¥"] and "CNY" not in evidence.currencies:
+        return Check()  # it is the yen's sign as much as the yuan's
     # A bare $ is another dollar only where the table writes that one so.
     table = figure.spot.table
     texts = [table.unit or "", *(cell.text for row in table.rows[:100] for cell in row)] if table else []

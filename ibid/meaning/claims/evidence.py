@@ -9,8 +9,9 @@ from decimal import Decimal
 from functools import cached_property, lru_cache
 
 from ibid.document import STRIKE, Block, Cell, Document, Table
+from ibid.meaning.conventions import convention_in
 from ibid.text import fold
-from ibid.text.digits import Convention, convention_of
+from ibid.text.digits import Convention
 from ibid.text.quantities import Quantity, quantities, quantity
 from ibid.text.units import stated_in, whole_unit
 
@@ -65,8 +66,7 @@ class Evidence:
 
     @cached_property
     def convention(self) -> Convention:
-        cells = (cell.text for table in self.document.tables for row in table.rows for cell in row if cell.text)
-        return convention_of([*cells, *(block.text for block in self.document.blocks if not block.table)])
+        return convention_in(self.document)
 
     @cached_property
     def currencies(self) -> list[str]:

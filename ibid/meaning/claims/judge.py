@@ -23,8 +23,12 @@ from ibid.meaning.claims.signs import compare_signs
 from ibid.meaning.claims.verdicts import Weighed, confirmation, contradiction, distance
 from ibid.meaning.claims.words import nearest_text, occurrences
 from ibid.meaning.items import ItemNames
+from ibid.meaning.names import key_of
 from ibid.text import fold, normalise, shorten
 from ibid.text.numbers import without_struck
+
+_SHORT_MILLIONS = re.compile(r"(-?[\d.,]+)m")
+_COUNT_OF_THINGS = re.compile(r"(?P<number>\d[\d,]*) (?P<things>[^\W\d][^\d]*)")
 
 
 class Judge:
@@ -41,8 +45,12 @@ class Judge:
         claim = Claim(quote, claim.page, (claim.row or "").strip() or None, (claim.column or "").strip() or None)
         number = number_in(quote, self._evidence)
         if not number:
-            return self._of_words(claim)
+            return self._of_count(claim) or self._of_words(claim)
         judgement = self._of_number(claim, number)
+        if judgement.verdict != "confirmed" and (short := _SHORT_MILLIONS.fullmatch(quote)):
+            as_millions = self.judge(replace(claim, quote=f"{short[1]} million"))
+            if any(cell.currency for spot in as_millions.matches[:1] for cell in spot.cells):
+                return as_millions  # money is not measured in metres
         if judgement.verdict != "confirmed" and re.fullmatch(r"[\d.]+[A-Za-z]", quote):
             as_name = self._of_words(claim)  # 3M and 6b are names too
             return as_name if as_name.verdict == "confirmed" else judgement
@@ -62,6 +70,16 @@ class Judge:
                 return turned
         return place
 
+    def _of_count(self, claim: Claim) -> Judgement | None:
+        """ "42 stores" is 42 in the row "Stores", where that row's numbers stand as they are printed."""
+        counted = _COUNT_OF_THINGS.fullmatch(claim.quote)
+        if not counted or key_of(claim.row or counted["things"]) != key_of(counted["things"]):
+            return None
+        judgement = self.judge(replace(claim, quote=counted["number"], row=counted["things"]))
+        cells = [cell for spot in judgement.matches[:1] for cell in spot.cells]
+        is_count = any(cell.amount == cell.value and not cell.currency for cell in cells)
+        return judgement if is_count and judgement.status == "found" else None
+
     def _of_words(self, claim: Claim) -> Judgement:
         wanted = fold(claim.quote)
         found = list(occurrences(self._evidence, wanted))
@@ -77,6 +95,8 @@ class Judge:
                 return contradicted(objection, spot)
         there = [s for row in here.rows for s in _cells_of(row) if (at := here.of(s)) and not at.doubt and s.text]
         if claim.column and len(there) == 1 and wanted not in fold(there[0].text):
+            if there[0].cells[0].value is not None and any(map(str.isdigit, wanted)):
+                return cannot_tell(f"There stands {described(there[0])}. Give one number and its unit alone.", there[0])
             return contradicted(f"There stands {described(there[0])}.", there[0])
         if misplaced := [spot for spot in whole if spot.is_on(claim.page)]:
             return cannot_tell(self._misplaced(claim, here, misplaced[0]), misplaced[0])

@@ -14,6 +14,7 @@ from ibid.meaning.names import QUALIFIER, Key, Reading, cleaned, key_of, reading
 from ibid.meaning.periods import mention_in, names, period_in, without_periods
 from ibid.text import has_han
 
+ROWS_THAT_SHOW_PANELS = 50
 LABEL_CELLS = 4  # at the start of a row, each of which may name it
 MIN_CHINESE_OPENING = 4  # characters, since nothing shows where a word ends
 
@@ -160,7 +161,7 @@ def timeless(text: str) -> Key:
 
 def _panels(table: Table) -> list[range]:
     """A column of words, after which the headings start again, opens a second table."""
-    body, titles = table.rows[table.header_rows :][:50], table.columns
+    body, titles = table.rows[table.header_rows :][:ROWS_THAT_SHOW_PANELS], table.columns
     starts = [0] + [
         column
         for column in range(2, len(titles) - 1)

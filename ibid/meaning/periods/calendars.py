@@ -47,7 +47,7 @@ def calendar_of(document: Document) -> Calendar:
     reported = _on_cover(cover, endings) or (None if has_han(cover) else _latest(in_headers))
     year_end = _year_end(reported, endings, headers, cover)
     if not year_end:
-        return _in_china(headers) if has_han(cover) and not reported else Calendar()
+        return _in_china(headers) if has_han(cover) and not reported else _by_balances(headers)
     printed = {end for end, _ in endings} | {
         day for mention in headers if len(mention.dates) == 1 for day in mention.dates
     }
@@ -67,6 +67,14 @@ def _in_china(headers: list[Mention]) -> Calendar:
     if not years or any(mention.fiscal for mention in headers):
         return Calendar()
     return Calendar(year_end=date(max(years), 12, 31), year=max(years))
+
+
+def _by_balances(headers: list[Mention]) -> Calendar:
+    """Where every dated column is a December 31, and there are several, years end then."""
+    days = {day for mention in headers for day in mention.all_dates}
+    if len(days) < 2 or any((day.month, day.day) != (12, 31) for day in days):
+        return Calendar()
+    return Calendar(year_end=max(days), year=max(days).year)
 
 
 def _headers(document: Document) -> Iterator[Mention]:

@@ -12,6 +12,7 @@ from ibid.text import fold
 
 LAST_SHORT_YEAR = 59  # FY59 is 2059, and FY60 is 1960
 
+_UNKNOWN_SPAN = frozenset([-1, -2])  # more than one choice, so that no length is taken from elsewhere
 _MONTHS = ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"]
 _COUNTS = {
     "one": 1, "two": 2, "three": 3, "four": 4, "five": 5, "six": 6, "seven": 7, "eight": 8, "nine": 9, "ten": 10,
@@ -94,7 +95,7 @@ def _from_date_to_date(match: re.Match[str]) -> Mention:
     first = mention_in(match["first"])
     start = first.dates or {date(last.year, month, min(day, 28)) for last in end for month, day in first.days}
     if not (start and end) or (months := months_between(min(start) - timedelta(1), min(end))) in (None, 0):
-        return first | Mention(dates=end, ended=True, spans=frozenset([-1, -2]))  # no whole number of months
+        return first | Mention(dates=end, ended=True, spans=_UNKNOWN_SPAN)  # no whole number of months
     return Mention(dates=end, spans=_one(months if months > 0 else months + 12), ended=True)
 
 
@@ -106,6 +107,11 @@ def _from_month_to_month(match: re.Match[str]) -> Mention:
 def _whole_month(match: re.Match[str]) -> Mention:
     last_day = month_end(_full_year(match["year"]), _month(match["month"]))
     return Mention(dates=_one(last_day), whole_month=True, forecast=_year(match).forecast)
+
+
+def _japanese_year(match: re.Match[str]) -> Mention:
+    """2024年3月期 is the year that ends with that month."""
+    return Mention(dates=_whole_month(match).dates, spans=_one(12), ended=True)
 
 
 def _month_or_next_year(match: re.Match[str]) -> Mention:
@@ -171,6 +177,7 @@ _DAYS: Rules = [
     (rf"(?<!\d)(?P<month>{_NUMBERED_MONTH}) ?月 ?(?P<day>{_DAY}) ?日", _day_without_year),
     (rf"(?P<day>{_DAY}){_NTH} (?P<month>{_MONTH})", _day_without_year),
     (rf"(?P<month>{_MONTH})[ ,'-]*(?P<year>(?:19|20)\d\d|(?<=['-])\d\d)(?!\d){_ESTIMATE}", _whole_month),
+    (rf"(?P<year>{_YEAR}) ?年 ?(?P<month>{_NUMBERED_MONTH}) ?月期(?![间末初]|.*(?:半期|中间))", _japanese_year),
     (rf"(?P<year>{_YEAR}) ?年 ?(?P<month>{_NUMBERED_MONTH}) ?月份?{_ESTIMATE}", _whole_month),
     (rf"(?<!fy)(?<!fy )(?P<year>{_YEAR})[/.-](?P<month>\d\d)(?![\d/.-]){_ESTIMATE}", _month_or_next_year),
 ]
@@ -201,6 +208,8 @@ _LENGTHS: Rules = [
         _spans,
     ),
     (r"止(?P<counts>十二|[一三六九]|\d\d?)个月", _spans),
+    (rf"\b(?:four|4) (?:fiscal )?quarters{_ENDED}", _says(spans=12, ended=True)),
+    (rf"\b(?:five|5) (?:fiscal )?quarters{_ENDED}", _says(spans=_UNKNOWN_SPAN, ended=True)),
     (rf"\bquarter(?:s|ly)?{_ENDED}|(?:^|/ )quarters?(?= /|$)", _says(spans=3, ended=True)),
     (rf"\bhalf[ -]years?(?:{_ENDED})?", _says(spans=6, ended=True)),
     (rf"\byears?{_ENDED}|\bfull[ -]year\b|\b(?:ltm|ttm)\b|止年度|全年", _says(spans=12, ended=True)),

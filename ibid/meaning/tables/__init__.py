@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from ibid.document import Calendar, Document, Period, Scope, Table
+from ibid.meaning.conventions import convention_in
 from ibid.meaning.facts import read_facts
 from ibid.meaning.facts.kinds import built_in_kinds
 from ibid.meaning.periods.calendars import calendar_of
@@ -17,11 +18,10 @@ from ibid.meaning.tables.subjects import STATEMENTS, Subjects, scope_of_column
 from ibid.meaning.tables.times import Times
 from ibid.meaning.unit_words import Words
 from ibid.meaning.vocabulary import Vocabulary
-from ibid.text.digits import convention_of
 from ibid.text.labels import Labels, built_in_labels
 from ibid.text.units import Stated
 
-MEANING_VERSION = 2
+MEANING_VERSION = 3
 """Raise it with any change to what a document is taken to mean, its facts and the files in data/ included."""
 
 
@@ -40,7 +40,7 @@ def meaning_of(document: Document, vocabulary: Vocabulary | None = None) -> Mean
     )
     if not document.tables:
         return meaning
-    convention = convention_of(_texts(document))
+    convention = convention_in(document)
     around = list(contexts(document, words))
     lines = [lines_of(table, convention, words) for table in map(_headed, document.tables, around)]
     units = list(_units(document.tables, around, words))
@@ -106,11 +106,6 @@ def _headed(table: Table, context: Context) -> Table:
     """One without a header that follows straight on another of its width stands under that one's."""
     goes_on = context.sibling and not context.titles and not any(table.columns[1:])
     return table.but(columns=context.sibling.columns) if context.sibling and goes_on else table
-
-
-def _texts(document: Document) -> Iterator[str]:
-    yield from (cell.text for table in document.tables for row in table.rows for cell in row if cell.text)
-    yield from (block.text for block in document.blocks if not block.table)
 
 
 def _units(tables: list[Table], around: list[Context], words: Words) -> Iterator[Stated | None]:

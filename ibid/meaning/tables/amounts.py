@@ -5,11 +5,13 @@ from dataclasses import dataclass, replace
 from decimal import Decimal
 from typing import NamedTuple
 
+from ibid.meaning.tables.currencies import Currencies
 from ibid.meaning.tables.kinds import Spot, kind_of, nearest_stated
-from ibid.meaning.tables.lines import YEAR, Line, plain
-from ibid.meaning.tables.marks import CENT_PLACES, Marks, Sign, places
+from ibid.meaning.tables.lines import ROWS_THAT_TELL, YEAR, Line, plain
+from ibid.meaning.tables.marks import CENT_PLACES, Marks, places
 from ibid.meaning.tables.money import Money
-from ibid.meaning.tables.names import Names
+from ibid.meaning.tables.names import Names, bare_name
+from ibid.meaning.tables.runs import adjusts, columns_of_relative_changes
 from ibid.meaning.unit_words import Kind, Words
 from ibid.text import has_han
 from ibid.text.quantities import FRACTIONS, currencies_in
@@ -24,10 +26,14 @@ MAX_MONEY = 10**13  # where the scale is stated far away
 SURELY_MONEY, SURELY_SHARES = 10**9, 10**5
 SOME, MOST = 0.2, 0.8  # of a table's numbers
 LARGEST_MULTIPLE = 20  # in a table of percentages
+LARGEST_MARGIN = 100  # per cent
+LARGEST_RATIO = 1000  # or sum per share, among sums of money
 
 _NEVER_SCALED = (*FRACTIONS, "x", "years", "months", "days", CENTS)
 _ABOUT_SHARES = re.compile(r"(?<!per )\b(?:shares|stock units?|options?|rsus?)\b")
-_FOREIGN = re.compile(r"[外原]币(?!.*折)|\b(?:local|original|foreign) currency(?: amounts?)?$")
+_SHARE_PRICE = re.compile("price|(?:average|per share).* value|价")
+_LIST_PRICE = re.compile(r"\b(?:price|preis|prezzo|prix|precio)\b|[单售]价")
+_MARGIN = re.compile(r"\bmargins?$")
 
 
 class Counted(NamedTuple):
@@ -56,20 +62,21 @@ class Amounts:
         self._names, self.marks = Names(words), Marks(lines)
         self._unit = unit = setting.unit
         is_bare = unit and unit.share_scale and not (unit.currencies or setting.far or self.marks.signed_columns)
-        if (
-            unit
-            and is_bare
-            and not setting.statement
-            and _ABOUT_SHARES.search(plain(f"{setting.caption} {setting.lead}"))
-        ):
+        is_about_shares = not setting.statement and _ABOUT_SHARES.search(plain(f"{setting.caption} {setting.lead}"))
+        if unit and is_bare and is_about_shares:
             self._unit = replace(unit, measure=SHARES)
-        self._is_about_money = bool(unit) and self._names.of_row(setting.lead or setting.caption).kind == "money"
+        is_about_money = bool(unit) and self._names.of_row(setting.lead or setting.caption).kind == "money"
+        self._currency = Currencies(money, self.marks, is_about_money).of
         # Some tables are not of money at all, and a unit from far away is not theirs.
-        names = (self._names.of_row(name) for line in lines[:50] for name in (line.label, *line.headings.columns))
+        first = lines[:ROWS_THAT_TELL]
+        names = (self._names.of_row(name) for line in first for name in (line.label, *line.headings.columns))
         speaks_of_money = not money.prints_signs and (
             self.marks.groups_digits or any(name.kind == "money" for name in names)
         )
         self._is_of_money = bool(self.marks.signed_columns) or setting.statement or speaks_of_money
+        self._relative_changes = columns_of_relative_changes(lines)
+        self._money_places: dict[int, int] = {}  # by column, the decimals of its last sum with a sign
+        self._others: dict[int, tuple[int, Counted]] = {}  # by column, the decimals and meaning of what came after it
 
     def of_line(self, line: Line) -> dict[int, Counted | None]:
         """None for a number that is no quantity, such as a year or a note's. Lines are given in their order."""
@@ -77,15 +84,20 @@ class Amounts:
         row, group = self._names.of_row(line.label), self._names.of_group(line.group)
         row = row._replace(stated=row.stated or line.unit)
         title = self._names.of_row(self._setting.caption).kind
+        if not group.kind and (corner := self._names.of_corner(line.headings.stub)):
+            group = group._replace(kind=corner)
         unit = line.section_unit or self._own_unit(line) or self._unit
-        return {
-            column: self._counted(
-                Spot(
-                    line, column, number, row, self._names.of_column(line.headings.columns[column]), group, title, unit
-                )
-            )
-            for column, number in line.numbers.items()
-        }
+        found: dict[int, Counted | None] = {}
+        for column, number in line.numbers.items():
+            heading = self._names.of_column(line.headings.columns[column])
+            spot = Spot(line, column, number, row, heading, group, title, unit, self._setting.statement)
+            found[column] = counted = self._counted(spot)
+            if counted and counted.unit in (SHARES, PER_SHARE, "%"):
+                self._others[column] = places(number), counted
+            elif counted and number.currencies:
+                self._money_places[column] = places(number)
+                self._others.pop(column, None)
+        return found
 
     def _own_unit(self, line: Line) -> Stated | None:
         """Of a header in mid-table."""
@@ -119,7 +131,19 @@ class Amounts:
             return Counted(factor=Decimal(1))
         if kind in ("rate", "count"):
             return _scaled(None, 1, None) if kind == "count" and self._counts_ones(spot) else Counted()
-        return self._money_or_unnamed(spot, kind)
+        if spot.column in self._relative_changes:
+            return Counted()
+        return self._like_the_row_above(spot, kind) or self._money_or_unnamed(spot, kind)
+
+    def _like_the_row_above(self, spot: Spot, kind: Kind | None) -> Counted | None:
+        """A number that is rounded like the shares or percentages above it, and not like its column's money."""
+        decimals, above = self._others.get(spot.column, (0, Counted()))
+        is_alike = decimals == places(spot.number) and decimals > self._money_places.get(spot.column, decimals)
+        if not is_alike or spot.number.currencies or kind == "price":
+            return None
+        if above.unit == "%":
+            return above if _MARGIN.search(bare_name(spot.line.label)) else Counted()
+        return above if adjusts(spot.line.label) or (above.unit == PER_SHARE and kind == "money") else Counted()
 
     def _spelled_out(self, spot: Spot, text: str) -> Counted:
         """12.5%, 3.5 years, 12.5万元."""
@@ -168,9 +192,7 @@ class Amounts:
         if stated and stated.currencies and stated.scale == 1:
             return _scaled(stated.text, 1, currency)
         # Earnings per share have cents. A whole number in such a row is something else that the label names too.
-        is_price = spot.heading.kind == "per_share" or re.search(
-            "price|(?:average|per share).* value|价", plain(spot.line.label)
-        )
+        is_price = spot.heading.kind == "per_share" or _SHARE_PRICE.search(plain(spot.line.label))
         return _scaled(PER_SHARE, 1, currency) if places(spot.number) or is_price else Counted()
 
     def _counts_ones(self, spot: Spot) -> bool:
@@ -185,7 +207,10 @@ class Amounts:
         sign = number.currencies or self.marks.in_row or (self.marks.above.get(spot.column) if kind != "price" else ())
         is_in_ones = bool(sign) and (places(number) == CENT_PLACES or abs(number.value) >= SURELY_MONEY)
         if kind == "price" and not (unit and (unit.per or unit.scale == 1)):
-            return _scaled(None, 1, currency) if is_in_ones else Counted(currency=currency if sign else None)
+            is_listed = not unit and any(_LIST_PRICE.search(plain(name)) for name in spot.names)
+            if is_in_ones or is_listed:
+                return _scaled(None, 1, currency)
+            return Counted(currency=currency if sign else None)
         if not unit:
             return _scaled(None, 1, currency) if is_in_ones else Counted(currency=currency)
         too_far = self._setting.far and (not self._is_of_money or abs(number.value) * unit.scale > MAX_MONEY)
@@ -195,44 +220,19 @@ class Amounts:
 
     def _stands_out(self, spot: Spot, kind: Kind | None, unit: Stated) -> bool:
         """In a table of whole millions, 1.25 is a ratio or a sum per share that its label does not give away."""
-        if unit.scale == 1 or places(spot.number) < CENT_PLACES or abs(spot.number.value) >= 1000:
+        is_margin = _MARGIN.search(bare_name(spot.line.label)) and abs(spot.number.value) <= LARGEST_MARGIN
+        if is_margin and places(spot.number) and self.marks.is_mostly_whole:
+            return True
+        if unit.scale == 1 or places(spot.number) < CENT_PLACES or abs(spot.number.value) >= LARGEST_RATIO:
             return False
         if has_han(unit.text):  # Chinese labels always say 每股
             return not (self.marks.share_with_cents > SOME or self._setting.statement or kind == "money")
         return self._setting.far or self.marks.share_with_cents < MOST
 
-    def _currency(self, spot: Spot, kind: Kind | None, stated: Stated | None) -> str | None:
-        own, of_table = (unit.currencies if unit else () for unit in (stated, spot.unit))
-        named = own, _named_in(spot.line.label), of_table
-        if spot.number.currencies:
-            return self._money.meant(spot.number.currencies, *named)
-        if own:
-            return self._money.meant(own, own, of_table)
-        if _FOREIGN.search(plain(spot.line.headings.columns[spot.column])):
-            return self._money.meant(named[1])
-        above = self.marks.above.get(spot.column, ())
-        is_money = kind in ("money", "price", "per_share")
-        if stated and self._money.prints_signs and not self.marks.signed_columns and kind != "per_share":
-            is_money = False
-        is_the_table_s = stated is spot.group.stated and (not spot.unit or stated == spot.unit)
-        if (
-            stated and not is_money and not is_the_table_s
-        ):  # "Customers (in millions)" is money only where its own numbers have a sign
-            return self._money.meant(above if stated is spot.heading.stated else self.marks.in_row, of_table)
-        if sign := above or self.marks.in_row:
-            return self._money.meant(sign, of_table) if not of_table or set(sign) & set(of_table) else None
-        if found := of_table or self.marks.sign:
-            return self._money.meant(found, of_table)
-        return self._money.usual if is_money or self._setting.statement or (self._is_about_money and not kind) else None
-
 
 def _names_only_a_currency(stated: Stated) -> bool:
     """In a table of thousands, "Loans (USD)" may be thousands of dollars. 金额(元) and "(in dollars)" are not."""
     return stated.scale == 1 and not stated.per and not re.match("in |元|人民币元", plain(stated.text))
-
-
-def _named_in(label: str) -> Sign:
-    return currencies_in(label) if len(label) < 40 else ()
 
 
 def _scaled(unit: str | None, scale: int, currency: str | None) -> Counted:

@@ -8,16 +8,22 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from ibid.document import Calendar, Period
-from ibid.meaning.periods import Mention, mention_in, period_ending, resolve
+from ibid.meaning.periods import Mention, fiscal_year_of, mention_in, period_ending, resolve
 from ibid.meaning.periods.years import UNEVEN, months_between
 from ibid.meaning.tables.context import Context
 from ibid.meaning.tables.lines import Line, is_only_period, plain
+from ibid.meaning.tables.names import bare_name
 
 NOTHING = Mention()
 CURRENT = Mention(years_back=frozenset([0]))
+_YEAR_BEFORE = Mention(years_back=frozenset([1]))
+_YEAR_TO_DATE = replace(CURRENT, ended=True)
+MIN_QUARTERS = 3  # side by side; two days may be an interim report's and its year's end
+_PRINCIPAL = re.compile(r"\b(?:principal|face|par) (?:amount|value)(?! (?:issued|re))")
 _NOT_ITS_TIME = re.compile(
     r"\b(?:due|matur|expir|issued (?:on|in)|dated|effective|through|until|after|before|included in)|到期"
 )
+_NAMES_MATURITY = re.compile(r"\bmaturit(?:y|ies)$")
 _NAMES_EVENTS = re.compile(r"\b(?:date|maturity|due)s?$|日期|到期日")
 
 
@@ -33,6 +39,8 @@ def said_above(context: Context) -> Mention:
     if len({mention.years for mention in titles if mention.years and not mention.dates and not mention.spans}) > 1:
         return NOTHING  # they are the pieces of a header
     lead = mention_in(context.lead)
+    if "respectively" in context.lead and len(lead.all_dates) == 1 and context.lead.count("as of") > 1:
+        lead = NOTHING  # "as of the date of the sale and as of December 31, 2024, respectively"
     as_of = lead.as_of or (lead.closing and not lead.opening)
     return reduce(Mention.under, [*titles, replace(lead, opening=False, closing=False, as_of=as_of)], NOTHING)
 
@@ -57,7 +65,42 @@ def of_heading(text: str) -> Mention:
 
 
 def of_columns(names: tuple[str, ...], outer: Mention) -> list[Mention]:
-    return _dated(_shared(_lone(_centred([NOTHING, *map(of_heading, names[1:])]))), outer)
+    mentions = _beside_year_to_date([NOTHING, *map(of_heading, names[1:])])
+    return _with_principal(_dated(_shared(_lone(_centred(mentions))), outer), names)
+
+
+def opening_under(mention: Mention, outer: Mention, calendar: Calendar) -> Mention:
+    """期初余额 under a balance sheet's date is at the start of that day's year."""
+    if mention != Mention(opening=True) or len(outer.dates) != 1 or outer.spans or outer.ended:
+        return mention
+    (day,) = outer.dates
+    year, _ = fiscal_year_of(day, calendar) or (day.year, None)
+    return replace(mention, years=frozenset([year]), spans=frozenset([12]))
+
+
+def relative_to(mention: Mention, outer: Mention) -> Mention:
+    """上期 and 上年年末 under a title with a date, where no cover says which the reporting period is."""
+    years = outer.years | {day.year for day in outer.dates}
+    if len(mention.years_back) != 1 or len(years) != 1 or mention.years or mention.dates:
+        return mention
+    year, own = min(years) - min(mention.years_back), replace(mention, years_back=frozenset())
+    if own.quarters:
+        return replace(own, years=frozenset([year]))
+    days = outer.days | {(day.month, day.day) for day in outer.dates}
+    return own.under(replace(outer, years=frozenset([year]), days=days, dates=frozenset()))
+
+
+def in_quarterly_series(mentions: list[Mention]) -> set[Mention]:
+    """The columns that are headed by nothing but the last days of several quarters."""
+    days = {m for m in mentions if (m.days or m.dates) and not (m.spans or m.as_of or m.whole_month)}
+    months = {month for m in days for month, _ in m.days} | {day.month for m in days for day in m.dates}
+    return days if len(months) >= MIN_QUARTERS else set()
+
+
+def empty_opening(lines: list[Line]) -> Mention:
+    """An opening balance of nil has no numbers, and so was taken for a band over the rows."""
+    band = lines[0].band if lines else ""
+    return mention_in(band) if plain(band).startswith("balance") and not band.endswith(":") else NOTHING
 
 
 def of_rows(lines: list[Line]) -> list[Mention]:
@@ -107,8 +150,7 @@ def _of_row(line: Line) -> Mention:
     """A label's words about time count only where they say when its numbers are."""
     label = plain(line.when or (line.cells[0].text if line.cells[0].text and 0 not in line.numbers else line.label))
     mention = mention_in(label)
-    over_label = line.headings.columns[: min(line.numbers.keys() - {0}, default=1)]
-    if not mention or (mention.dates and not mention.ended and any(_NAMES_EVENTS.search(plain(n)) for n in over_label)):
+    if not mention or (mention.dates and _is_an_event(line, mention)):
         return NOTHING
     if is_only_period(label):
         return mention
@@ -123,6 +165,31 @@ def _of_row(line: Line) -> Mention:
     if mention.years and label.startswith("balance"):
         return replace(mention, closing=True)
     return CURRENT if mention.years_back == {0} and not label.isascii() else NOTHING
+
+
+def _is_an_event(line: Line, mention: Mention) -> bool:
+    """Under "Date" a row's day is when something happened, and under "Maturity" so are its two days."""
+    over_label = line.headings.columns[: min(line.numbers.keys() - {0}, default=1)]
+    heading = _NAMES_MATURITY if mention.ended else _NAMES_EVENTS
+    return any(heading.search(bare_name(name)) for name in over_label)
+
+
+def _beside_year_to_date(mentions: list[Mention]) -> list[Mention]:
+    """Before a column 年初至报告期末, 本报告期 and its 上年同期 are the quarter alone."""
+    if _YEAR_TO_DATE not in mentions:
+        return mentions
+    first, quarter = mentions.index(_YEAR_TO_DATE), Mention(spans=frozenset([3]), ended=True)
+    alone = [m | quarter if m in (CURRENT, _YEAR_BEFORE) else m for m in mentions[:first]]
+    return [*alone, *(replace(m, ended=True) if m == _YEAR_BEFORE else m for m in mentions[first:])]
+
+
+def _with_principal(mentions: list[Mention], names: tuple[str, ...]) -> list[Mention]:
+    """Beside a debt's balances at some dates, its principal is what is owed at the last of them."""
+    days = [day for mention in mentions if not mention.ended for day in mention.all_dates]
+    if not days:
+        return mentions
+    latest = Mention(dates=frozenset([max(days)]), as_of=True)
+    return [latest if not m and _PRINCIPAL.search(plain(name)) else m for m, name in zip(mentions, names, strict=True)]
 
 
 def _centred(mentions: list[Mention]) -> list[Mention]:

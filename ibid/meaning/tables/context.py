@@ -17,10 +17,13 @@ MAX_TITLE_WEIGHT = 40  # about tokens
 HEADING_LINES = 2  # from "Notes to the financial statements" to the line with their unit
 MAX_BLOCKS_BACK = 24
 MAX_STANDING_LENGTH = 260  # characters of a sentence that gives the unit of all that follows
-_SENTENCE_END = re.compile(r"(?<=。)|(?<=[a-z)\d]{2}\.)(?<!Inc\.)(?<!\bvs\.)(?<!\bNo\.)(?<!\bRs\.)\s+(?=[A-Z])")
+_SENTENCE_END = re.compile(
+    r"(?<=。)|(?<=[a-z)\d]{2}\.)(?<!Inc\.)(?<!\bvs\.)(?<!\bNo\.)(?<!\bRs\.)(?:\s+(?=[A-Z])|(?=The ))"
+)
 _INTRODUCES = re.compile(r":$|\b(?:following|follows|below|table)\b|如下|下表|下列")
 _FOR_SEVERAL = re.compile(r"\btables\b|以下各表")
 _NOTE = re.compile(r"[(\[]?(?:\d\d?|[a-z]|\*+)[)\]]|\^|\*|[-_ ]+$|(?:注\d*|说明|(?:资料|数据)?来源|notes?|sources?) ?:")
+_NUMBERED_NOTE = re.compile(r"(?:note \d\d?\b|\d\d?\. [a-z])")
 _TICK_BOX = re.compile("[√□☑☐✓] ?不?适用")
 _FIGURE = re.compile(r"(?i)(?:图|fig(?:ure|\.)|chart) ?\d")
 _STANDING = re.compile(
@@ -62,8 +65,9 @@ def contexts(document: Document, words: Words) -> Iterator[Context]:
         sibling = (
             tables[above] if above and before and _same_columns(table, tables[above], titled=bool(titles)) else None
         )
-        if before and (sibling or _FOR_SEVERAL.search(fold(before.lead))):
-            lead = before.lead
+        opens_note = any(_NUMBERED_NOTE.match(fold(title)) for title in titles)
+        if before and (sibling or (_FOR_SEVERAL.search(fold(before.lead)) and not opens_note)):
+            lead = "" if opens_note else before.lead
             near = near or (before.near if not _names_ratios(titles, words) else None)
         page = blocks[index].page
         context = Context(

@@ -1,9 +1,10 @@
 """Of all that a number's row, column, group and title say, which holds for it."""
 
+import re
 from dataclasses import replace
 from typing import NamedTuple
 
-from ibid.meaning.tables.lines import Line
+from ibid.meaning.tables.lines import Line, is_only_period, plain
 from ibid.meaning.tables.marks import CENT_PLACES, LARGEST_PERCENTAGE, Marks, places
 from ibid.meaning.tables.names import Name
 from ibid.meaning.unit_words import Kind
@@ -11,6 +12,8 @@ from ibid.text.quantities import FRACTIONS, Quantity
 from ibid.text.units import CENTS, Stated
 
 LONGEST_DURATION = 1000
+_TAX_RATE = re.compile(r"(?:effective )?(?:income )?tax rate")
+_SHARES_MOVED = re.compile(r"(?:common |total )?(?:shares|options|rsus) (?:\w+ed|sold)")
 _OF_MONEY: tuple[Kind, ...] = ("per_share", "price", "money")
 
 
@@ -25,6 +28,12 @@ class Spot(NamedTuple):
     group: Name
     title: Kind | None
     unit: Stated | None  # the table's
+    in_statement: bool
+
+    @property
+    def names(self) -> tuple[str, str]:
+        """Its row's and its column's, as printed."""
+        return self.line.label, self.line.headings.columns[self.column]
 
 
 def kind_of(spot: Spot, marks: Marks) -> Kind | None:
@@ -85,8 +94,19 @@ def _of_row(spot: Spot, marks: Marks) -> Kind | None:
     """ "Change in discount rate" is no rate where it stands in a column of money and is rounded like the rest."""
     kind = spot.row.kind
     if kind in ("rate", "multiple") and spot.column in marks.above and not places(spot.number):
-        return "money"
+        return kind if _TAX_RATE.fullmatch(plain(spot.line.label)) else "money"
+    if _moves_shares(spot, marks):
+        return "shares"
     return None if kind == "label" else kind
+
+
+def _moves_shares(spot: Spot, marks: Marks) -> bool:
+    """ "Shares repurchased" may be their cost, but hardly under a year in a table that gives shares a scale."""
+    unit, (label, column) = spot.unit, spot.names
+    has_own_scale = unit and unit.share_scale not in (None, 1, unit.scale)
+    if not has_own_scale or spot.in_statement or spot.line.group or marks.in_row:
+        return False
+    return bool(_SHARES_MOVED.fullmatch(plain(label))) and is_only_period(column)
 
 
 def _looks(kind: Kind | None, spot: Spot, marks: Marks, *, is_group: bool) -> bool:

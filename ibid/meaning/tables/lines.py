@@ -14,6 +14,7 @@ from ibid.text.units import Stated, whole_unit
 MAX_NUMBER_LENGTH = 48  # characters
 MAX_LABEL_LENGTH = 300
 MAX_HEADING_LENGTH = 40
+ROWS_THAT_TELL = 60  # what kind of table it is
 _STARTS_LIKE_ONE = re.compile(r"\D{0,7}\d")  # room for a sign and a currency
 _CODE = re.compile(r"0\d+|\d{16,}|\d{4}-\d\d-\d\d")
 YEAR = re.compile(r"(?:19[5-9]|20\d)\d")
@@ -51,7 +52,9 @@ class Line:
 def lines_of(table: Table, convention: Convention, words: Words) -> list[Line]:
     headings = _headings(table)
     unit_columns = [c for c, name in enumerate(table.columns) if _UNIT_COLUMN.match(fold(name))]
-    period_columns = [c for c, name in enumerate(table.columns) if _PERIOD_COLUMN.match(fold(name))]
+    period_columns = [
+        c for c, name in enumerate(table.columns) if _PERIOD_COLUMN.match(fold(name)) or _has_years(table, c)
+    ]
     lines: list[Line] = []
     wrapped: set[str] = set()
     band, heading, section_unit, opens, in_header = "", "", None, True, True
@@ -92,6 +95,16 @@ def plain(name: str) -> str:
 
 def is_only_period(text: str) -> bool:
     return bool(mention_in(text)) and not _FILLER.sub("", without_periods(_MARKS.sub("", text)))
+
+
+def _has_years(table: Table, column: int) -> bool:
+    """A column without a heading that holds nothing but years says when each row is."""
+    if table.columns[column]:
+        return False
+    texts = [row[column].text for row in table.rows[table.header_rows :][:ROWS_THAT_TELL] if row[column].text]
+    return 0 < 2 * len(set(texts)) <= len(texts) and all(
+        map(YEAR.fullmatch, texts)
+    )  # years of maturity would not repeat so
 
 
 def _ends_with_period(text: str) -> bool:

@@ -39,6 +39,7 @@ class Marks:
         self.sign: Sign = next(iter(signs)) if len(signs) == 1 else ()
         fine = sum(count for decimals, count in self._places.items() if decimals >= CENT_PLACES)
         self.share_with_cents = fine / max(self._places.total(), 1)
+        self.is_mostly_whole = 2 * self._places[0] >= self._places.total()
         self.in_row: Sign = ()
         self.above: dict[int, Sign] = {}
         self._percent: dict[int, int] = {}  # by column, the decimals of the percentage that opened it

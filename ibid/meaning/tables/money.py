@@ -13,6 +13,7 @@ from ibid.text.units import Stated
 
 USUAL_SHARE = 0.85  # of the tables that name a currency
 COVER_BLOCKS = 20
+COVER_BLOCK_LENGTH = 200  # characters of each that show its language
 _REPORTS_IN = re.compile(
     r"(?:(?:amounts|figures|statements) (?:\w+ ){0,6}?(?:are|is) (?:\w+ )?in|(?:reporting|presentation) currency is)"
     r" (?:the )?(?:\w+ of )?((?:[A-Z][\w.]+ ){1,2}[Dd]ollars?|[A-Z]{3}\b|(?:Japanese )?[Yy]en)"
@@ -39,7 +40,7 @@ def money_of(document: Document, lines: list[list[Line]], units: list[Stated | N
     """`lines` and `units` are those of each table."""
     said = (match[1] for block in document.blocks if not block.table for match in _REPORTS_IN.finditer(block.text))
     named = Counter(codes[0] for name in said if len(codes := currencies_in(name)) == 1)
-    chinese = any(has_han(block.text[:200]) for block in document.blocks[:COVER_BLOCKS])
+    chinese = any(has_han(block.text[:COVER_BLOCK_LENGTH]) for block in document.blocks[:COVER_BLOCKS])
     money = Money(max(named, key=named.__getitem__, default=None), chinese=chinese)
     used: Counter[str | None] = Counter()
     signed = 0

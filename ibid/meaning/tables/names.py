@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from ibid.meaning.tables.lines import plain
 from ibid.meaning.unit_words import Kind, Words
+from ibid.text.number_words import CURRENCIES
 from ibid.text.units import CENTS, Stated
 
 # A figure in a label describes the row and is not what it counts: "Dividends ($1.02 per share)", "5.1% notes".
@@ -23,6 +24,15 @@ _ENUMERATOR = re.compile(r"^(?:[一二三四五六七八九十\d]{1,2}[、.]|其
 _PERCENT_ASIDE = re.compile(r"\((?:%|in percent|percent|as a (?:%|percent))")
 _SCENARIO = re.compile(r"[-+−] ?\d+")  # under "Change in rates (basis points)", it is the heading that has that unit
 _IN_CENTS = re.compile(r"\b(?:cents|pence)\b")
+_IN_BASIS_POINTS = re.compile(r"(?:basis p(?:oin)?ts?|bps?) ch(?:ange|g)\.?|ch(?:ange|g) in (?:basis points|bps?)")
+CHANGE = re.compile(r"\b(?:change|chg|increase|decrease|growth|variance)\b|增减|变动[比幅率]|增[长幅速]")
+_SAYS_NUMBER_OF = re.compile(r"\b(?:number|no\.) of\b|\bhead ?count\b|人数")
+_EQUITY_AWARDS = re.compile(r"equity (?:awards|shares|options)")
+# How the fields of a data file end: revenue_usd_m, margin_pct, "Revenue USD".
+_CODES = "|".join(sorted({codes[0] for codes in CURRENCIES.values()}))
+_UNIT_IN_FIELD = re.compile(
+    rf"(?i:_((?:{_CODES})(?:_[a-z]+)?|pct|percent|thousands|millions|billions))$|(?<=[a-z]) ({_CODES})$"
+)
 
 
 class Name(NamedTuple):
@@ -33,6 +43,10 @@ class Name(NamedTuple):
 def bare_name(text: str) -> str:
     """Folded, without its number and without what is in brackets."""
     return " ".join(_ASIDE.sub(" ", _ENUMERATOR.sub("", plain(text))).split())
+
+
+def _in_brackets(ending: re.Match[str]) -> str:
+    return f" ({(ending[1] or ending[2]).replace('pct', '%')})"
 
 
 class Names:
@@ -49,6 +63,11 @@ class Names:
             next((name.stated for name in names if name.stated), None),
         )
 
+    def of_corner(self, stub: str) -> Kind | None:
+        """Over the labels, "Number of employees" says what every row counts."""
+        kind = self.of_row(stub).kind
+        return kind if kind in ("count", "shares") and _SAYS_NUMBER_OF.search(bare_name(stub)) else None
+
     def _read(self, text: str) -> Name:
         stated, folded = self._words.stated_in(text), plain(text)
         if _SERVES.match(folded):
@@ -64,13 +83,18 @@ class Names:
 
     def _of_column(self, name: str) -> Name:
         """The lowest heading that says anything. A heading may also have wrapped, and be read as two."""
+        name = _UNIT_IN_FIELD.sub(_in_brackets, name).replace("_", " ")
         parts = name.split(" / ")
         if name.endswith("。") or (len(parts) > 1 and _SCENARIO.fullmatch(parts[-1])):
             return Name()
+        if _IN_BASIS_POINTS.fullmatch(plain(parts[-1])):
+            return Name(stated=Stated(parts[-1], measure="bp"))
         whole, lowest = self.of_row(" ".join(parts)), self.of_row(parts[-1])
         above = (self.of_row(part).kind for part in reversed(parts[:-1]))
         kind = lowest.kind or (whole.kind if whole.kind != "label" else None)
         kind = kind or next((kind for kind in above if kind not in (None, "label")), None)
         if kind is None and any(self._words.heads_shares(bare_name(part)) for part in parts):
+            kind = "shares"
+        if kind == "money" and _EQUITY_AWARDS.fullmatch(bare_name(parts[-1])):
             kind = "shares"
         return Name(kind, lowest.stated or self.of_row(name).stated or whole.stated)

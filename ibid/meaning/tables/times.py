@@ -11,17 +11,16 @@ from ibid.meaning.periods import Mention, fiscal_year_of, mention_in, period_end
 from ibid.meaning.tables import axes
 from ibid.meaning.tables.axes import CURRENT, NOTHING, Roll
 from ibid.meaning.tables.context import Context
-from ibid.meaning.tables.lines import Headings, Line, is_only_period, plain
-from ibid.meaning.tables.names import bare_name
+from ibid.meaning.tables.lines import ROWS_THAT_TELL, Headings, Line, is_only_period, plain
+from ibid.meaning.tables.names import CHANGE, bare_name
+from ibid.meaning.tables.timing import Timing
 from ibid.meaning.unit_words import Words
 
 FLOW_STATEMENTS = ("income_statement", "comprehensive_income", "cash_flow")
 MIN_FUTURE_YEARS = 3  # in a schedule of what falls due
-ROWS_THAT_TELL = 60  # what kind of table it is
 _COMPARES = re.compile(r"[比较].*[增减变]|同比|环比|\b(?:vs|versus|compared|yoy|qoq|y/y|q/q)\b")
-_CHANGE = re.compile(r"\b(?:change|increase|decrease|growth|variance)\b|增减|变动[比幅率]|增[长幅速]")
 _LATER = re.compile(r"\b(?:thereafter|beyond|later|remainder|remaining)\b|\bafter (?:fiscal )?20|以后年度|及以后")
-_DURING = re.compile(r"\b(?:for|during|in) (?:the )?(?:fiscal )?(?:years? )?(?:19|20)\d\d")
+_QUARTERLY = re.compile(r"\bquarter(?:s|ly)\b")
 
 
 class _Axis(NamedTuple):
@@ -31,6 +30,8 @@ class _Axis(NamedTuple):
     roll: Roll = Roll()
     balance: bool | None = None  # where its name says whether it is a balance or a flow
     leaning: bool | None = None  # the same, where it only suggests it
+    usually_balance: bool = False
+    in_series: bool = False  # it is headed by the last day of a quarter, beside those of others
 
 
 class Times:
@@ -39,27 +40,25 @@ class Times:
     def __init__(
         self, lines: list[Line], context: Context, label: str | None, calendar: Calendar, words: Words
     ) -> None:
-        self._calendar, self._words, self._label = calendar, words, label
+        self._calendar, self._label = calendar, label
+        self._timing = Timing(lines, context, label, calendar, words)
+        self._is_quarterly = any(_QUARTERLY.search(plain(text)) for text in (*context.titles, context.lead))
         self._above = axes.said_above(context)
         self._rows = axes.of_rows(lines)
-        self._rolls = axes.rolls(self._rows, calendar)
+        self._rolls = axes.rolls([axes.empty_opening(lines), *self._rows], calendar)[1:]
         self._columns = lru_cache(8)(self._read_columns)
         self._period = lru_cache(1024)(self._resolve)
-        self._leaning = self._lean(lines[:ROWS_THAT_TELL], context)
         self._is_due_by_row = self._is_schedule([line.label for line in lines[:ROWS_THAT_TELL]])
 
     def of_line(self, place: int, line: Line) -> dict[int, Period | None]:
         """`place` is its number among the lines."""
-        roll, name = self._rolls[place], bare_name(line.label)
-        balance = False if roll.rolling else self._says(name)
-        if balance is None and line.group:
-            balance = self._says(bare_name(line.group.rpartition(" / ")[2]))
-        if balance and self._label == "cash_flow" and "cash" not in name and "现金" not in name:
-            balance = None  # there, it is the change in that balance
+        roll = self._rolls[place]
+        balance = False if roll.rolling else self._timing.of_row(line)
         mention = self._rows[place]
         if mention.years and mention_in(line.group).forecast:
             mention = replace(mention, forecast=True)
-        row = _Axis(mention, roll, balance, self._suggests([name]) if not name.isascii() else None)
+        leaning = self._timing.suggests([plain(line.group) if line.label.isascii() else bare_name(line.label)])
+        row = _Axis(mention, roll, balance, leaning, usually_balance=self._timing.is_usually_balance(line))
         band = mention_in(line.band or next(filter(is_only_period, line.group.split(" / ")), ""))
         outer, columns = self._columns(line.headings)
         return {
@@ -67,30 +66,14 @@ class Times:
             for place in line.numbers
         }
 
-    def _says(self, name: str) -> bool | None:
-        return True if self._words.says("balance", name) else False if self._words.says("flow", name) else None
-
-    def _suggests(self, names: list[str]) -> bool | None:
-        balance, flow = (sum(self._words.says(like, name) for name in names) for like in ("like_balance", "like_flow"))
-        return True if balance > 2 * flow else False if flow >= max(balance, 1) else None
-
-    def _lean(self, lines: list[Line], context: Context) -> bool | None:
-        """Whether a table that is headed only by years is one of balances."""
-        if _DURING.search(plain(context.lead)):
-            return False
-        names = [plain(f"{line.group} {line.label}") for line in lines]
-        leaning = self._suggests(names + 2 * [plain(text) for text in (*context.titles[:2], context.lead)])
-        # Reports give balances for two years, and flows for three.
-        years = {year for line in lines[:1] for name in line.headings.columns for year in mention_in(name).years}
-        if len(years) > 2 and self._calendar.reporting:
-            return None if leaning else False
-        return False if leaning is None and not self._calendar.reporting else leaning
-
     def _read_columns(self, headings: Headings) -> tuple[Mention, list[_Axis | None]]:
         """What stands over them all, and each column. One that compares two periods has none."""
         outer = axes.of_title(headings.stub).under(self._above)
         names = [plain(name) for name in headings.columns]
         mentions = axes.of_columns(headings.columns, outer)
+        mentions = [axes.opening_under(mention, outer, self._calendar) for mention in mentions]
+        if not self._calendar.reporting:
+            mentions = [axes.relative_to(mention, outer) for mention in mentions]
         if self._is_due_by_row or self._is_schedule(names):
             at_date = self._balance_sheet_date(outer)
             own = [mention if mention.is_anchored and not self._is_future(mention) else at_date for mention in mentions]
@@ -101,16 +84,16 @@ class Times:
         ]
         if any(compares) and not any(m.is_anchored for m, other in zip(mentions, compares, strict=True) if not other):
             outer = outer if outer.is_anchored else outer.under(CURRENT)  # 营业收入 beside 比上年增减
+        series = axes.in_quarterly_series(mentions)
         columns: list[_Axis | None] = []
         for name, mention, roll, compared in zip(
             names, mentions, axes.rolls(mentions, self._calendar), compares, strict=True
         ):
             parts = [bare_name(part) for part in reversed(name.split(" / "))]
-            balance = next((said for part in parts if (said := self._says(part)) is not None), None)
-            is_change = compared or (_CHANGE.search(name) and not (mention.is_anchored or roll.rolling))
-            columns.append(
-                None if is_change else _Axis(mention, roll, False if roll.rolling else balance, self._suggests([name]))
-            )
+            balance = next((said for part in parts if (said := self._timing.says(part)) is not None), None)
+            is_change = compared or (CHANGE.search(name) and not (mention.is_anchored or roll.rolling))
+            axis = _Axis(mention, roll, False if roll.rolling else balance, self._timing.suggests([name]))
+            columns.append(None if is_change else axis._replace(in_series=mention in series))
         return outer, columns
 
     def _resolve(self, row: _Axis, column: _Axis, band: Mention, outer: Mention) -> Period | None:
@@ -134,6 +117,10 @@ class Times:
         balance = self._is_balance(mention, row._replace(mention=own), column)
         if balance is None:
             return None
+        if column.in_series and not balance and not mention.spans:
+            if not self._is_quarterly:
+                return None  # it may as well be the year to that day
+            mention = replace(mention, spans=frozenset([3]))
         period = resolve(replace(mention, as_of=mention.as_of and balance), self._calendar, balance=balance)
         return self._checked(period, own | column.mention | band, outer)
 
@@ -145,29 +132,42 @@ class Times:
         return NOTHING if self._is_due_by_row or describes or falls_due else row
 
     def _is_balance(self, mention: Mention, row: _Axis, column: _Axis) -> bool | None:
-        own = column.mention
+        """`mention` is all that is said of its time. The surest sign comes first."""
+        own, leaning = column.mention, self._timing.leaning
         if own.opening or own.closing or self._label == "balance_sheet":
             return True
-        is_dated = own.as_of or (bool(own.dates) and not own.whole_month and not mention.ended)
-        for said in (column.balance, row.balance) if not row.roll.rolling else (False,):
-            # In a table of balances, "Depreciation" is the deferred tax on it.
-            if said or (
-                said is False and (row.roll.rolling or mention.ended or self._label or not (is_dated or self._leaning))
-            ):
-                return said
-        if self._label in FLOW_STATEMENTS or own.ended or own.spans - {12} or row.mention.years_back:
+        if row.roll.rolling:
             return False
-        if is_dated:
+        heads_flows = self._timing.has_only_flows or (column.in_series and self._is_quarterly and not leaning)
+        is_at_date = own.as_of or bool(own.dates and not (own.whole_month or mention.ended or heads_flows))
+        # In a table of balances, "Depreciation" is the deferred tax on it.
+        among_balances = (is_at_date or leaning or (mention.as_of and row.leaning)) and not (
+            mention.ended or self._label
+        )
+        for said in (column.balance, row.balance):
+            if said or (said is False and not among_balances):
+                return said
+        if self._label in FLOW_STATEMENTS or own.ended or row.mention.years_back:
+            return False
+        if own.spans - {12}:
+            return row.usually_balance
+        if is_at_date:
             return True
         if mention.ended and mention.as_of:
-            return self._leaning
+            return leaning
         if mention.ended or mention.spans:
             return False
         if mention.as_of or mention.closing or mention.dates or mention.days:
-            return True
-        if own.years_back and row.leaning and column.leaning is None:
+            return bool(mention.as_of or mention.closing or row.usually_balance or not heads_flows)
+        return self._is_balance_by_names(mention, row, column)
+
+    def _is_balance_by_names(self, mention: Mention, row: _Axis, column: _Axis) -> bool | None:
+        """Where nothing but a year, or 本期, says when."""
+        if column.mention.years_back and row.leaning and column.leaning is None:
             return None  # 本期金额 of a payable may be its balance
-        leaning = self._leaning if column.leaning is None else column.leaning
+        if column.leaning is not None:
+            return column.leaning
+        leaning = row.usually_balance or self._timing.leaning
         return False if leaning is None and (mention.fiscal or mention.years_back or row.mention.years) else leaning
 
     def _at_edge(self, row: Mention, heading: Mention) -> Period | None:
