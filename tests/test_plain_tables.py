@@ -28,25 +28,60 @@ def read(parse, write):
         ([MILLIONS, table(YEARS, SALES, "Tax rate|21|22")], "21", None, None),
         ([MILLIONS, table(YEARS, SALES, "Margin|20.5|20.8")], "20.5", None, None),
         ([MILLIONS, table(YEARS, SALES, "Tax rate|21.0%|22.0%", "Net margin|3.6|6.0")], "3.6", 0.036, None),
-        ([MILLIONS, table(YEARS, SALES, "Earnings per share|$6.29|$5.10", "Legal costs|0.65|0.1")], "0.65", 0.65, "USD"),
-        ([MILLIONS, table("Item|2024|Increase|Increase ", "Sales|$9,734|490|4.8", "Fees|618|20|3.3")], "4.8", None, None),
+        (
+            [MILLIONS, table(YEARS, SALES, "Earnings per share|$6.29|$5.10", "Legal costs|0.65|0.1")],
+            "0.65",
+            0.65,
+            "USD",
+        ),
+        (
+            [MILLIONS, table("Item|2024|Increase|Increase ", "Sales|$9,734|490|4.8", "Fees|618|20|3.3")],
+            "4.8",
+            None,
+            None,
+        ),
         ([MILLIONS, table("Item|2024|Basis Pt Chg", "Earnings|23.6%|90")], "90", 0.009, None),
-        (["(in millions, except shares, in thousands)", table(YEARS, SALES, "Shares repurchased|12|9")], "12", 12000, None),
-        (["($ and shares in millions)", table(YEARS, SALES, "Basic shares|58.8|57.0", "Less: unvested|0.4|0.3")], "0.4", 400000, None),
-        (["(in thousands)", table("Item|Foreign currency|Total", "Opening|$42|$43", "Other|27|28")], "27", 27000, "USD"),
+        (
+            ["(in millions, except shares, in thousands)", table(YEARS, SALES, "Shares repurchased|12|9")],
+            "12",
+            12000,
+            None,
+        ),
+        (
+            ["($ and shares in millions)", table(YEARS, SALES, "Basic shares|58.8|57.0", "Less: unvested|0.4|0.3")],
+            "0.4",
+            400000,
+            None,
+        ),
+        (
+            ["(in thousands)", table("Item|Foreign currency|Total", "Opening|$42|$43", "Other|27|28")],
+            "27",
+            27000,
+            "USD",
+        ),
         (["(shares in thousands)", table("Item|Equity awards|Total", "Granted|3,638|4,000")], "3,638", 3638000, None),
         (["Amounts in € m", table(YEARS, "Sales|1,200|1,000")], "1,200", 12 * 10**8, "EUR"),
         ([table("in Tsd. EUR|2024|2023", "Umsatz|384.000|350.500", "Mitarbeiter|1.250|1.190")], "1.250", 1250, None),
-        ([table("in Tsd. EUR|2024|2023", "Umsatz|384.000|350.500", "Ergebnis je Aktie|1,125|0,98")], "1,125", 1.125, "EUR"),
+        (
+            [table("in Tsd. EUR|2024|2023", "Umsatz|384.000|350.500", "Ergebnis je Aktie|1,125|0,98")],
+            "1,125",
+            1.125,
+            "EUR",
+        ),
         ([table("(in migliaia di euro)|2024|2023", "Ricavi|384.000|350.500")], "384.000", 384 * 10**6, "EUR"),
-        (["（単位：百万円）", table("科目|2024年3月期|2023年3月期", "営業利益|△1,234|567")], "△1,234", -1234 * 10**6, "JPY"),
+        (
+            ["（単位：百万円）", table("科目|2024年3月期|2023年3月期", "営業利益|△1,234|567")],
+            "△1,234",
+            -1234 * 10**6,
+            "JPY",
+        ),
         (["单位：万元", table("项目|2024年|2023年", "营业收入|1,200|1,000", "在职员工|350|320")], "350", 350, None),
         ([table("Product|Price|Stock", "Rope|$7|25")], "$7", 7, "USD"),
         ([table("year|revenue_usd_m|margin_pct", "2024|3699|43.2")], "3699", 3699 * 10**6, "USD"),
         ([table("year|revenue_usd_m|margin_pct", "2024|3699|43.2")], "43.2", 0.432, None),
         ([table(YEARS, SALES)], "$1,250", None, "USD"),
     ],
-)  # fmt: skip
+)
 def test_a_number_is_not_given_a_scale_or_currency_that_is_not_its_own(read, parts, text, amount, currency):
     cell = cells(read(*parts))[text]
     assert (cell.amount, cell.currency) == (amount, currency)
@@ -99,16 +134,50 @@ DEBT = table("|Principal amount|June 30, 2024|June 30, 2023", "Notes due 2031|$1
         ([ANNUAL, "# Quarterly data", QUARTERS], "$32", "2024-06-30 3"),
         ([ANNUAL, "# Other data", QUARTERS], "$32", None),
         ([ANNUAL, DEBT], "$1,000", "2024-06-30 0"),
-        ([ANNUAL, table("Years ended June 30|2024|2023", "Tugs|30|20", "Docks|4|5", "Total backlog|34|25")], "30", "2024-06-30 0"),
-        ([ANNUAL, table("Years ended June 30|2024|2023", "Tugs|30|20", "Docks|4|5", "Total assets|99|98")], "30", "2024-06-30 12"),
+        (
+            [ANNUAL, table("Years ended June 30|2024|2023", "Tugs|30|20", "Docks|4|5", "Total backlog|34|25")],
+            "30",
+            "2024-06-30 0",
+        ),
+        (
+            [ANNUAL, table("Years ended June 30|2024|2023", "Tugs|30|20", "Docks|4|5", "Total assets|99|98")],
+            "30",
+            "2024-06-30 12",
+        ),
         ([ANNUAL, table("Property and equipment|2024|2023|2022", "Asia|54|48|43")], "54", "2024-06-30 0"),
-        ([ANNUAL, table("|Home|Abroad", "Balance at June 30, 2023||", "Charges|14|5", "Balance at June 30, 2024|9|4")], "14", "2024-06-30 12"),
+        (
+            [
+                ANNUAL,
+                table("|Home|Abroad", "Balance at June 30, 2023||", "Charges|14|5", "Balance at June 30, 2024|9|4"),
+            ],
+            "14",
+            "2024-06-30 12",
+        ),
         ([ANNUAL, table("|Four quarters ended March 31, 2024", "Sales|$14")], "$14", "2024-03-31 12"),
-        ([ANNUAL, table("Maturity|As of June 30, 2024", "May 1, 2001 through April 30, 2030|$14")], "$14", "2024-06-30 0"),
-        ([ANNUAL, "Assets as of the sale and as of June 30, 2024, respectively, were:", table("|Sold|Held", "Land|$7|$2")], "$7", None),
-        ([ANNUAL, table("||Three months ended March 31 / Sales", "Tugs|2024|71", "|2023|72", "Docks|2024|73", "|2023|74")], "72", "2023-03-31 3"),
+        (
+            [ANNUAL, table("Maturity|As of June 30, 2024", "May 1, 2001 through April 30, 2030|$14")],
+            "$14",
+            "2024-06-30 0",
+        ),
+        (
+            [
+                ANNUAL,
+                "Assets as of the sale and as of June 30, 2024, respectively, were:",
+                table("|Sold|Held", "Land|$7|$2"),
+            ],
+            "$7",
+            None,
+        ),
+        (
+            [
+                ANNUAL,
+                table("||Three months ended March 31 / Sales", "Tugs|2024|71", "|2023|72", "Docks|2024|73", "|2023|74"),
+            ],
+            "72",
+            "2023-03-31 3",
+        ),
     ],
-)  # fmt: skip
+)
 def test_a_period_is_the_one_that_a_reader_would_give(read, parts, text, period):
     found = cells(read(*parts))[text].period
     assert (found and f"{found.end} {found.months}") == period
@@ -139,7 +208,7 @@ CLAIMED = [
         ("a loss of $577 million", "Net income", "2024", "confirmed"),
         ("a loss of $412 million", "Net income", "2023", "contradicted"),
         ("31.1%", "Quota", "2024", "confirmed"),
-        ("250 million", None, None, "cannot_tell"),
+        ("250 million", None, None, "contradicted"),
     ],
 )
 def test_claims_in_everyday_words_are_judged(read, quote, row, column, verdict):

@@ -13,6 +13,7 @@ from ibid.text.quantities import FRACTIONS, SPELLED_OUT, Quantity, currencies_in
 
 TELLING_DIGITS = 3  # fewer would match too much by chance, once rounded
 MAX_ROUNDING = Decimal("0.1")  # of the claim: 581 million does round to 1 billion, but nobody would call that confirmed
+ROWS_THAT_SHOW_SIGNS = 100
 _NEAR = 24  # characters beside a number in a sentence, in which "per share" is its own
 
 _HEDGE = re.compile(r"(?i)^(?:(?:an?|about|approximately|approx\.|around|roughly) |大?约为?|[~≈] ?(?!~))|左右$")
@@ -241,6 +242,8 @@ def _currency(stated: Quantity, figure: Figure, evidence: Evidence) -> Check:
         return Check()  # it is the yen's sign as much as the yuan's
     # A bare $ is another dollar only where the table writes that one so.
     table = figure.spot.table
-    texts = [table.unit or "", *(cell.text for row in table.rows[:100] for cell in row)] if table else []
+    texts = (
+        [table.unit or "", *(cell.text for row in table.rows[:ROWS_THAT_SHOW_SIGNS] for cell in row)] if table else []
+    )
     is_written_so = any(currencies_in(text) == stated.currencies for text in texts)
     return Check() if is_written_so else doubt(f"It is in {meant}. Name that currency, if you mean it.")

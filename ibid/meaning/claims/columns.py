@@ -9,6 +9,7 @@ from ibid.meaning.names import QUALIFIER, Key, cleaned, key_of, readings
 from ibid.meaning.periods import mention_in, names, period_in
 from ibid.text import has_han
 
+MAX_HEADING_LENGTH = 60  # characters
 _YEAR = re.compile(r"(?:19|20)\d\d(?= ?年?$)")
 _YEAR_ON_YEAR = re.compile(
     r"(?:同比(?:增[长速减幅]率?|变[动化])?|yoy|year[- ]o(?:n|ver)[- ]year)(?: ?\(?%\)?| change| growth)?"
@@ -96,7 +97,7 @@ class Column:
 
 
 def _is_heading(text: str) -> bool:
-    return len(text) < 60 and mention_in(text).is_anchored and not timeless(text)
+    return len(text) < MAX_HEADING_LENGTH and mention_in(text).is_anchored and not timeless(text)
 
 
 @lru_cache(maxsize=4096)

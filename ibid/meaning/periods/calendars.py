@@ -14,6 +14,8 @@ from ibid.meaning.periods.years import DRIFT, is_month_end, months_between, shif
 from ibid.text import fold, has_han
 
 COVER_BLOCKS = 60
+TITLE_LENGTH = 600  # characters of the cover in which a release names its quarter
+BALANCE_ROWS = 100  # of each table, that are searched for dated balances
 QUARTER = timedelta(weeks=13)
 MAX_TEXT = 1_500_000  # characters that are searched for the ends of periods
 LAST_MONTH_NAMED_EARLIER = 3  # a year that ends by March may be named after the one in which it began
@@ -83,7 +85,7 @@ def _headers(document: Document) -> Iterator[Mention]:
         above = " ".join(cell.text for row in table.rows[: table.header_rows] for cell in row[:1])
         outer = mention_in(above)
         yield from (mention.under(outer) for name in table.columns[1:] if (mention := mention_in(name)))
-        labels = (row[0].text for row in table.rows[:100] if row[0].text.lower().startswith("balance"))
+        labels = (row[0].text for row in table.rows[:BALANCE_ROWS] if row[0].text.lower().startswith("balance"))
         yield from map(mention_in, labels)
 
 
@@ -142,7 +144,7 @@ def _year_end(reported: Ending | None, endings: Counter[Ending], headers: list[M
     if months == 3 and not _COVER.search(cover) and not has_han(cover):
         # A lone quarter may be any of the four.
         earlier = [end for end, _ in years.most_common() if months_between(end, last) in (3, 6, 9)]
-        quarters = mention_in(cover[:600]).quarters
+        quarters = mention_in(cover[:TITLE_LENGTH]).quarters
         if earlier or len(quarters) != 1:
             return earlier[0] if earlier else None
         months = 3 * min(quarters)
