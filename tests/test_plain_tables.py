@@ -133,6 +133,8 @@ DEBT = table("|Principal amount|June 30, 2024|June 30, 2023", "Notes due 2031|$1
         (["# 利润表", "2024年度", table("项目|本期金额|上期金额", "营业收入|300|250")], "250", "2023-12-31 12"),
         ([ANNUAL, "# Quarterly data", QUARTERS], "$32", "2024-06-30 3"),
         ([ANNUAL, "# Other data", QUARTERS], "$32", None),
+        ([ANNUAL, table("|Quarter / 1st|Quarter / 2nd|Fiscal 2023", "Sales|$8|$9|$39")], "$8", "2022-09-30 3"),
+        ([ANNUAL, table("|Annual / 2024|Annual / 2023", "Fair value|$41.59|$23.51")], "$41.59", "2024-06-30 12"),
         ([ANNUAL, DEBT], "$1,000", "2024-06-30 0"),
         (
             [ANNUAL, table("Years ended June 30|2024|2023", "Tugs|30|20", "Docks|4|5", "Total backlog|34|25")],

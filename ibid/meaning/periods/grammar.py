@@ -195,6 +195,7 @@ _PARTS_OF_YEARS: Rules = [
     (rf"(?<![a-z\d])h(?P<n>[12]){_THEN_YEAR}(?![a-z\d])", _part(6)),
     (rf"(?<![a-z\d])(?P<n>[12])h{_THEN_YEAR}(?![a-z\d])", _part(6)),
     (r"\b(?P<n>first|second|third|fourth|1st|2nd|3rd|4th)[ /-]*(?:fiscal )?(?:quarter|qtr)s?\b", _part(3)),
+    (r"\bquarters? / (?P<n>first|second|third|fourth|1st|2nd|3rd|4th)$", _part(3)),
     (r"第?(?P<n>[一二三四1-4])季[度报]?", _part(3)),
     (r"\b(?P<n>first|second|1st|2nd)[ -]half\b", _part(6)),
     (r"(?P<n>[上下])半年度?", _part(6)),
@@ -212,7 +213,7 @@ _LENGTHS: Rules = [
     (rf"\b(?:five|5) (?:fiscal )?quarters{_ENDED}", _says(spans=_UNKNOWN_SPAN, ended=True)),
     (rf"\bquarter(?:s|ly)?{_ENDED}|(?:^|/ )quarters?(?= /|$)", _says(spans=3, ended=True)),
     (rf"\bhalf[ -]years?(?:{_ENDED})?", _says(spans=6, ended=True)),
-    (rf"\byears?{_ENDED}|\bfull[ -]year\b|\b(?:ltm|ttm)\b|止年度|全年", _says(spans=12, ended=True)),
+    (rf"\byears?{_ENDED}|\bfull[ -]year\b|^annual(?= /)|\b(?:ltm|ttm)\b|止年度|全年", _says(spans=12, ended=True)),
     (rf"\byear[ -]to[ -]date\b|\bytd\b|\bend(?:ed|ing)(?:{_READ}|$)|止期间", _says(ended=True)),
     (r"年初[至到]本?(?:报告)?期末", _says(ended=True, years_back=0)),
 ]

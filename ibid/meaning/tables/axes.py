@@ -65,7 +65,7 @@ def of_heading(text: str) -> Mention:
 
 
 def of_columns(names: tuple[str, ...], outer: Mention) -> list[Mention]:
-    mentions = _beside_year_to_date([NOTHING, *map(of_heading, names[1:])])
+    mentions = _beside_their_year(_beside_year_to_date([NOTHING, *map(of_heading, names[1:])]))
     return _with_principal(_dated(_shared(_lone(_centred(mentions))), outer), names)
 
 
@@ -172,6 +172,14 @@ def _is_an_event(line: Line, mention: Mention) -> bool:
     over_label = line.headings.columns[: min(line.numbers.keys() - {0}, default=1)]
     heading = _NAMES_MATURITY if mention.ended else _NAMES_EVENTS
     return any(heading.search(bare_name(name)) for name in over_label)
+
+
+def _beside_their_year(mentions: list[Mention]) -> list[Mention]:
+    """Quarters without a year are those of the one whole year that stands beside them."""
+    years = [mention for mention in mentions if mention.is_anchored]
+    if len(years) != 1 or years[0].quarters or years[0].dates or years[0].days:
+        return mentions
+    return [replace(m, years=years[0].years) if m.quarters else m for m in mentions]
 
 
 def _beside_year_to_date(mentions: list[Mention]) -> list[Mention]:
