@@ -154,7 +154,7 @@ def _picture_caption(drafts: list[Draft], index: int) -> str | None:
         return None
     x0, top, x1, bottom = picture.box
     near = [
-        (max(top - draft.box[3], draft.box[1] - bottom), line.text)
+        (max(top - draft.box[3], draft.box[1] - bottom), draft.text if draft.kind == "caption" else line.text)
         for draft in drafts[max(index - 8, 0) : index + 8]
         if draft.page == picture.page and draft.lines and draft.box[0] < x1 and draft.box[2] > x0
         for line in draft.lines

@@ -1,6 +1,7 @@
 """Which words of the text layer can be seen. Others are unpainted, clipped, covered or white on white."""
 
 import ctypes
+import re
 from collections import deque
 from itertools import repeat
 
@@ -27,15 +28,11 @@ MIN_OUTLINES = 25
 MIN_PALE = 190  # grey level; paper and the shading of cells are paler
 MAX_COVERS = 2000  # a page with more boxes is a drawing, and a correction is among the last
 MAX_NICK = 2  # pixels
-_BOLD_NAMES = (
-    b"bold",
-    b"black",
-    b"heavy",
-    b"demi",
-    b"simhei",
-    b"fzht",
-    "黑体".encode("gbk"),
-)  # Chinese headings are set in Hei
+# Chinese headings are set in Hei. TeX's bold faces are called Medi, BX and TB.
+_BOLD_NAME = re.compile(
+    rb"(?i)bold|black|heavy|demi|simhei|fzht|-medi(?!um)|(?:cm|sf)(?:ss)?bx|(?:libertine|biolinum)[ot]b|"
+    + "黑体".encode("gbk")
+)
 
 _text_object = bare(raw.FPDFText_GetTextObject)
 _render_mode = bare(raw.FPDFTextObj_GetTextRenderMode, ctypes.c_int)
@@ -152,8 +149,12 @@ class Sight:
         if font not in self._bold_fonts:
             name = ctypes.create_string_buffer(256)
             raw.FPDFFont_GetBaseFontName(ctypes.cast(font, raw.FPDF_FONT), name, len(name))
-            self._bold_fonts[font] = any(mark in name.value.lower() for mark in _BOLD_NAMES)
+            self._bold_fonts[font] = is_bold_name(name.value)
         return self._bold_fonts[font]
+
+
+def is_bold_name(font: bytes) -> bool:
+    return bool(_BOLD_NAME.search(font))
 
 
 def is_painted(text: pdfium.PdfTextPage, index: int) -> bool:

@@ -20,6 +20,9 @@ MAX_NOTE_GAP = 1.7  # ems
 _NOTE_MARK = re.compile(r"\(\d\d?\)")
 MAX_INK_HEIGHT = 1.2  # of the size, for most characters of a font
 MIN_TRACKING, MAX_TRACKING = 0.06, 0.5  # ems between the letters of a word that is spaced out
+SHEARED = -0.25  # ems; the boxes of letters that are slanted to look italic overlap by more
+TIGHT = -0.015  # ems between letters that are drawn together
+NARROW_SPACE = 0.09  # ems
 MIN_TRACKED = 3  # such gaps in a row
 
 _LETTERS = np.array([chr(code).isalpha() for code in range(0x530)] + [False])  # Latin, Greek and Cyrillic
@@ -47,8 +50,10 @@ def build_words(glyphs: Glyphs, frame: Frame, verticals: list[Rule]) -> list[tup
     # An f or an italic letter leans over the space after it, so there PDFium knows better than the gap.
     leans = ~wide & (code > ord("9")) & (ink[:, :, 0].max(axis=1) > x1 - 0.01)
     gaps = (x0[1:] - x1[:-1]) / em
+    leans[1:] |= (gaps < SHEARED) & (code[1:] > ord("9")) & ~wide[1:]
     tracking = _tracking(gaps, code, glyphs.spaced)
     spaces = glyphs.spaced | (glyphs.parted & np.concatenate(([False], leans[:-1] & ~wide[1:] & (tracking == 0))))
+    spaces[1:] |= _narrow_spaces(gaps, code) & (tracking == 0)
     breaks = (
         spaces[1:]
         | (gaps - tracking > WORD_GAP)
@@ -101,6 +106,16 @@ def _tracking(gaps: Floats, code: NDArray[np.uint32], spaced: Flags) -> Floats:
     for start, stop in bounds[bounds[:, 1] - bounds[:, 0] < MIN_TRACKED].tolist():
         tracking[start:stop] = tracking[max(start - 2, 0) : stop + 2].max()
     return tracking
+
+
+def _narrow_spaces(gaps: Floats, code: NDArray[np.uint32]) -> Flags:
+    """Spaces shrink where letters are set tight, and in a crowded line, where a capital or a comma shows them."""
+    letter = _LETTERS[code.clip(max=len(_LETTERS) - 1)]
+    before, after = np.append(0, gaps[:-1]), np.append(gaps[1:], 0)
+    tight = letter[:-1] & (np.maximum(before, after) < TIGHT)
+    small, capital = ((code >= ord(first)) & (code <= ord(last)) for first, last in ("az", "AZ"))
+    shown = ((small[:-1] & capital[1:]) | (code[:-1] == ord(","))) & (np.maximum(before, after) < MIN_TRACKING)
+    return (gaps > NARROW_SPACE) & letter[1:] & (tight | shown)  # type: ignore[no-any-return]
 
 
 def _sizes(stated: Floats, line_height: Floats, ink_height: Floats) -> Floats:

@@ -18,6 +18,7 @@ MIN_PROSE = 80  # the weight of a page's text in one size that makes it a body, 
 FULL_LINE_WEIGHT = 8  # a shorter line is not one of a paragraph's
 TEXT_KINDS = ("text", "title", "list", "footnote")
 
+_NEXT_SENTENCE = re.compile(r"[A-Za-z]{3}\)?[.:] [A-Z]\S*(?: \S+){0,2}$")
 _FINISHED = re.compile(r"[.!?:;。！？：；…][\"'”’)）\]⁰-⁹¹²³]*$")
 
 
@@ -111,11 +112,18 @@ def candidate_at(index: int, draft: Draft, fonts: Fonts, bookmarks: dict[str, in
         text=text,
         number=number,
         bookmark=bookmarks.get(squeeze(text), bookmark),
-        alone=after is None or ends_paragraph(last, after, draft) or line.bold > after.bold,
+        alone=after is None
+        or ends_paragraph(last, after, draft)
+        or (line.bold > after.bold and not _runs_in(last, after)),
         whole=index == 0 and (after is None or not after.bold or line.size > after.size),
         large=is_native and fonts.is_large(line),
         small=is_native and line.size < SMALLER * fonts.least,
     )
+
+
+def _runs_in(bold: Line, after: Line) -> bool:
+    """A bold lead that nearly fills its line leaves room for the first words of the sentence after it."""
+    return after.text[:1].islower() and bool(_NEXT_SENTENCE.search(bold.text))
 
 
 def _bookmarked(lines: list[Line], bookmarks: dict[str, int]) -> tuple[int, int | None]:

@@ -18,6 +18,7 @@ from ibid.text import is_wide, weight
 
 CROWDED_ROW = 3  # blocks side by side
 SCRAP_WEIGHT = 6
+MAX_INDENT = 8  # ems, of a list or a listing
 
 
 class Typesetting:
@@ -65,8 +66,15 @@ def scattered(drafts: list[Draft]) -> list[Box]:
     Two in a row are no such thing: an entry and its page, or a term and its meaning, are read across.
     """
     blocks = [draft for draft in drafts if draft.kind in WRITTEN]
-    crowded = [draft for row in rows_of(blocks) if len(row) >= CROWDED_ROW for draft in row]
+    margin = min((draft.box[0] for draft in blocks), default=0)
+    crowded = [d for row in rows_of(blocks) for d in row if len(row) >= CROWDED_ROW or _is_adrift(d, margin)]
     return [draft.box for draft in crowded if sum(weight(line.text) for line in draft.lines) < SCRAP_WEIGHT]
+
+
+def _is_adrift(draft: Draft, margin: float) -> bool:
+    """A scan does not tell where its diagrams are, so their labels lie about singly."""
+    line = draft.lines[0]
+    return line.confidence is not None and line.box[0] - margin > MAX_INDENT * line.size and not line.text.isdecimal()
 
 
 def _is_one_sentence(above: PrintedLine, below: PrintedLine, stack: Stack) -> bool:

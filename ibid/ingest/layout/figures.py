@@ -1,6 +1,7 @@
 """Which words belong to a picture or chart, and which only stand on it or near it."""
 
 from collections import Counter, defaultdict
+from collections.abc import Callable
 from dataclasses import replace
 from itertools import pairwise
 
@@ -34,8 +35,10 @@ MIN_LABELS = 5
 MIN_NUMBERS = 3
 MIN_DRAWN = 0.4  # of its width or height
 
+Finder = Callable[[NativePage, list[Word], list[Box]], list[Box]]
 
-def _drawn_figures(page: NativePage, words: list[Word], taken: list[Box]) -> list[Box]:
+
+def labelled_drawings(page: NativePage, words: list[Word], taken: list[Box]) -> list[Box]:
     """Charts and diagrams that the parser took for text: bars, curves or arrows among scattered labels.
 
     `words` are those in no table or picture, and `taken` are the boxes of those.
@@ -55,7 +58,7 @@ def _drawn_figures(page: NativePage, words: list[Word], taken: list[Box]) -> lis
         return []
     marks = [mark for mark in marks if not any(max(overlap(mark, wall), overlap(wall, mark)) > 0.5 for wall in walls)]
     figures = []
-    for members in _clusters([*(box for box, _ in labels), *marks], walls, page.frame):
+    for members in clusters([*(box for box, _ in labels), *marks], walls, page.frame):
         own = [labels[index] for index in members if index < len(labels)]
         drawn = [marks[index - len(labels)] for index in members if index >= len(labels)]
         numbers = sum(kind_of(line.text) is not Kind.TEXT for _, lines in own for line in lines)
@@ -97,7 +100,7 @@ def _is_label(lines: list[Line], heaviest: float) -> bool:
     return not named and all(weight(phrase.text) < heaviest for phrase in phrases)
 
 
-def _clusters(boxes: list[Box], walls: list[Box], frame: Frame) -> list[list[int]]:
+def clusters(boxes: list[Box], walls: list[Box], frame: Frame) -> list[list[int]]:
     """The indices of the boxes that lie within reach of each other, with no wall between."""
     step = max(frame.width, frame.height) / CELLS
     cells = np.zeros((CELLS + 1, CELLS + 1), np.uint8)
@@ -159,15 +162,15 @@ def labels_among(words: list[Word], within: list[Word]) -> set[Word] | None:
 
 
 def with_drawn_figures(
-    page: NativePage, parsed: list[Draft], loose: list[Word], tables: list[Draft]
+    page: NativePage, parsed: list[Draft], loose: list[Word], tables: list[Draft], find: Finder
 ) -> tuple[list[Draft], list[Word]]:
     """The parser's blocks and the loose words, after the figures that it missed have taken their labels."""
     written = [draft for draft in parsed if draft.kind not in ("image", "furniture")]
     words = [*loose, *(word for draft in written for word in draft.words)]
     taken = [draft.box for draft in (*parsed, *tables) if draft.kind in ("image", "table")]
     figures = []
-    for box in _drawn_figures(page, words, taken):
-        if labels := labels_among(inside := [word for word in words if word.is_in(box)], inside):
+    for box in find(page, words, taken):
+        if (labels := labels_among(inside := [word for word in words if word.is_in(box)], inside)) is not None:
             figures.append(
                 Draft("image", lines_of(list(filter(labels.__contains__, inside))), page.number, page.frame, box)
             )
@@ -191,7 +194,7 @@ def _is_running_text(paragraph: list[Word]) -> bool:
 
 def with_labels_in_charts(drafts: list[Draft]) -> list[Draft]:
     """A parser often draws a chart's box around the plot alone."""
-    drafts = [replace(draft, lines=list(draft.lines)) if draft.kind == "image" else draft for draft in drafts]
+    drafts = [replace(draft) if draft.kind == "image" else draft for draft in drafts]
     prose = [draft.box for draft in drafts if is_prose(draft)]
     reaches = {
         draft: (x0 - LABEL_REACH, top - LABEL_REACH, x1 + LABEL_REACH, bottom + LABEL_REACH)
@@ -206,7 +209,7 @@ def with_labels_in_charts(drafts: list[Draft]) -> list[Draft]:
         near = [chart for chart, reach in reaches.items() if overlap(draft.box, reach) > 0.6] if label else []
         if near:
             chart = near[-1] if near[-1].box[0] > draft.box[2] else near[0]  # labels stand before what they name
-            chart.lines += draft.lines
+            chart.lines = lines_of(chart.words + draft.words)
             chart.area = union([chart.box, draft.box])
         else:
             kept.append(draft)

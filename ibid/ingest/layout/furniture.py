@@ -38,14 +38,14 @@ class _Repeats:
         self._suspected: set[tuple[str, int]] = set()
         sizes: Counter[int] = Counter()
         for page in pages:
-            foot, number = _foot(page), page.page.page
+            head, foot, number = _head(page), _foot(page), page.page.page
             for draft in page.drafts:
                 for line in draft.lines if draft.kind != "image" else ():
                     sizes[round(line.size)] += len(line.text)
                     height = _height(line, draft)
                     if draft.kind == "furniture":
                         self._suspected.add((line.text, height))
-                    at_edge = _in_margin(height) or draft in foot
+                    at_edge = _in_margin(height) or draft in foot or draft is head
                     for pattern in (_pattern(line), *(_wordings(line, number) if at_edge else ())):
                         for place in (height, *([FOOT] if draft in foot else [])):
                             self._seen[pattern, place].add(number)
@@ -114,8 +114,10 @@ def _at_the_edges(page: DraftPage, repeats: _Repeats) -> Iterator[Draft]:
     def is_page_number(line: Line, draft: Draft) -> bool:
         """It counts up with the pages, or stands where no figure of a table or list does."""
         height = _height(line, draft)
-        if not (_is_numeral(line) and (_in_margin(height) or draft.kind == "furniture" or draft in foot)):
+        if not _is_numeral(line):
             return False
+        if not (_in_margin(height) or draft.kind == "furniture" or draft in foot):  # a small book on large paper
+            return draft is _head(page) and repeats.counts_up(line, height, number)
         places = (height, FOOT) if draft in foot else (height,)
         counts_up = any(repeats.counts_up(line, place, number) for place in places)
         return counts_up or _stands_alone(line, body)
@@ -181,6 +183,10 @@ def _are_level(a: Line, b: Line) -> bool:
 
 def _in_margin(height: int) -> bool:
     return not 100 * MARGIN < height < 100 * (1 - MARGIN)
+
+
+def _head(page: DraftPage) -> Draft | None:
+    return min(page.drafts, key=lambda draft: draft.box[1], default=None)
 
 
 def _foot(page: DraftPage) -> list[Draft]:

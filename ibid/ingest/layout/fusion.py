@@ -8,11 +8,21 @@ from itertools import pairwise
 
 import numpy as np
 
-from ibid.document import Box, Page, finding
+from ibid.document import Box, Page, finding, overlap
 from ibid.ingest.drafts import Draft, DraftPage, Evidence, Region, RegionKind, lines_of
 from ibid.ingest.gates import numbers_in
+from ibid.ingest.layout.artwork import cropped_to_artwork, is_page_form, over_icons, unseen_drawings
 from ibid.ingest.layout.code import looks_like_code
-from ibid.ingest.layout.figures import is_figure, is_logo, is_shaded_table, labels_among, outermost, with_drawn_figures
+from ibid.ingest.layout.exhibits import with_chart_titles, with_figures_apart, with_titles_on_their_text
+from ibid.ingest.layout.figures import (
+    is_figure,
+    is_logo,
+    is_shaded_table,
+    labelled_drawings,
+    labels_among,
+    outermost,
+    with_drawn_figures,
+)
 from ibid.ingest.layout.health import Health
 from ibid.ingest.layout.legibility import doubtful_words, ocr_findings
 from ibid.ingest.layout.readings import best_reading, order_findings
@@ -27,24 +37,26 @@ from ibid.pdf.page import NativePage
 MAX_SLANTED_LABEL = 12  # points; larger slanted text is a watermark
 MATHS = re.compile("[=∑∏∫√≤≥≈∈⊕×÷]")
 
+Placed = list[tuple[Region, Box]]
+
 
 def fuse(page: NativePage, health: Health, regions: list[Region], save_picture: Callable[[Box], str]) -> DraftPage:
     frame, layer = page.frame, health.layer
-    placed = [(region, frame.from_display(region.bbox)) for region in regions]
-    placed = [(region, box) for region, box in placed if region.kind != "image" or not is_shaded_table(box, page)]
-    scanned = layer != "mixed" and any(word.confidence for word in page.words)
-    if not regions and not scanned:
-        placed = [(Region(kind="image", bbox=frame.to_display(box)), box) for box in outermost(page.pictures)]
+    placed = _placed(page, health, regions)
     pictures = [box for region, box in placed if region.kind == "image"]
     grids = find_tables(page, [(box, r.markup) for r, box in placed if r.kind == "table" and r.markup], pictures)
     tables = [Draft("table", [], page.number, frame, grid.box, grid=replace(grid, words=[])) for grid in grids]
 
-    parsed, loose = _filled(page, placed, grids)
-    parsed, loose = with_drawn_figures(page, parsed, loose, tables)
+    in_tables = {word for grid in grids for word in grid.words}
+    free = over_icons([word for word in page.words if word not in in_tables], page)
+    parsed, loose = _filled(page, _cropped(page, placed, free, grids), free, grids)
+    for find in (labelled_drawings, unseen_drawings):
+        parsed, loose = with_drawn_figures(page, parsed, loose, tables, find)
     reading = best_reading(page, parsed, loose, tables)
     labels = {word for draft in parsed if draft.kind == "image" for word in draft.words}
     stamps = [Draft("furniture", lines_of([word]), page.number, frame) for word in page.slanted if word not in labels]
-    drafts = reading.drafts + stamps
+    drafts = with_chart_titles(list(map(with_figures_apart, reading.drafts)), page.horizontals)
+    drafts = with_titles_on_their_text(drafts) + stamps
     _measure_room(drafts)
     for draft in drafts:
         draft.lines = [replace(line, words=[]) for line in draft.lines]
@@ -67,10 +79,33 @@ def fuse(page: NativePage, health: Health, regions: list[Region], save_picture: 
     return DraftPage(shape, drafts, _evidence(page, health, grids), findings)
 
 
-def _filled(page: NativePage, placed: list[tuple[Region, Box]], grids: list[Grid]) -> tuple[list[Draft], list[Word]]:
-    """The parser's regions with their words, and the words that are in neither those nor a table."""
-    in_tables = {word for grid in grids for word in grid.words}
-    free = [word for word in page.words if word not in in_tables]
+def _placed(page: NativePage, health: Health, regions: list[Region]) -> Placed:
+    """The regions with their boxes, and the page's own pictures where the parser has not told them apart."""
+    placed = [(region, page.frame.from_display(region.bbox)) for region in regions]
+    placed = [(region, box) for region, box in placed if region.kind != "image" or not is_shaded_table(box, page)]
+    kept = [(region, box) for region, box in placed if region.kind != "image" or not is_page_form(box, page)]
+    scanned = health.layer != "mixed" and any(word.confidence for word in page.words)
+    pictures = []
+    if len(kept) < len(placed):
+        seen = [box for region, box in kept if region.kind == "image"]
+        pictures = [box for box in outermost(page.pictures) if not any(overlap(box, other) for other in seen)]
+        pictures += unseen_drawings(page, page.words, seen + pictures)
+    elif not regions and not scanned:
+        pictures = outermost(page.pictures)
+    return kept + [(Region(kind="image", bbox=page.frame.to_display(box)), box) for box in pictures]
+
+
+def _cropped(page: NativePage, placed: Placed, free: list[Word], grids: list[Grid]) -> Placed:
+    tables = [grid.box for grid in grids]
+    return [
+        (region, cropped)
+        for region, box in placed
+        if (cropped := cropped_to_artwork(box, page, free, tables) if region.kind == "image" else box)
+    ]
+
+
+def _filled(page: NativePage, placed: Placed, free: list[Word], grids: list[Grid]) -> tuple[list[Draft], list[Word]]:
+    """The parser's regions with their share of the `free` words, which are in no table, and the rest of those."""
     groups, loose = _distribute(free, [box for _, box in placed])
 
     def draft(kind: RegionKind, words: list[Word], box: Box | None = None) -> Draft:

@@ -24,6 +24,7 @@ WRITING_IN_LARGE_PICTURE = 40
 WRITING_IN_ANY_PICTURE = 330
 WRITING_IN_STRIPS = 10
 MAX_STRIP = 50  # points; a picture of one line of text is lower
+STRIP_GAP = 3  # points between the strips of one title or scan
 LARGE_PICTURE = 0.38  # of the page
 
 _NEVER_TEXT = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\ufffd]")
@@ -137,7 +138,7 @@ def _regions(pictures: list[Box], writing: list[Box]) -> list[Box]:
     """Pictures, with the strips of one scan put together, and the writing outside them that is drawn as shapes."""
     regions: list[Box] = []
     for picture in sorted(pictures, key=lambda box: (box[1], box[0])):
-        touching = [r for r in regions if area(_shared(_padded(r, 1), picture)) > 0]
+        touching = [r for r in regions if area(_shared(_padded(r, STRIP_GAP), picture)) > 0]
         regions = [r for r in regions if r not in touching] + [union([picture, *touching])]
     drawn = [box for box in writing if not any(_contains(region, box) for region in regions)]
     return regions + ([_padded(union(drawn), 4)] if len(drawn) > 30 else [])

@@ -89,7 +89,7 @@ _SCHEMES = [
     ("(a)", Rank.POINT, r"[(（]?(?P<n>[a-z])[)）]"),
 ]
 _PATTERNS = [(scheme, rank, re.compile(pattern)) for scheme, rank, pattern in _SCHEMES]
-_BULLET = re.compile(r"[•●◼■□◆◇▪▫○⚫➢►▶✓·*–-]\s|[•●◼■◆▪⚫➢①-⑳]")
+_BULLET = re.compile(r"[•●◼■□◆◇▪▫○⚫➢►▶✓·*–-]\s|[•●◼■◆▪⚫➢①-⑳]|o (?=[A-Z])")
 
 # What follows a number that a sentence cites: "Article 5 of", "§ 5 Abs. 2", "第五条规定的".
 _CITING = re.compile(

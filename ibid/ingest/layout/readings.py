@@ -23,6 +23,7 @@ BULLETS = frozenset("•●◼■□▪☐☑☒✓")
 # What the better reading must still have for a finding. Fewer are found on right pages too.
 MIN_FAULTS = 3
 MIN_SCRAPS = 14
+MAX_PASSED_OVER = 100  # words; a parser that missed more, and most of the page, has no order to offer
 KIND_SHARE = 0.6  # of a paragraph's words that the parser must have put in one kind of region
 
 
@@ -51,7 +52,7 @@ def best_reading(page: NativePage, parsed: list[Draft], loose: list[Word], table
         return Reading(with_sentences_whole(drafts), typesetting.faults(drafts), own)
 
     readings = []
-    if flowing:
+    if flowing and len(loose) <= max(len(kinds), MAX_PASSED_OVER):
         # A parser lists headers and footnotes apart from the flow, wherever they stand.
         aside = [draft for draft in parsed if draft.kind in ("furniture", "footnote")]
         ordered = insert_in_order(

@@ -137,7 +137,8 @@ def _is_numbered_title(candidate: Candidate, number: Number, place: Place, outli
         is_table_note = number.scheme == "note" and bool(re.search("[:：]", text))
         return not number.is_cited and (stressed or number.is_major or (chinese and not is_table_note))
     if number.scheme == "1":
-        return outline.expects(number) and is_brief and (stressed or chinese)
+        is_step = text.endswith(".") and not (candidate.stressed or chinese)
+        return outline.expects(number) and is_brief and (stressed or chinese) and not is_step
     is_sentence = text.endswith(".") and not text.isupper() and weight(text) > SENTENCE_WEIGHT
     if is_sentence or text.endswith(_UNFINISHED) or number.rank == Rank.POINT:
         return False
@@ -177,13 +178,14 @@ def _is_set_as_title(candidate: Candidate, heading: Heading, place: Place, outli
 def _reads_as_title(candidate: Candidate) -> bool:
     text = candidate.text
     is_sentence = text.endswith(".") and not (candidate.large and _COMPANY_FORM.search(text))
-    if is_sentence or text.endswith(_UNFINISHED) or text[0].islower():
+    if is_sentence or text.endswith((*_UNFINISHED, "=")) or text[0].islower() or text.startswith("©"):
         return False
     if re.search("。" if candidate.large else "[。，]", text):
         return False
     if NOTE.match(text) or _FIELD.match(text) or is_date(text):
         return False
-    if is_bulleted(text) and _TWO_SENTENCES.search(text):
+    # Chinese broker reports put a bullet before their headings. Elsewhere a bold item is still one of its list.
+    if is_bulleted(text) and (_TWO_SENTENCES.search(text) or not (has_han(text) or candidate.large)):
         return False
     return sum(map(str.isalpha, text)) > MIN_LETTERS * len(text.replace(" ", ""))
 

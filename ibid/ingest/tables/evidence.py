@@ -21,6 +21,10 @@ MIN_SLOPE = 2  # ems that a stroke of a graph spans; ticks and arrows in cells a
 MAX_CHART_TEXT = 0.35  # of a chart's box that its grid lines make into cells with text
 MAX_CUT_WORDS = 0.1  # share of a drawn table's words that one of its rules may run through
 MAX_COVERED = 0.6  # share of a drawn table's places that spans may cover
+MAX_TALL = 0.1  # share of a sparse table's cells that span rows
+MIN_WRITTEN = 0.25  # share of its places; with fewer it is sparse
+FOOT = 0.9  # of the page's height
+FOOTER_GAP = 3  # ems
 MIN_TICKS = 4
 MIN_MAP_LABELS = 4  # that run aslant
 MIN_MAP_SHAPES = 12
@@ -39,6 +43,8 @@ def is_table(grid: Grid, page: NativePage, parsed: list[Box], pictures: list[Box
     filled = [sum(bool(cell.text) for cell in row) for row in grid.rows]
     if any(overlap(grid.box, picture) > 0.5 and not _is_only_shading(picture, grid, page) for picture in pictures):
         return _has_labelled_rows(grid, filled) or (grid.ruled and _is_regular(grid))
+    if _is_footer(grid, page):
+        return False
     if not grid.ruled or any(overlap(grid.box, box) > 0.5 for box in parsed):
         return True
     at_page_break = grid.box[1] < 0.15 * page.frame.height or grid.box[3] > 0.85 * page.frame.height
@@ -51,6 +57,14 @@ def _is_only_shading(picture: Box, grid: Grid, page: NativePage) -> bool:
     drawn = any(overlap(mark, picture) > 0 for mark in (*page.pictures, *page.slopes, *page.curves))
     labelled = any(map(str.isalpha, grid.rows[-1][0].text))
     return not drawn and labelled and bool(grid.header_rows)
+
+
+def _is_footer(grid: Grid, page: NativePage) -> bool:
+    """One ruled line at the foot of the page, far from all else. A table's lone first row follows its caption."""
+    top = grid.box[1]
+    if len(grid.rows) > 1 or top < FOOT * page.frame.height:
+        return False
+    return not any(top - FOOTER_GAP * word.size < word.bottom < top for word in page.words)
 
 
 def _has_labelled_rows(grid: Grid, filled: list[int]) -> bool:
@@ -197,7 +211,17 @@ def _is_line_drawing(grid: Grid, page: NativePage) -> bool:
     figures = any(kind_of(cell.text) is Kind.AMOUNT for cell in cells)
     letters = len(grid.rows) == 1 and grid.words[0].confidence is not None and not figures
     shapeless = sum(cell.covered for cell in cells) > MAX_COVERED * len(cells) and not grid.rows[0][0].text
-    return letters or shapeless or cut > MAX_CUT_WORDS * len(grid.words)
+    own = [cell for cell in cells if not cell.covered]
+    # The boxes and wires of a diagram make cells of all shapes, and few of its labels are figures.
+    spanning = sum(cell.rowspan > 1 for cell in own) > MAX_TALL * len(own)
+    sparse = sum(bool(cell.text) for cell in cells) < MIN_WRITTEN * len(cells)
+    wired = (
+        spanning
+        and sparse
+        and not grid.rows[0][-1].text
+        and sum(kind_of(c.text) is Kind.AMOUNT for c in own) < len(grid.rows)
+    )
+    return letters or shapeless or wired or cut > MAX_CUT_WORDS * len(grid.words)
 
 
 def _is_justified_prose(grid: Grid) -> bool:

@@ -19,6 +19,7 @@ MIN_ENTRIES = 3
 PARAGRAPH_STEP = 1.5  # times the pitch of the lines within a paragraph
 LEVEL = 0.4  # ems by which the lines of one row may differ in height
 MAX_LABEL_LINES = 3
+INDENT = 0.5  # ems
 
 
 def shaded_rows(lattice: Lattice, held: Held, shades: tuple[Shade, ...]) -> list[Rule]:
@@ -44,6 +45,7 @@ def implied_rows(lattice: Lattice, held: Held) -> list[Rule]:
     rules = []
     for cells in rows.values():
         stacks = [lines for span, lines in cells.items() if _is_stack(lines, lattice.room(span))]
+        stacks = stacks or [lines for lines in cells.values() if _are_of_cases(lines, list(cells.values()))]
         first = min(cells, key=lambda span: span.column)
         whole = []
         if not stacks:
@@ -75,6 +77,12 @@ def _is_stack(lines: list[list[Word]], room: Box) -> bool:
         is_wrapped_number(above, below, filled=fills(line, room))
         for (above, below), line in zip(pairwise(texts), lines, strict=False)
     )
+
+
+def _are_of_cases(lines: list[list[Word]], cells: list[list[list[Word]]]) -> bool:
+    """Whether each line is a figure beside a case of its own, however they would read together."""
+    figures = len(lines) > 1 and all(kind_of(line_text(line)) is not Kind.TEXT for line in lines)
+    return figures and any(_lists_cases(cell, lines) for cell in cells)
 
 
 def _is_level(line: list[Word], stacks: list[list[list[Word]]]) -> bool:
@@ -142,7 +150,18 @@ def _between_figures(stacks: list[list[list[Word]]], cells: list[list[list[Word]
     return [(box_of(above)[3] + box_of(below)[1]) / 2 for above, below in pairwise(tallest)]
 
 
+def _lists_cases(lines: list[list[Word]], stack: list[list[Word]]) -> bool:
+    """Whether a label has an indented line under it for each of the figures, as for each model of a part."""
+    head, cases = lines[: -len(stack)], lines[-len(stack) :]
+    return bool(head) and all(
+        _is_level(case, [stack]) and case[0].x0 > head[0][0].x0 + INDENT * case[0].size and not case[0].text.islower()
+        for case in cases
+    )
+
+
 def _keeps_to(lines: list[list[Word]], stacks: list[list[list[Word]]]) -> bool:
     """Whether a cell has a line for each row of figures, or is itself a figure of one."""
+    if _lists_cases(lines, max(stacks, key=len)):
+        return True
     counted = len(lines) >= max(map(len, stacks)) or lines in stacks or kind_of(line_text(lines[0])) is not Kind.TEXT
     return counted and all(_is_level(line, stacks) for line in lines)

@@ -5,7 +5,7 @@ from itertools import pairwise
 from statistics import median
 
 from ibid.ingest.tables.columns import Columns
-from ibid.ingest.tables.patterns import CAPTION, ENDS_SENTENCE, NOTE, Kind, is_unclosed
+from ibid.ingest.tables.patterns import CAPTION, ENDS_SENTENCE, NOTE, PERIOD, Kind, is_unclosed, kind_of
 from ibid.ingest.tables.phrases import Phrase, underline
 from ibid.ingest.tables.stacks import Line
 from ibid.pdf.geometry import Rule
@@ -61,10 +61,16 @@ def trailing_lines(last: Line, below: list[Line], columns: Columns) -> list[Line
         wrapped = gap < 0.45 and (
             not columns.in_labels(first) or (worded and _wraps(previous, first, columns, after_values=True))
         )
-        if not (measured or wrapped or gap < -0.15):
+        qualified = len(line) > 2 and columns.in_labels(first) and all(map(_is_qualified_figure, line[1:]))
+        if not (measured or qualified or wrapped or gap < -0.15):
             break
         kept.append(line)
     return kept[1:]
+
+
+def _is_qualified_figure(phrase: Phrase) -> bool:
+    """Such as "at least 600". A year with a word is the name of a column."""
+    return any(kind_of(word.text) is Kind.AMOUNT for word in phrase.words) and not PERIOD.search(phrase.text)
 
 
 def group_rows(lines: list[Line], values: set[Phrase], columns: Columns, rules: list[Rule]) -> list[list[Phrase]]:

@@ -2,17 +2,22 @@
 
 import re
 from dataclasses import dataclass
+from itertools import takewhile
+from math import inf
 
 from ibid.ingest.drafts import Draft
 from ibid.ingest.tables.patterns import CAPTION, FIGURE_CAPTION, NOTE, PERIOD, is_date
 from ibid.ingest.tables.units import is_unit_line
-from ibid.text import weight
+from ibid.text import shorten, weight
 from ibid.text.labels import built_in_labels
 
 MAX_TITLE_LINES = 6
 MAX_TITLE_WEIGHT = 40
 MAX_DISTANCE = 60  # points between a table and a line about it
+CAPTION_GAP = 25  # points
+ABOVE_IS_USUAL = 3  # points by which a caption must be nearer to the table above it than to the one below
 LEAD_LENGTH = 300
+_NUMBERED_CAPTION = re.compile(r"(?i:table) [A-Z]?[.-]?\d+(?:[.-]\d+)*[a-z]?(?:\s?[:.|–—](?!\d)|\s[A-Z])")
 _FORM_LINE = re.compile(r"[√□☑☐✓]\s*不?适用|编制单位|币种")
 
 
@@ -62,15 +67,37 @@ def surroundings(drafts: list[Draft], first: int, last: int) -> Surroundings:
         ),
         None,
     )
+    caption = _numbered_caption(drafts, first, last) or caption
     return Surroundings(_with_period(caption, [text for text, _ in titles]), lead, _footnotes(drafts, last))
+
+
+def _numbered_caption(drafts: list[Draft], first: int, last: int) -> str | None:
+    """A paragraph such as "Table 2: …" right above or under the table. Between two tables it is the nearer one's."""
+    found = []
+    for edge, step in ((first, -1), (last, 1)):
+        own, other = (drafts[i] if 0 <= i < len(drafts) else None for i in (edge + step, edge + 2 * step))
+        if not own or own.grid or not _NUMBERED_CAPTION.match(own.text):
+            continue
+        gap = _gap(own, drafts[edge])
+        if gap < CAPTION_GAP and not (other and other.grid and _gap(own, other) < gap + step * ABOVE_IS_USUAL):
+            lines = takewhile(lambda line: not is_unit_line(line), own.text.split("\n"))
+            found.append(shorten(" ".join(lines), LEAD_LENGTH))
+    return next(filter(None, found), None)
+
+
+def _gap(a: Draft, b: Draft) -> float:
+    """The white between two blocks of one column."""
+    if a.frame is None or a.page != b.page or a.box[2] < b.box[0] or b.box[2] < a.box[0]:
+        return inf
+    return max(a.box[1] - b.box[3], b.box[1] - a.box[3])
 
 
 def _with_period(caption: str | None, titles: list[str]) -> str | None:
     """A quarter's table and the year's often differ only in such a line."""
-    nearer = titles[: titles.index(caption)] if caption else titles
+    nearer = titles[: titles.index(caption)] if caption in titles else titles
     next_above = titles[len(nearer) + 1 : len(nearer) + 2]
     period = next((text for text in (*nearer, *next_above) if PERIOD.search(text) and is_date(text)), None)
-    return f"{caption}, {period}" if caption and period else caption or period
+    return f"{caption}, {period}" if caption and period and not caption.endswith(period) else caption or period
 
 
 def _is_title_line(text: str) -> bool:
