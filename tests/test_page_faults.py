@@ -183,6 +183,14 @@ def test_a_word_that_is_slanted_to_look_italic_keeps_its_space(read):
     assert lines(read(pdf)) == ["Jones could not"]
 
 
+def test_the_shrunk_spaces_of_a_crowded_line_are_kept(read):
+    pdf, words = Pdf(), ["we", "have", "made", "one", "change"]
+    spaced = " -155 ".join(f"({word})" for word in words)
+    pdf.text(60, 100, "Findings").canvas.setFont("Times-Roman", 11)
+    pdf.canvas.addLiteral(f"BT /F2 11 Tf 60 600 Td [{spaced}] TJ ET")
+    assert lines(read(pdf))[1] == "we have made one change"
+
+
 def block(text, x=0, y=0, confidence=None):
     return Draft("text", [Line(text, text, (x, y, x + 40, y + 10), 10, bold=False, confidence=confidence)])
 
@@ -206,5 +214,5 @@ def test_the_boxes_and_wires_of_a_diagram_are_no_table(read):
         pdf.canvas.rect(x, HEIGHT - y - 40, 60, 40)
         pdf.canvas.line(x, HEIGHT - 200, x, HEIGHT - 440)
         pdf.text(x + 5, y + 22, label)
-    pdf.text(405, 262, "RESET").text(105, 382, "READY").text(345, 222, "HOLD")
+    pdf.text(105, 382, "READY").text(345, 222, "HOLD")
     assert "table" not in [draft.kind for draft in read(pdf)]

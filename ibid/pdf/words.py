@@ -22,6 +22,7 @@ MAX_INK_HEIGHT = 1.2  # of the size, for most characters of a font
 MIN_TRACKING, MAX_TRACKING = 0.06, 0.5  # ems between the letters of a word that is spaced out
 SHEARED = -0.25  # ems; the boxes of letters that are slanted to look italic overlap by more
 TIGHT = -0.015  # ems between letters that are drawn together
+MIN_SHRUNK, MIN_ALIKE = 0.13, 3  # ems, and such spaces in one line
 NARROW_SPACE = 0.09  # ems
 MIN_TRACKED = 3  # such gaps in a row
 
@@ -53,7 +54,8 @@ def build_words(glyphs: Glyphs, frame: Frame, verticals: list[Rule]) -> list[tup
     leans[1:] |= (gaps < SHEARED) & (code[1:] > ord("9")) & ~wide[1:]
     tracking = _tracking(gaps, code, glyphs.spaced)
     spaces = glyphs.spaced | (glyphs.parted & np.concatenate(([False], leans[:-1] & ~wide[1:] & (tracking == 0))))
-    spaces[1:] |= _narrow_spaces(gaps, code) & (tracking == 0)
+    shrunk = _shrunk_spaces(gaps, baseline[1:], glyphs.parted[1:] & ~wide[1:] & ~wide[:-1] & (code[1:] > ord("9")))
+    spaces[1:] |= (_narrow_spaces(gaps, code) | shrunk) & (tracking == 0)
     breaks = (
         spaces[1:]
         | (gaps - tracking > WORD_GAP)
@@ -108,14 +110,27 @@ def _tracking(gaps: Floats, code: NDArray[np.uint32], spaced: Flags) -> Floats:
     return tracking
 
 
+def _wider_neighbour(gaps: Floats) -> Floats:
+    return np.maximum(np.append(0, gaps[:-1]), np.append(gaps[1:], 0))[: len(gaps)]
+
+
 def _narrow_spaces(gaps: Floats, code: NDArray[np.uint32]) -> Flags:
     """Spaces shrink where letters are set tight, and in a crowded line, where a capital or a comma shows them."""
     letter = _LETTERS[code.clip(max=len(_LETTERS) - 1)]
-    before, after = np.append(0, gaps[:-1]), np.append(gaps[1:], 0)
-    tight = letter[:-1] & (np.maximum(before, after) < TIGHT)
+    around = _wider_neighbour(gaps)
+    tight = letter[:-1] & (around < TIGHT)
     small, capital = ((code >= ord(first)) & (code <= ord(last)) for first, last in ("az", "AZ"))
-    shown = ((small[:-1] & capital[1:]) | (code[:-1] == ord(","))) & (np.maximum(before, after) < MIN_TRACKING)
-    return (gaps > NARROW_SPACE) & letter[1:] & (tight | shown)  # type: ignore[no-any-return]
+    shown = ((small[:-1] & capital[1:]) | (code[:-1] == ord(","))) & (around < MIN_TRACKING)
+    return (gaps > NARROW_SPACE) & letter[1:] & (tight | shown)
+
+
+def _shrunk_spaces(gaps: Floats, baseline: Floats, guessed: Flags) -> Flags:
+    """Justification shrinks all the spaces of a line alike. Kerning does not repeat so."""
+    narrow = guessed & (gaps > MIN_SHRUNK) & (gaps <= WORD_GAP) & (_wider_neighbour(gaps) < MIN_TRACKING)
+    places = np.column_stack((baseline[narrow].round(), (gaps[narrow] * 50).round()))
+    _, kind, counts = np.unique(places, axis=0, return_inverse=True, return_counts=True)
+    narrow[narrow] = counts[kind.ravel()] >= MIN_ALIKE
+    return narrow
 
 
 def _sizes(stated: Floats, line_height: Floats, ink_height: Floats) -> Floats:

@@ -62,11 +62,12 @@ def over_icons(words: list[Word], page: NativePage) -> list[Word]:
     """The words, with each one before an icon in its sentence made to reach over it, so that the line stays whole."""
     drawn = (*page.pictures, *page.curves, *page.slopes, *(shade.box for shade in page.shades))
     shapes = [box for box in drawn if box[3] - box[1] < MIN_PICTURE]
-    widened = {}
+    widened: dict[Word, Word] = {}
     for line in group_lines(words) if shapes else ():
         for index, (left, right) in enumerate(pairwise(line)):
             size = left.size
-            in_sentence = index and left.x0 - line[index - 1].x1 < size and any(map(str.isalpha, left.text))
+            follows = index and (left.x0 - line[index - 1].x1 < 1.5 * size or line[index - 1] in widened)
+            in_sentence = follows and any(map(str.isalpha, left.text))
             if not in_sentence or not MIN_ICON * size < right.x0 - left.x1 < (MAX_ICON + ICON_SPACE) * size:
                 continue
             between = [

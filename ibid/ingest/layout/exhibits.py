@@ -8,7 +8,7 @@ from ibid.ingest.drafts import Draft, lines_of
 from ibid.ingest.layout.numbering import number_of
 from ibid.ingest.layout.order import is_prose
 from ibid.ingest.tables.patterns import FIGURE_CAPTION
-from ibid.pdf.geometry import Rule, group_lines
+from ibid.pdf.geometry import Rule, Word, group_lines
 
 SAME_END = 3  # points between the ends of a frame's two rules
 MAX_HEAD = 110  # points from its upper rule to the chart
@@ -18,11 +18,11 @@ TITLE_GAP = 2.0  # ems between a title and the rule over it, or the text under i
 MAX_BETWEEN = 8  # blocks of a figure
 
 
-def with_figures_apart(draft: Draft) -> Draft:
-    """The figures on thin neighbouring bars touch, and 5 beside 14 is not 514."""
+def with_figures_apart(draft: Draft, drawn: list[Word]) -> Draft:
+    """The figures on thin neighbouring bars touch, and 5 beside 14 is not 514. `drawn` is the page's order."""
     if draft.kind != "image":
         return draft
-    pairs = (pair for line in group_lines(draft.words) for pair in pairwise(line))
+    pairs = {pair for line in group_lines(draft.words) for pair in pairwise(line)} - set(pairwise(drawn))
     touching = {right for left, right in pairs if left.text[-1].isdecimal() and right.text[0].isdecimal()}
     words = [replace(word, spaced=True) if word in touching else word for word in draft.words]
     return replace(draft, lines=lines_of(words)) if touching else draft

@@ -42,20 +42,20 @@ Placed = list[tuple[Region, Box]]
 
 def fuse(page: NativePage, health: Health, regions: list[Region], save_picture: Callable[[Box], str]) -> DraftPage:
     frame, layer = page.frame, health.layer
-    placed = _placed(page, health, regions)
-    pictures = [box for region, box in placed if region.kind == "image"]
-    grids = find_tables(page, [(box, r.markup) for r, box in placed if r.kind == "table" and r.markup], pictures)
+    proposed = _placed(page, health, regions)
+    grids = _grids(page, proposed)
+    placed = _cropped(page, proposed, grids)
+    if len(placed) < len(proposed):  # small tables do not count inside a picture, which this was not
+        grids = _grids(page, placed)
     tables = [Draft("table", [], page.number, frame, grid.box, grid=replace(grid, words=[])) for grid in grids]
 
-    in_tables = {word for grid in grids for word in grid.words}
-    free = over_icons([word for word in page.words if word not in in_tables], page)
-    parsed, loose = _filled(page, _cropped(page, placed, free, grids), free, grids)
+    parsed, loose = _filled(page, placed, over_icons(_outside(grids, page), page), grids)
     for find in (labelled_drawings, unseen_drawings):
         parsed, loose = with_drawn_figures(page, parsed, loose, tables, find)
     reading = best_reading(page, parsed, loose, tables)
     labels = {word for draft in parsed if draft.kind == "image" for word in draft.words}
     stamps = [Draft("furniture", lines_of([word]), page.number, frame) for word in page.slanted if word not in labels]
-    drafts = with_chart_titles(list(map(with_figures_apart, reading.drafts)), page.horizontals)
+    drafts = with_chart_titles([with_figures_apart(d, page.words) for d in reading.drafts], page.horizontals)
     drafts = with_titles_on_their_text(drafts) + stamps
     _measure_room(drafts)
     for draft in drafts:
@@ -95,8 +95,18 @@ def _placed(page: NativePage, health: Health, regions: list[Region]) -> Placed:
     return kept + [(Region(kind="image", bbox=page.frame.to_display(box)), box) for box in pictures]
 
 
-def _cropped(page: NativePage, placed: Placed, free: list[Word], grids: list[Grid]) -> Placed:
-    tables = [grid.box for grid in grids]
+def _grids(page: NativePage, placed: Placed) -> list[Grid]:
+    pictures = [box for region, box in placed if region.kind == "image"]
+    return find_tables(page, [(box, r.markup) for r, box in placed if r.kind == "table" and r.markup], pictures)
+
+
+def _outside(grids: list[Grid], page: NativePage) -> list[Word]:
+    in_tables = {word for grid in grids for word in grid.words}
+    return [word for word in page.words if word not in in_tables]
+
+
+def _cropped(page: NativePage, placed: Placed, grids: list[Grid]) -> Placed:
+    tables, free = [grid.box for grid in grids], _outside(grids, page)
     return [
         (region, cropped)
         for region, box in placed
