@@ -9,6 +9,7 @@ from ibid.ingest.layout.faults import scattered
 from ibid.ingest.layout.fusion import fuse
 from ibid.ingest.layout.health import assess
 from ibid.ingest.layout.split_words import mend_split_words
+from ibid.ingest.tables.units import is_unit_line
 from ibid.pdf.files import open_pdf
 from ibid.pdf.page import read_page
 from ibid.pdf.sight import is_bold_name
@@ -216,3 +217,7 @@ def test_the_boxes_and_wires_of_a_diagram_are_no_table(read):
         pdf.text(x + 5, y + 22, label)
     pdf.text(105, 382, "READY").text(345, 222, "HOLD")
     assert "table" not in [draft.kind for draft in read(pdf)]
+
+
+def test_a_japanese_unit_line_is_known():
+    assert is_unit_line("(単位：百万円)")

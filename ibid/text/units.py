@@ -18,7 +18,7 @@ _CENTS = r"(?:us |euro ?)?cents?|pence|[美港]仙|美分|¢"
 _MEASURE = any_of(name for name in UNITS if (len(name) > 1 or not name.isascii() or name in "%x") and name != "min")
 # All that a bracket holds, or all that follows 单位：
 _WHOLE_UNIT = re.compile(
-    rf"(?:(?:expressed |stated )?in |以|单位:? ?)?(?:(?P<before>{_MONEY})(?:[ ,]*|/(?=[十百千万亿]))(?:in )?)?'?"
+    rf"(?:(?:expressed |stated )?in |以|[单単]位:? ?)?(?:(?P<before>{_MONEY})(?:[ ,]*|/(?=[十百千万亿]))(?:in )?)?'?"
     rf"(?:(?P<scale>{_SCALE})|(?P<letter>[kmb]|mm)(?![a-z]))? ?(?:of |de |di )?"
     rf"(?:(?P<cents>{_CENTS})|(?P<after>(?:{_MONEY}){{1,2}})|(?P<measure>{_MEASURE})"
     rf"|(?P<other>(?<=[万亿千])[{HAN}]{{1,3}}|[次笔张]))?"
