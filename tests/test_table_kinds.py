@@ -257,6 +257,18 @@ def test_a_row_that_happens_to_count_is_a_row(read):
     assert read(Pdf().rows(200, rows, SIX)).tables[0].header_rows == 1
 
 
+def test_a_euro_sign_after_its_number_stays_with_it(read):
+    rows = ["Posten|2024|2023", "Umsatz|384.000 €|350.500 €", "Material|120.000 €|110.250 €"]
+    assert texts(read(Pdf().rows(200, rows)).tables[0]) == rows
+
+
+def test_a_wrapped_group_name_does_not_join_the_row_above(read):
+    pdf = Pdf().rows(200, ["|2024|2023", "Basic|0.04|0.09", "Diluted|0.03|0.08"], step=16)
+    pdf.rows(243, ["Shares that were used to work out", "the profit of each:"], step=10)
+    (table,) = read(pdf.rows(269, ["Basic|356,343|343,893", "Diluted|360,100|350,200"], step=16)).tables
+    assert texts(table)[2] == "Diluted|0.03|0.08"
+
+
 def test_a_banner_over_the_header_is_in_the_markdown(read):
     pdf = Pdf().grid(200, ["Room|2023|2024", "Closets|1,505|1,580"]).text(290, 192, "Best case", align="centre")
     pdf.canvas.rect(60, HEIGHT - 200, 460, 20)

@@ -100,6 +100,8 @@ def _starts_phrase(current: list[Word], word: Word, gap: float, gap_after: float
         return gap > 3 * CELL_GAP
     if gap > CELL_GAP:
         return True
+    if word.text == "€" and kind is Kind.AMOUNT and gap < GROUP_GAP and (gap_after is None or gap_after > CELL_GAP):
+        return False  # on the Continent it follows its number
     if _OPENER.fullmatch(word.text):
         return gap > WORD_GAP and (kind is not Kind.TEXT or (gap_after or 0) > NUMBER_GAP or gap > NUMBER_GAP)
     if _STARTS_NUMBER.match(word.text):

@@ -125,7 +125,13 @@ def group_rows(lines: list[Line], values: set[Phrase], columns: Columns, rules: 
         ((bond(index), index) for index in range(len(steps))), key=lambda b: (-b[0], steps[b[1]])
     ):
         pair = row_of[index], row_of[index + 1]
-        if strength and sum(has for has, row in zip(valued, row_of, strict=True) if row in pair) <= 1:
+        lower = [line for line, row in zip(lines, row_of, strict=True) if row == pair[1]]
+        opens_group = valued[index] and lower[-1][0].text.endswith((":", "："))
+        if (
+            strength
+            and not opens_group
+            and sum(has for has, row in zip(valued, row_of, strict=True) if row in pair) <= 1
+        ):
             row_of = [pair[0] if row == pair[1] else row for row in row_of]
     rows: dict[int, list[Phrase]] = {}
     for line, row in zip(lines, row_of, strict=True):

@@ -3,7 +3,7 @@
 import re
 
 from ibid.ingest.tables.columns import Columns
-from ibid.ingest.tables.groups import Below, Span, off_centre
+from ibid.ingest.tables.groups import CENTRED, Below, Span, off_centre
 from ibid.ingest.tables.patterns import PERIOD, Kind, is_date
 from ibid.ingest.tables.phrases import Phrase, underline
 from ibid.ingest.tables.stacks import Line
@@ -85,12 +85,17 @@ def _as_first_lines(names: Line, placed: dict[Phrase, Span], columns: Columns, r
         sides = alignments(name, [(rest.x0, rest.x1)])
         if first == last and "centre" not in sides:  # a name can be flush with another by chance
             sides &= alignments(rest, [columns.cores[first]]) or sides
-        # Only a group's name is centred over the middle one of its columns, so there more must agree.
-        close = rest.y - name.y < LINE_PITCH * name.size and (first < last or not PERIOD.search(name.text))
+        # "June 30," over one of several years dates them all.
+        years = [other for other, (column, _) in placed.items() if other.kind is Kind.YEAR and abs(column - first) <= 1]
+        if PERIOD.search(name.text) and rest in years:
+            continues = len(years) == 1
+        else:
+            # Only a group's name is centred over the middle one of its columns, so there more must agree.
+            close = rest.y - name.y < LINE_PITCH * name.size and (first < last or not PERIOD.search(name.text))
+            continues = close or sides != {"centre"}
         alone = all(placed[other] == (first, last) for other in under if other.y < rest.bottom)
         unit_of_all = is_unit_line(rest.text) and last - first + 1 >= len(columns.numeric) > 1
-        dates_a_year = PERIOD.search(name.text) and rest.kind is Kind.YEAR
-        if alone and sides and (close or sides != {"centre"}) and not (dates_a_year or unit_of_all):
+        if sides and continues and alone and not unit_of_all:
             begun[name] = first, last
     return begun
 
@@ -176,8 +181,10 @@ def _by_own_place(line: Line, columns: Columns, rules: list[Rule], *, parent: bo
         ):
             under = [c for c in free if rule.start - phrase.size < sum(columns.cores[c]) / 2 < rule.end + phrase.size]
             span = (under[0], under[-1]) if under else span
-            if parent and span[0] == span[1]:
-                span = _under_pieces(phrase, line, rule, rules, free, columns) or span
+            wider = _under_pieces(phrase, line, rule, rules, free, columns) if parent else None
+            off_own_rule = abs(phrase.x - (rule.start + rule.end) / 2) > CENTRED * phrase.size
+            if wider and (span[0] == span[1] or off_own_rule):
+                span = wider
         elif parent and (len(home) != 1 or phrase.kind is Kind.YEAR or PERIOD.search(phrase.text)):
             span = _centred_span(phrase, span if home else None, free, columns) or span
         elif not parent and len(line) > 1:
