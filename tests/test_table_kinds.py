@@ -187,6 +187,12 @@ def test_a_small_mark_in_brackets_beside_a_figure_is_no_loss(read):
     assert [cell.value for cell in read(pdf).tables[0].rows[1]] == [None, 1100, 1250]
 
 
+def test_a_raised_digit_stays_in_its_cell_and_out_of_its_value(read):
+    pdf = Pdf().rows(200, ["|2023|2024", "Dues|24.91|26.50", "Rents|12.10|13.25"]).text(380.5, 211.5, "2", 5.5)
+    cell = read(pdf).tables[0].rows[1][1]
+    assert (cell.text, cell.value) == ("24.91²", 24.91)
+
+
 def test_bare_numbers_in_full_rows_are_a_table_that_says_it_has_no_names(read):
     document = read(Pdf().rows(200, [f"{n}|{100 + n}|{200 + n}" for n in range(1, 9)], (150, 220)))
     assert texts(document.tables[0])[0] == "1|101|201"

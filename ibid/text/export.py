@@ -8,7 +8,7 @@ from typing import Any
 
 from ibid.document import Cell, Table
 from ibid.text.digits import COMMA, POINT
-from ibid.text.numbers import Amount, amount
+from ibid.text.numbers import Amount, amount, without_note
 
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r", "＝", "＋", "－", "＠")
 _PERCENT = "%"
@@ -43,7 +43,7 @@ def _amount(cell: Cell) -> Amount | None:
     """The cell's value with its printed decimals. One with words of its own, as 12.5万元, stays text."""
     if cell.value is None or _TELEPHONE.fullmatch(cell.text):
         return None
-    readings = (amount(cell.text, convention) for convention in (POINT, COMMA))
+    readings = (amount(without_note(cell.text), convention) for convention in (POINT, COMMA))
     return next((found for found in readings if found and found.number == cell.value), None)
 
 

@@ -18,6 +18,7 @@ _AMOUNT = re.compile(
 )
 _STRUCK = re.compile(f"{STRIKE}.+?{STRIKE}")
 _LOOSE = re.compile(r"(?<![\d.,])\d{1,3}(?: ?, ?\d{3})+(?: ?\. ?\d+)?(?!\d)")
+_NOTE_DIGITS = re.compile(r"(?:(?<=[\d.,]{2}\d)|(?<=\d[)%]))[⁰¹²³⁴-⁹]{1,2}$")
 _LOOSE_POINT = re.compile(r"\d+ ?\. ?\d+")
 
 
@@ -41,6 +42,11 @@ class Amount:
 def without_struck(text: str) -> str:
     """What still holds of a text in which some is struck out."""
     return _STRUCK.sub("", text).strip() if STRIKE in text else text
+
+
+def without_note(text: str) -> str:
+    """A cell's number without the raised digits of a footnote: 24.91². After a short number they are a power."""
+    return text if text.isascii() else _NOTE_DIGITS.sub("", text)
 
 
 def amount(text: str, convention: Convention | None = None) -> Amount | None:

@@ -10,7 +10,7 @@ from ibid.ingest.tables.names import column_names
 from ibid.ingest.tables.patterns import DASH, TOTAL, Kind, kind_of, without_mark
 from ibid.ingest.tables.surroundings import Surroundings
 from ibid.text import fold
-from ibid.text.numbers import repair_in_cell
+from ibid.text.numbers import repair_in_cell, without_note
 
 
 def build_table(name: str, joined: Joined, around: Surroundings, blocks: dict[Draft, str]) -> Table:
@@ -25,7 +25,7 @@ def build_table(name: str, joined: Joined, around: Surroundings, blocks: dict[Dr
     for row, group in zip(joined.rows[len(header) :], _groups(body), strict=True):
         cells = []
         for column, cell in enumerate(row.cells):
-            text = repair_in_cell(without_mark(cell.text), among_amounts=numeric[column])
+            text = repair_in_cell(_printed(cell.text), among_amounts=numeric[column])
             cells.append(_cell(row, column, "" if DASH.fullmatch(text) else text, group))
         rows.append(cells)
 
@@ -47,6 +47,12 @@ def build_table(name: str, joined: Joined, around: Surroundings, blocks: dict[Dr
         footnotes=around.footnotes,
         text_before=around.text_before,
     )
+
+
+def _printed(text: str) -> str:
+    """A footnote's raised digit stays with its number. A mark in brackets, which looks like a loss, is in `raw`."""
+    bare = without_mark(text)
+    return text if bare == without_note(text) else bare
 
 
 def _cell(row: Row, column: int, text: str, group: str | None = None) -> Cell:

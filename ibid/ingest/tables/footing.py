@@ -10,7 +10,7 @@ from ibid.ingest.tables.patterns import TOTAL
 from ibid.ingest.tables.sums import Line, Sum, readings
 from ibid.text import fold
 from ibid.text.digits import COMMA, POINT, Convention
-from ibid.text.numbers import Amount, amount
+from ibid.text.numbers import Amount, amount, without_note
 
 MAX_PARTS = 80  # rows above a total among which its parts are sought
 TRIFLE = Decimal("0.001")  # of a total
@@ -84,7 +84,7 @@ def _check(table: Table, convention: Convention) -> Iterator[_Checked]:
 
 
 def _amount(cell: Cell, convention: Convention) -> Amount | None:
-    found = None if re.fullmatch(r"0\d+|\d{16,}", cell.text) else amount(cell.text, convention)
+    found = None if re.fullmatch(r"0\d+|\d{16,}", cell.text) else amount(without_note(cell.text), convention)
     return found if found and not (found.unit or found.ambiguous) else None
 
 

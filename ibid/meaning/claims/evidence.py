@@ -12,6 +12,7 @@ from ibid.document import STRIKE, Block, Cell, Document, Table
 from ibid.meaning.conventions import convention_in
 from ibid.text import fold
 from ibid.text.digits import Convention
+from ibid.text.numbers import without_note
 from ibid.text.quantities import Quantity, quantities, quantity
 from ibid.text.units import stated_in, whole_unit
 
@@ -144,7 +145,7 @@ _quantity = lru_cache(maxsize=1 << 16)(quantity)
 
 def _of_cell(spot: Spot, cell: Cell, convention: Convention) -> Figure:
     value = Decimal(str(cell.value))
-    own = _quantity(cell.text, convention)
+    own = _quantity(without_note(cell.text), convention)
     if not own or abs(own.value) != abs(value):
         own = Quantity(value, sign="-" if value < 0 else None)
     stated = (whole_unit(cell.unit) or stated_in(cell.unit)) if cell.unit and not cell.currency else None

@@ -8,6 +8,7 @@ from ibid.meaning.periods import mention_in, without_periods
 from ibid.meaning.unit_words import Words
 from ibid.text import RAISED, fold, has_han
 from ibid.text.digits import Convention
+from ibid.text.numbers import without_note
 from ibid.text.quantities import Quantity, quantity
 from ibid.text.units import Stated, whole_unit
 
@@ -115,7 +116,7 @@ def _ends_with_period(text: str) -> bool:
 def _number(text: str, convention: Convention) -> Quantity | None:
     if len(text) > MAX_NUMBER_LENGTH or not _STARTS_LIKE_ONE.match(text) or _CODE.fullmatch(text):
         return None
-    found = quantity(text, convention)
+    found = quantity(without_note(text), convention)
     is_date = found and found.unit in ("years", "months", "days") and mention_in(text).is_anchored
     return None if is_date else found
 
