@@ -107,7 +107,7 @@ def _build(
     else:
         header_lines = next((n for n, line in enumerate(lines) if not all(p.bold for p in line)), len(lines))
     body = lines[header_lines:]
-    if len(cores) < 2 or len(body) < MIN_ROWS or header_lines > MAX_HEADER_LINES:
+    if len(cores) < 2 or len(body) < MIN_ROWS or header_lines > MAX_HEADER_LINES or not (header_lines or begun):
         return None
     rows = [[phrase for line in [begun, *lines[:header_lines]] for phrase in line], *entry_rows(body, cores, across)]
     xs = [cores[0][0], *((a[1] + b[0]) / 2 for a, b in pairwise(cores)), cores[-1][1]]
