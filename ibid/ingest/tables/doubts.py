@@ -1,13 +1,17 @@
 """Findings for a table whose numbers lack a column of their own, with a name of its own."""
 
+import re
 from collections.abc import Iterator
 from itertools import combinations
 
 from ibid.document import Cell, Finding, Table, finding
+from ibid.ingest.tables.names import MAX_NAME_WEIGHT
 from ibid.ingest.tables.patterns import PERIOD, Kind, kind_of
-from ibid.text import shorten
+from ibid.text import shorten, weight
 
 MAX_COLUMNS_NAMED = 6  # in a message
+_DECIMAL = re.compile(r"(?<![\d.])\d+\.\d+(?![\d.])")
+_WORD_OR_DASH = re.compile(r"[^\W\d]|[-–—~～<>≤≥/]")
 
 
 def check_columns(table: Table) -> Iterator[Finding]:
@@ -31,7 +35,12 @@ def check_columns(table: Table) -> Iterator[Finding]:
     crowded = [
         row[column] for column in range(1, len(table.columns)) for row in body if _has_several_numbers(row[column].text)
     ]
+    swallowed = [cell for row in table.rows[: table.header_rows] for cell in row if _holds_figures(cell.text)]
     faults = []
+    if swallowed:
+        faults.append(f"rows seem to have run into the header, as in {shorten(swallowed[0].text, 40)!r}")
+    if _starts_mid_row(table):
+        faults.append("the first row seems to be the rest of one on the page before, whose header was not taken over")
     if unnamed:
         faults.append(f"no name was found for column {_listed(unnamed)}")
     if twins:
@@ -70,6 +79,17 @@ def _has_several_numbers(text: str) -> bool:
     listed = any(part.endswith(",") for part in parts)
     grouped = len(parts) > 2 and all(part.strip("+()").isdecimal() for part in parts) and text[0] in "+(0"
     return not (aside or listed or grouped)
+
+
+def _starts_mid_row(table: Table) -> bool:
+    first = table.rows[0]
+    runs_on = any(cell.text[:1].islower() and weight(cell.text) > MAX_NAME_WEIGHT for cell in first)
+    return not table.header_rows and not first[0].text and runs_on
+
+
+def _holds_figures(name: str) -> bool:
+    """Whether a column's name is several decimal numbers and no word. A range has a dash or a word between its ends."""
+    return len(_DECIMAL.findall(name)) > 1 and not _WORD_OR_DASH.search(name)
 
 
 def _listed(columns: list[int]) -> str:

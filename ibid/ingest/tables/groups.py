@@ -13,6 +13,7 @@ from ibid.pdf.geometry import Rule
 from ibid.text import RAISED
 
 CENTRED = 1.5  # ems by which a group's name may miss the middle of its columns
+OFF_LINE = 0.3  # ems by which a name stands above or under a line that it is not on
 UNCOVERED = 1.2  # what a column without a group counts against a reading, in ems of such a miss
 
 Span = tuple[int, int]  # the first column and the last
@@ -55,6 +56,28 @@ class Below:
             if room and not others and len(inside) > 1 and all(self.texts[c] for c in inside):
                 span = inside[0], inside[-1]
                 spans |= {name: span} if self._miss(name, span) < CENTRED else {}
+        return spans
+
+    def by_lowering(self, names: Line, placed: dict[Phrase, Span]) -> dict[Phrase, Span]:
+        """Where a name of one line stands half-way up the header, those on its last line have a group's above them."""
+        if not names:
+            return {}
+        own = {phrase: span for phrase, span in placed.items() if not self.columns.in_stub(phrase)}
+        floor, step = max((phrase.y for phrase in own), default=0), OFF_LINE * names[0].size
+        raised = {phrase: span for phrase, span in own.items() if phrase.y < floor - step}
+        if not raised or any(phrase.y < names[0].y + step for phrase in raised):
+            return {}
+        lowered = {column for first, last in own.values() for column in range(first, last + 1)}
+        if any(own[phrase] == span for phrase in own.keys() - raised for span in raised.values()):
+            return {}  # they are lines of wrapped names
+        lowered -= {column for first, last in raised.values() for column in range(first, last + 1)}
+        spans = {}
+        for is_lowered, group in groupby(range(len(self.texts)), lowered.__contains__):
+            run = list(group)
+            span = run[0], run[-1]
+            over = [name for name in names if self.xs[span[0]] < name.x < self.xs[span[1] + 1]]
+            if is_lowered and len(run) > 1 and len(over) == 1 and self._miss(over[0], span) < CENTRED:
+                spans[over[0]] = span
         return spans
 
     def by_centres(self, names: Line) -> dict[Phrase, Span]:

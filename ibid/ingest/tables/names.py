@@ -43,9 +43,10 @@ def has_amounts(row: list[GridCell]) -> bool:
 
 
 def _is_record(row: list[GridCell]) -> bool:
-    """Whether it has a paragraph in a cell beside others, which no header has."""
+    """Whether it has a paragraph in a cell beside others, which no header has. One in the first may be a title."""
     filled = [cell.text for cell in row if cell.text]
-    return len(filled) > 1 and max(map(weight, filled)) > MAX_NAME_WEIGHT
+    beside_others = len(filled) > 1 or not row[0].text
+    return beside_others and max(map(weight, filled), default=0) > MAX_NAME_WEIGHT
 
 
 def _is_keyed_by_bold(rows: list[list[GridCell]]) -> bool:

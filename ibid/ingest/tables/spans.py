@@ -55,7 +55,7 @@ def _of_higher_line(
         and not (below.columns.in_stub(phrase) or _as_first_lines([phrase], placed, below.columns, rules))
     ]
     peers = sorted([*names, *level], key=lambda name: name.x0)
-    groups = below.by_repetition(peers) or below.by_walls(peers, walls)
+    groups = below.by_repetition(peers) or below.by_walls(peers, walls) or below.by_lowering(peers, placed)
     own_rules = all(_has_own_rule(name, names, rules) for name in names)
     # Names that hang from one top line grow fewer downwards, and the last lines of the longest are no groups.
     hanging = bool(waiting) and len(waiting[-1]) - len(level) > len(peers)

@@ -72,17 +72,34 @@ def surroundings(drafts: list[Draft], first: int, last: int) -> Surroundings:
 
 
 def _numbered_caption(drafts: list[Draft], first: int, last: int) -> str | None:
-    """A paragraph such as "Table 2: …" right above or under the table. Between two tables it is the nearer one's."""
+    """A paragraph such as "Table 2: …" right above or under the table."""
     found = []
     for edge, step in ((first, -1), (last, 1)):
-        own, other = (drafts[i] if 0 <= i < len(drafts) else None for i in (edge + step, edge + 2 * step))
-        if not own or own.grid or not _NUMBERED_CAPTION.match(own.text):
+        if not _is_captioned(drafts, edge, step):
             continue
-        gap = _gap(own, drafts[edge])
-        if gap < CAPTION_GAP and not (other and other.grid and _gap(own, other) < gap + step * ABOVE_IS_USUAL):
-            lines = takewhile(lambda line: not is_unit_line(line), own.text.split("\n"))
+        if not _is_captioned(drafts, edge + 2 * step, -step) or _side_taken(drafts, edge + step) == -step:
+            lines = takewhile(lambda line: not is_unit_line(line), drafts[edge + step].text.split("\n"))
             found.append(shorten(" ".join(lines), LEAD_LENGTH))
     return next(filter(None, found), None)
+
+
+def _is_captioned(drafts: list[Draft], table: int, step: int) -> bool:
+    """Whether there is a table at that index, with a numbered caption right above (-1) or under it (1)."""
+    if not (0 <= table < len(drafts) and 0 <= table + step < len(drafts) and drafts[table].grid):
+        return False
+    caption = drafts[table + step]
+    return (
+        not caption.grid and bool(_NUMBERED_CAPTION.match(caption.text)) and _gap(caption, drafts[table]) < CAPTION_GAP
+    )
+
+
+def _side_taken(drafts: list[Draft], caption: int) -> int:
+    """Whose a caption between two tables is: the one's that has no other, or else the nearer one's."""
+    ends_in_caption = _is_captioned(drafts, caption + 1, 1) and not _is_captioned(drafts, caption + 3, -1)
+    if ends_in_caption and not _is_captioned(drafts, caption - 1, -1):
+        return -1
+    up, down = (_gap(drafts[caption], drafts[caption + step]) for step in (-1, 1))
+    return -1 if up + ABOVE_IS_USUAL <= down else 1
 
 
 def _gap(a: Draft, b: Draft) -> float:
