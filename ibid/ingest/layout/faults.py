@@ -1,5 +1,6 @@
 """What speaks against a reading of a page, from its language and its typesetting."""
 
+import re
 from collections.abc import Iterator
 from functools import partial
 from itertools import pairwise, takewhile
@@ -19,6 +20,7 @@ from ibid.text import is_wide, weight
 CROWDED_ROW = 3  # blocks side by side
 SCRAP_WEIGHT = 6
 MAX_INDENT = 8  # ems, of a list or a listing
+_ITEM_MARKER = re.compile(r"[•●▪]|\d{1,2}\.")
 
 
 class Typesetting:
@@ -69,6 +71,12 @@ def scattered(drafts: list[Draft]) -> list[Box]:
     margin = min((draft.box[0] for draft in blocks), default=0)
     crowded = [d for row in rows_of(blocks) for d in row if len(row) >= CROWDED_ROW or _is_adrift(d, margin)]
     return [draft.box for draft in crowded if sum(weight(line.text) for line in draft.lines) < SCRAP_WEIGHT]
+
+
+def lone_markers(drafts: list[Draft]) -> list[Box]:
+    """The lines of blocks that are nothing but bullets or item numbers."""
+    blocks = [d for d in drafts if d.kind in WRITTEN and all(_ITEM_MARKER.fullmatch(line.text) for line in d.lines)]
+    return [line.box for draft in blocks for line in draft.lines]
 
 
 def _is_adrift(draft: Draft, margin: float) -> bool:

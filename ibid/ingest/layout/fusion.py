@@ -25,10 +25,12 @@ from ibid.ingest.layout.figures import (
 )
 from ibid.ingest.layout.health import Health
 from ibid.ingest.layout.legibility import doubtful_words, ocr_findings
+from ibid.ingest.layout.mending import is_wrapped_heading
 from ibid.ingest.layout.readings import best_reading, order_findings
 from ibid.ingest.parsers.choose import Native
 from ibid.ingest.tables.find import find_tables
 from ibid.ingest.tables.grid import Grid
+from ibid.ingest.tables.margins import check_margins
 from ibid.ingest.tables.patterns import Kind
 from ibid.ingest.tables.phrases import split_phrases
 from ibid.pdf.geometry import Word, box_of, group_lines, line_text
@@ -72,6 +74,7 @@ def fuse(page: NativePage, health: Health, regions: list[Region], save_picture: 
         parser=Native().identity if reading.own and any(draft.kind != "image" for draft in parsed) else None,
     )
     findings = [*ocr_findings(page, health), *order_findings(page, reading)]
+    findings += check_margins(page, grids, _outside(grids, page))
     for region, box in placed:
         if region.kind == "table" and _rows_of_figures([word for word in loose if word.is_in(box)]) >= 2:
             message = "What looks like a table could not be put into rows and columns. Its words are kept as text."
@@ -169,7 +172,7 @@ def _measure_room(drafts: list[Draft]) -> None:
         wall = left[level & (left >= x1)].min(initial=np.inf)
         draft.margin = float(right[shows_margin & (left < x1) & (right <= wall)].max(initial=x1))
         as_short = (lower - upper < max(1.5 * (bottom - top), 30)) & ((left >= x1) | (right <= x0))
-        draft.in_row = bool((level & as_short).any() and level.sum() > 1)
+        draft.in_row = bool((level & as_short).any() and level.sum() > 1) and not is_wrapped_heading(draft.lines)
 
 
 def _distribute(words: list[Word], boxes: list[Box]) -> tuple[list[list[Word]], list[Word]]:

@@ -5,14 +5,16 @@ from dataclasses import replace
 from ibid.document import union
 from ibid.ingest.drafts import Draft, Line
 from ibid.ingest.layout.lines import MARKER, MARKER_GAP
+from ibid.ingest.layout.numbering import is_list_item
 from ibid.ingest.layout.order import is_prose
-from ibid.ingest.layout.paragraphs import LABEL_WIDTH, SIZE_STEP
+from ibid.ingest.layout.paragraphs import FLUSH, LABEL_WIDTH, SIZE_STEP
 from ibid.ingest.layout.prose import FINISHED, is_cut_off, starts_mid_sentence
 from ibid.ingest.tables.patterns import CAPTION, FIGURE_CAPTION, NOTE
 from ibid.pdf.bidi import reads_right_to_left
 from ibid.pdf.geometry import WORD_GAP, Word
 
 CUT_GAP = 0.6  # ems between the pieces of one line
+HEADING_PITCH = 1.35  # ems from line to line of one heading, at most
 WRITTEN = ("text", "list", "title", "caption", "footnote")
 
 
@@ -37,24 +39,36 @@ def with_paragraphs_joined(drafts: list[Draft], paragraphs: list[list[Word]]) ->
         if before.kind not in WRITTEN or after.kind not in WRITTEN:
             return False
         above, below = before.lines[-1], after.lines[0]
+        if is_wrapped_heading(before.lines + after.lines):
+            return True
         together = paragraph_of.get(above.words[-1], -1) == paragraph_of.get(below.words[0])
         if not together or below.box[1] <= above.box[1] or FINISHED.search(above.text[-4:]):
             return False
         full = above.box[2] - above.box[0] > LABEL_WIDTH * above.size and is_cut_off(before)
-        return starts_mid_sentence(below.text) or (
-            before.kind == after.kind and (full or starts_mid_sentence(above.text))
-        )
+        alike = before.kind == after.kind or (len(before.lines) > 1 and above.bold and below.bold)
+        return starts_mid_sentence(below.text) or (alike and (full or starts_mid_sentence(above.text)))
 
     joined: list[Draft] = []
     for draft in drafts:
         if joined and goes_on(joined[-1], draft):
             last = joined[-1]
-            joined[-1] = replace(
-                last, kind=draft.kind if last.kind == "title" else last.kind, lines=last.lines + draft.lines
-            )
+            is_sentence = last.kind == "title" and not is_wrapped_heading(last.lines + draft.lines)
+            joined[-1] = replace(last, kind=draft.kind if is_sentence else last.kind, lines=last.lines + draft.lines)
         else:
             joined.append(draft)
     return joined
+
+
+def is_wrapped_heading(lines: list[Line]) -> bool:
+    """The second line of a numbered heading starts under the first word of its title."""
+    if len(lines) != 2 or len(lines[0].words) < 3 or not all(line.bold for line in lines):
+        return False
+    above, below = lines
+    number, title = above.words[:2]
+    next_line = above.box[1] < below.box[1] < above.box[1] + HEADING_PITCH * above.size
+    numbered = number.text[0].isalnum() and bool(MARKER.fullmatch(number.text))
+    hangs = numbered and abs(below.box[0] - title.x0) < FLUSH * above.size
+    return next_line and hangs and abs(above.size - below.size) < 0.5 and not is_list_item(below.text)
 
 
 def with_sentences_whole(drafts: list[Draft]) -> list[Draft]:

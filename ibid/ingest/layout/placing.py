@@ -34,5 +34,10 @@ def _position(box: Box, boxes: list[Box]) -> int:
     if beside:
         return max(beside, key=lambda i: boxes[i][2]) + 1
     if above := [i for i in lane if boxes[i][1] < middle]:
-        return max(above, key=lambda i: (round(boxes[i][1]), i)) + 1
+        over = max(above, key=lambda i: (round(boxes[i][1]), i))
+        under = min((i for i in lane if boxes[i][1] >= middle), key=lambda i: boxes[i][1], default=over)
+        # Under what spans the columns, the head of a later one is read after the earlier ones.
+        left = boxes[over][0]
+        earlier = [b for b in boxes[over + 1 : under] if b[2] <= min(x0, boxes[under][0]) and b[2] > left]
+        return under if earlier else over + 1
     return min(lane, key=lambda i: boxes[i][1], default=sum(b[1] < middle for b in boxes))

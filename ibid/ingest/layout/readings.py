@@ -7,13 +7,14 @@ from dataclasses import dataclass
 from ibid.document import Box, Finding, finding, union
 from ibid.ingest.drafts import Draft, RegionKind, lines_of
 from ibid.ingest.layout.code import with_listings
-from ibid.ingest.layout.faults import Typesetting, scattered
+from ibid.ingest.layout.faults import Typesetting, lone_markers, scattered
 from ibid.ingest.layout.figures import with_labels_in_charts
 from ibid.ingest.layout.furniture import MARGIN, set_apart
 from ibid.ingest.layout.mending import WRITTEN, with_lines_joined, with_paragraphs_joined, with_sentences_whole
 from ibid.ingest.layout.order import in_reading_order
 from ibid.ingest.layout.paragraphs import paragraphs
 from ibid.ingest.layout.placing import insert_in_order, top_down
+from ibid.ingest.layout.records import with_records_whole
 from ibid.ingest.layout.roles import is_pictured_title, with_footnotes, with_titles
 from ibid.pdf.geometry import Word, is_mostly_right_to_left
 from ibid.pdf.page import NativePage
@@ -23,6 +24,7 @@ BULLETS = frozenset("•●◼■□▪☐☑☒✓")
 # What the better reading must still have for a finding. Fewer are found on right pages too.
 MIN_FAULTS = 3
 MIN_SCRAPS = 14
+MIN_LONE_MARKERS = 3
 MAX_PASSED_OVER = 100  # words; a parser that missed more, and most of the page, has no order to offer
 KIND_SHARE = 0.6  # of a paragraph's words that the parser must have put in one kind of region
 
@@ -48,7 +50,7 @@ def best_reading(page: NativePage, parsed: list[Draft], loose: list[Word], table
         return Draft(kind, lines_of(paragraph), page.number, page.frame)
 
     def scored(ordered: list[Draft], *, own: bool) -> Reading:
-        drafts = with_listings(with_paragraphs_joined(with_lines_joined(ordered), own_paragraphs))
+        drafts = with_listings(with_paragraphs_joined(with_lines_joined(with_records_whole(ordered)), own_paragraphs))
         return Reading(with_sentences_whole(drafts), typesetting.faults(drafts), own)
 
     readings = []
@@ -71,6 +73,8 @@ def order_findings(page: NativePage, reading: Reading) -> Iterator[Finding]:
         places, fault = scraps, f"{len(scraps)} short pieces stand side by side, as in a table, chart or map"
     elif len(reading.faults) >= MIN_FAULTS:
         places, fault = reading.faults, f"in {len(reading.faults)} places a line, sentence or column breaks off"
+    elif len(markers := lone_markers(reading.drafts)) >= MIN_LONE_MARKERS:
+        places, fault = markers, f"{len(markers)} bullets or item numbers are parted from their text"
     else:
         return
     message = f"The text may be out of order: {fault}. Check it against the page."
