@@ -10,7 +10,8 @@ from typing import Literal
 from ibid.document import Data
 from ibid.meaning.names import Key, key_of, without_total
 
-_LISTS = ("names", "opposite", "asked", "printed", "unless")
+_LISTS = ("names", "opposite", "asked", "printed", "unless", "kinds")
+_OF_A_SHARE = ("ordinary", "equity")
 _GAINS = {"income", "earning", "profit"}
 
 
@@ -20,6 +21,7 @@ class Item(Data):
     asked: list[str] = []
     printed: list[str] = []
     unless: list[str] = []
+    kinds: list[str] = []
     flow: Literal["out", "net"] | None = None
 
     def extended(self, other: "Item") -> "Item":
@@ -76,7 +78,11 @@ def _as_loss(key: Key) -> Key | None:
 
 def _in_any_order(key: Key) -> Key:
     """So that "Diluted" under "Earnings per common share" is "diluted earnings per share"."""
-    return tuple(sorted(word for word in key if word != "common")) if "share" in key and "per" in key else key
+    if "share" not in key or "per" not in key:
+        return key
+    of_share = range(key.index("per"), len(key))  # "equity per share" keeps its equity
+    kept = (word for at, word in enumerate(key) if word != "common" and not (at in of_share and word in _OF_A_SHARE))
+    return tuple(sorted(kept))
 
 
 def _pattern(label: str, unless: list[str]) -> re.Pattern[str]:

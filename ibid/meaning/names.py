@@ -24,13 +24,15 @@ _NUMBERING = re.compile(
 _ASIDE = re.compile(r"\([^()]*\)")
 _UP = (
     r"income|earnings|profits?|gains?|increases?|benefits?|provision|expenses?|(?:provided|generated) (?:by|from)|from"
-    r"|inflows?|proceeds from|利润|收益|盈利|增加"
+    r"|inflows?|proceeds from|利润|溢利|收益|盈利|增加"
 )
 _DOWN = r"loss(?:es)?|deficit|decreases?|used (?:in|for|by)|outflows?|(?:re)?payments of|亏损|损失|减少"
-_EITHER = f"(?:(?:provision for|benefit from)(?= ?[()/]| income)|{_UP}|{_DOWN})"
+_NET_OF = "(?:debt|cash|assets|liabilities)"  # two-way only with each other: net debt/(cash)
+_PAIRED = rf"{_NET_OF}(?=\)? ?/? ?\(?{_NET_OF})|(?<=\(){_NET_OF}(?=\))|(?<=\)/){_NET_OF}"
+_EITHER = f"(?:(?:provision for|benefit from)(?= ?[()/]| income)|{_UP}|{_DOWN}|{_PAIRED})"
 _TWO_WAY = re.compile(
-    rf"(?P<plain>{_EITHER}) ?/? ?\((?:net |净)?(?P<bracketed>{_EITHER})\)"
-    rf"|\((?P<bracketed_first>{_EITHER})\) ?/? ?(?P<plain_last>{_EITHER})"
+    rf"(?P<plain>{_EITHER}) ?[/╱∕]? ?\((?:net |净)?(?P<bracketed>{_EITHER})\)"
+    rf"|\((?P<bracketed_first>{_EITHER})\) ?[/╱∕]? ?(?P<plain_last>{_EITHER})"
 )
 _IN_PERCENT = re.compile(r"(?<=[a-z]),? in %$")
 _NET = re.compile(r" ?[,-] ?net$")

@@ -14,7 +14,9 @@ from ibid.text.labels import checked_patterns
 from ibid.text.number_words import any_of
 from ibid.text.units import Stated, stated_in
 
-Kind = Literal["label", "percent", "shares", "per_share", "price", "multiple", "rate", "duration", "count", "money"]
+Kind = Literal[
+    "label", "percent", "shares", "per_share", "price", "multiple", "rate", "duration", "count", "money", "things"
+]  # fmt: skip
 Timing = Literal["balance", "flow", "usually_balance", "like_balance", "like_flow"]
 
 

@@ -63,6 +63,10 @@ class Filters:
                 sentences.append(f"None has any {condition.key}.")
         return " ".join(sentences)
 
+    def organisations(self) -> list[str]:
+        """Each once, whatever its documents call it."""
+        return sorted(_one_name_each([self.release.listings[document].entry for document in self.readable]), key=fold)
+
     def _conditions(self, where: Where) -> list[_Condition]:
         """On a command line and in a query string, year>=2021 comes as the key "year>"."""
         conditions = []

@@ -61,6 +61,13 @@ def list_documents(
     return answers.DocumentList(release=reader.name, documents=documents, next_offset=more, note=note)
 
 
+@operation("GET /organisations", for_agents=False)
+def list_organisations(readers: Readers, *, release: ReleaseName = None) -> list[str]:
+    """Whose documents there are. A company that has several spellings is listed once."""
+    reader = readers.at(release) if release else readers.active()
+    return reader.filters.organisations() if reader else []
+
+
 @operation("GET /documents/{document}", for_agents=False)
 def get_document(readers: Readers, document: Doc, *, release: ReleaseName = None) -> Document:
     """The whole canonical document. It can have megabytes."""

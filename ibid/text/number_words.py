@@ -21,6 +21,10 @@ CURRENCY_SYMBOLS: list[str] = [
     if not name[-1].isalpha() and name[-1] != "."
 ]
 """As printed: $, HK$, €."""
+HUNDREDTHS: dict[str, tuple[str, ...]] = {
+    name: CURRENCIES.get(whole, (*CURRENCIES["$"], "EUR")) for whole, names in _DATA["cents"].items() for name in names
+}
+"""Each name for cents, with the currencies of which they may be."""
 UNITS: dict[str, str] = {name: unit for unit, names in _DATA["units"].items() for name in [unit, *names]}
 SIGN_WORDS: dict[str, list[str]] = _DATA["signs"]
 LANGUAGE_WORDS: dict[str, frozenset[str]] = {mark: frozenset(words) for mark, words in _DATA["languages"].items()}

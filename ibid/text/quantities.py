@@ -7,7 +7,7 @@ from typing import Literal
 
 from ibid.text import fold
 from ibid.text.digits import DIGITS, POINT, Convention, read_digits
-from ibid.text.number_words import CURRENCIES, SCALE_LETTERS, SCALE_WORDS, SIGN_WORDS, UNITS, any_of
+from ibid.text.number_words import CURRENCIES, HUNDREDTHS, SCALE_LETTERS, SCALE_WORDS, SIGN_WORDS, UNITS, any_of
 from ibid.text.numbers import amount, without_struck
 
 Sign = Literal["+", "-", "()", "up", "down", "loss"]
@@ -16,6 +16,7 @@ SCALES = SCALE_WORDS | {"mm": 10**6, "m": 10**6, "000": 10**3}  # as a table's u
 FRACTIONS = {"%": Decimal("0.01"), "pp": Decimal("0.01"), "‰": Decimal("0.001"), "bp": Decimal("0.0001")}
 MINUS = r"(?:(?<![a-z\d%)])|(?<=yoy|qoq|mom))-"  # elsewhere after a word or a number it is a hyphen
 
+_NEGATIVE = ("-", "()", "down", "loss")
 _SIGNS: dict[str, Sign] = {"-": "-", "△": "-", "▲": "-", "+": "+"}
 _SIGNS |= dict.fromkeys(SIGN_WORDS["minus"], "-")
 _SIGNS |= dict.fromkeys(SIGN_WORDS["down"] + SIGN_WORDS["down_nouns"], "down")
@@ -44,6 +45,7 @@ _AFTER = re.compile(
     rf"(?: ?(?:of |di |de )?(?P<money>{_MONEY})(?!(?<=[$€£¥]) ?\d|(?<=[a-z])\d)| ?(?P<unit>{_UNIT}))?"
     rf"(?P<outer>\))?(?: (?P<noun>{_SIGN_NOUNS})(?! of))?"
 )
+_CENTS = re.compile(rf"(?P<close>\))? ?(?P<name>{any_of(HUNDREDTHS)})(?<! p)(?![\d./-]\w)(?P<outer>\))?")
 _LISTING = re.compile(r" ?(?:[/、~至到和及-]|to|and|or) ?")
 _CAPITAL_SCALE = re.compile(r"(?<=\d[.,]\d)(\d*) ?([KMB])\b")
 SPELLED_OUT = {"K": "thousand", "M": "million", "B": "billion"}
@@ -57,6 +59,7 @@ class Quantity:
     unit: str | None = None  # a name of number_words.toml: %, pp, bp, x, shares, mg
     sign: Sign | None = None  # how it is stated, if it is: 下降1.2% is −1.2 and "down"
     ambiguous: bool = False  # the convention leaves another reading open
+    in_cents: bool = False  # 52 cents, 3.1p
 
     @property
     def currency(self) -> str | None:
@@ -65,6 +68,8 @@ class Quantity:
     @property
     def factor(self) -> Decimal:
         """From `value` to base units, as far as its own words go: a million for $3m, and 0.01 for 3%."""
+        if self.in_cents:
+            return Decimal("0.01")
         return (self.scale or 1) * FRACTIONS.get(self.unit or "", Decimal(1))
 
     @property
@@ -88,6 +93,12 @@ def currencies_in(text: str) -> tuple[str, ...]:
     found = [CURRENCIES[match[0]] for match in _CURRENCY.finditer(fold(text))]
     # In 单位：千元 币种：美元, the 元 of the unit says nothing about the currency.
     return min(found, key=lambda codes: (len(codes) > 1, codes[0] == "CNY"), default=())
+
+
+def currencies_of_cents(name: str) -> tuple[str, ...]:
+    """Only where the name says whose they are."""
+    found = HUNDREDTHS.get(fold(name), ())
+    return found if len(found) == 1 else currencies_in(name)
 
 
 def currency_in(text: str) -> str | None:
@@ -132,6 +143,8 @@ def _around(digits: re.Match[str], taken: int, convention: Convention) -> _Found
     if not (read and before and after):
         return None
     value, ambiguous = read
+    if (cents := _CENTS.match(text, digits.end())) and _are_cents(cents, digits[0], before):
+        return _in_cents(Quantity(value, ambiguous=ambiguous), before, cents)
     named = [CURRENCIES[name] for name in (before["money"], after["money"]) if name]
     currencies = min(named, key=len, default=())
     scale, unit = SCALE_WORDS.get(after["scale"]), UNITS.get(after["unit"])
@@ -151,7 +164,7 @@ def _around(digits: re.Match[str], taken: int, convention: Convention) -> _Found
     sign = _sign(before, after, bracketed=bracketed)
     return _Found(
         Quantity(
-            -value if sign in ("-", "()", "down", "loss") else value,
+            -value if sign in _NEGATIVE else value,
             scale or (1 if after["money"] and currencies else None),
             currencies,
             None if before["money"] and unit in ("shares", "years", "units") else unit,
@@ -164,6 +177,21 @@ def _around(digits: re.Match[str], taken: int, convention: Convention) -> _Found
         hyphen="-" in (before["sign"], before["inner"]) and not before["word"],
         has_suffix=bool(scale or unit or after["money"]),
     )
+
+
+def _are_cents(cents: re.Match[str], digits: str, before: re.Match[str]) -> bool:
+    """2025P is a plan, 1080p a screen, and 2P a class of reserves."""
+    is_a_name = cents["name"] == "p" and digits.isdecimal() and len(digits) not in (2, 3)
+    return not (is_a_name or before["money"])
+
+
+def _in_cents(read: Quantity, before: re.Match[str], cents: re.Match[str]) -> _Found:
+    bracketed = bool(before["open"] and (cents["close"] or cents["outer"]))
+    sign = _SIGNS.get((before["sign"] or "").strip()) or ("()" if bracketed else _SIGNS.get(before["word"]))
+    value = -read.value if sign in _NEGATIVE else read.value
+    found = replace(read, value=value, scale=1, currencies=HUNDREDTHS[cents["name"]], sign=sign, in_cents=True)
+    stop = cents.end() if bracketed else cents.end("name")
+    return _Found(found, before.start(), stop, money_before=False, hyphen=before["sign"] == "-", has_suffix=True)
 
 
 def _sign(before: re.Match[str], after: re.Match[str], *, bracketed: bool) -> Sign | None:
@@ -198,5 +226,5 @@ def _as_listed(this: _Found, following: _Found, text: str) -> tuple[_Found, _Fou
         is_year = re.fullmatch(r"(?:19|20)\d\d", text[this.start : this.stop]) and last.unit != "years"
         if not is_year:
             shared = replace(own, scale=last.scale, unit=last.unit, currencies=own.currencies or last.currencies)
-            this = replace(this, quantity=shared)
+            this = replace(this, quantity=replace(shared, in_cents=last.in_cents and not own.currencies))
     return this, following

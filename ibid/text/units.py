@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 
 from ibid.text import HAN, fold
-from ibid.text.number_words import CURRENCIES, SCALE_LETTERS, SCALE_WORDS, UNITS, any_of
+from ibid.text.number_words import CURRENCIES, HUNDREDTHS, SCALE_LETTERS, SCALE_WORDS, UNITS, any_of
 from ibid.text.quantities import currencies_in
 
 SHARES, CENTS = "shares", "cents"
@@ -14,17 +14,18 @@ MAX_SUBJECT = 70  # characters before "in millions" that say what is in millions
 _SCALES = SCALE_WORDS | SCALE_LETTERS | {"000": 10**3, "000s": 10**3, "000,000": 10**6}
 _SCALE = rf"(?!千[瓦克米卡焦伏帕赫])(?:{any_of(SCALE_WORDS)})|(?<![\d,.])000(?:,000|'?s)?(?!\d)"
 _MONEY = any_of(CURRENCIES)
-_CENTS = r"(?:us |euro ?)?cents?|pence|[美港]仙|美分|¢"
+_CENTS = any_of(HUNDREDTHS.keys() - {"p"})
 _MEASURE = any_of(name for name in UNITS if (len(name) > 1 or not name.isascii() or name in "%x") and name != "min")
 # All that a bracket holds, or all that follows 单位：
 _WHOLE_UNIT = re.compile(
     rf"(?:(?:expressed |stated )?in |以|[单単]位:? ?)?(?:(?P<before>{_MONEY})(?:[ ,]*|/(?=[十百千万亿]))(?:in )?)?'?"
-    rf"(?:(?P<scale>{_SCALE})|(?P<letter>[kmb]|mm)(?![a-z]))? ?(?:of |de |di )?"
+    rf"(?:(?P<scale>{_SCALE})|(?P<letter>[kmb]|mm|cr)(?![a-z]))? ?(?:of |de |di )?"
     rf"(?:(?P<cents>{_CENTS})|(?P<after>(?:{_MONEY}){{1,2}})|(?P<measure>{_MEASURE})"
     rf"|(?P<other>(?<=[万亿千])[{HAN}]{{1,3}}|[次笔张]))?"
     r"(?P<per> ?/ ?[\w/]{1,8}| per [a-z ]{1,24})?(?:列示|计)?"
 )
-_GLUED = re.compile(rf"(?<![a-z])(usd|rmb|eur|gbp|hkd|cny|jpy|chf|inr|rs)(?=[mbk]n?\b)|(?<=[{HAN}])(?: /)? (?=[{HAN}])")
+_CODES = "|".join(sorted({codes[0].lower() for codes in CURRENCIES.values()}))
+_GLUED = re.compile(rf"(?<![a-z])({_CODES}|rmb|r[smp])(?=[mbk]n?\b)|(?<=[{HAN}])(?: /)? (?=[{HAN}])")
 _BRACKET = re.compile(r"[(\[【]([^()\[\]【】]{1,60})(?:[)\]】]|$)")
 _DECLARED = re.compile(
     r"(?:(?<![制报属设托])[单単]位 ?(?::|均?为)|\bunits?:|金额均?以) ?(?P<units>[^;()。:]{1,24}?)"
@@ -40,7 +41,9 @@ _IN_SCALE = re.compile(
 _PER_SHARE = re.compile(r"\bper[ -](?:\w+ ){0,2}?(?:share|unit|ads)s?\b|\bshare prices?|\bpar value")
 _SHARE_WORDS = re.compile(r"\b(?:shares?|options|rsus|awards)\b")
 _OTHER_WORDS = re.compile(rf"{_MONEY}|\b(?:income|earnings)\b|(?<!share )\bamounts\b")
-_SIGN_OF_ONE = re.compile(r"[(\[【:]|单位|金额|000|illion|thousand|[万亿千$€£¥]|\b(?:in|mn|bn|mio|mln|rmb|usd|eur)")
+_SIGN_OF_ONE = re.compile(
+    rf"[(\[【:]|单位|金额|000|illion|thousand|[万亿千$€£¥₹]|\b(?:in|mn|bn|mio|mln|r[smp]|{_CODES})"
+)
 
 
 @dataclass(frozen=True, slots=True)

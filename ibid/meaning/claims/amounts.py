@@ -1,7 +1,7 @@
 """Is a claimed number the printed one? Digits, scale, unit and currency are each checked, or said not to be."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from decimal import Decimal
 from typing import Literal
 
@@ -30,6 +30,13 @@ _UNIT_IN_NAME = re.compile(
     rf"(?:[(\[/,]|\bin) ?({any_of(UNITS)}) ?(?:[)\]]|$)|({any_of(name for name in UNITS if len(name) > 3)}|人数)"
 )
 
+COMPARED_WITH = {
+    "the year before": re.compile(
+        r"(?i)同比|[比较](?:上|去)年(?:同期)?(?!末|度末)|\b(?:yoy|y/y|year[- ]o(?:n|ver)[- ]year)\b"
+    ),
+    "the period before": re.compile(r"(?i)环比|\b(?:qoq|q/q|quarter[- ]o(?:n|ver)[- ]quarter|sequential(?:ly)?)\b"),
+}
+
 Aspect = Literal["digits", "sign", "scale", "unit", "currency"]
 
 
@@ -40,6 +47,7 @@ class Number:
     text: str
     stated: Quantity
     per_share: bool = False
+    against: str | None = None  # a key of COMPARED_WITH, if it is a change
 
     @property
     def is_bare(self) -> bool:
@@ -87,6 +95,14 @@ def number_in(quote: str, evidence: Evidence) -> Number | None:
     if stated and stated.ambiguous and evidence.convention.decimal == "," and _is_in_its_spelling(spelled, evidence):
         stated = quantity(spelled, COMMA)
     return Number(text, stated, per_share=bare != text) if stated else None
+
+
+def change_in(quote: str, evidence: Evidence) -> Number | None:
+    """The number of 同比下降1.21% or "up 5% yoy"."""
+    for against, words in COMPARED_WITH.items():
+        if words.search(quote) and (number := number_in(words.sub("", quote).strip(), evidence)):
+            return replace(number, against=against)
+    return None
 
 
 def _is_in_its_spelling(text: str, evidence: Evidence) -> bool:
@@ -190,6 +206,8 @@ def _unit(claim: Number, figure: Figure) -> Check:
     stated = claim.stated
     if claim.per_share and not _PER_SHARE.search(_words_around(figure)):
         return doubt("It is not said to be for one share.")
+    if claim.against and not (figure.is_cell and COMPARED_WITH[claim.against].search(_words_around(figure))):
+        return doubt(f"It is not in a row or a column of changes on {claim.against}.")
     if not stated.unit:
         return Check(("unit",)) if figure.printed.unit in FRACTIONS and not claim.is_bare else Check()
     printed = _unit_of(figure)
@@ -240,6 +258,8 @@ def _currency(stated: Quantity, figure: Figure, evidence: Evidence) -> Check:
         return Check(("currency",))
     if stated.currencies == CURRENCIES["¥"] and "CNY" not in evidence.currencies:
         return Check()  # it is the yen's sign as much as the yuan's
+    if stated.in_cents:
+        return Check()  # of whichever dollar or euro it is
     # A bare $ is another dollar only where the table writes that one so.
     table = figure.spot.table
     texts = (

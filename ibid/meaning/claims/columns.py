@@ -11,6 +11,8 @@ from ibid.text import has_han
 
 MAX_HEADING_LENGTH = 60  # characters
 _YEAR = re.compile(r"(?:19|20)\d\d(?= ?年?$)")
+_ACTUAL = re.compile(r"(?i)\d\d ?\(?a\b|\bactuals?\b|实际")
+_SPLIT_YEAR = re.compile(r"^(?=20\d\d[/-]\d\d$)")
 _YEAR_ON_YEAR = re.compile(
     r"(?:同比(?:增[长速减幅]率?|变[动化])?|yoy|year[- ]o(?:n|ver)[- ]year)(?: ?\(?%\)?| change| growth)?"
 )
@@ -25,7 +27,8 @@ class Column:
         self.name, self._calendar = name, calendar
         self._key, self._words, self._is_timed = key_of(name), timeless(name), bool(mention_in(name))
         self._year = _YEAR.match(cleaned(name))
-        self._means = lru_cache(None)(lambda period: names(name, period, calendar))
+        fiscal = name if mention_in(name).dates else _SPLIT_YEAR.sub("FY", name)
+        self._means = lru_cache(None)(lambda period: names(fiscal, period, calendar))
         self._worded: dict[str, set[int]] = {}
         self._steady: dict[tuple[str, int], bool] = {}
 
@@ -46,6 +49,8 @@ class Column:
 
     def _in_period(self, table: Table, row: int, column: int, *, is_printed: bool) -> bool | None:
         period = self._opened_period(table, row, column) or self._period(table, row, column)
+        if period and period.forecast and _ACTUAL.search(self.name):
+            return False
         meant = self._means(period) if period else None
         if meant:
             return True

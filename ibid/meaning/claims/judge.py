@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from ibid.document import Document
 from ibid.errors import UsageError
-from ibid.meaning.claims.amounts import Number, compare, doubt, is_comparable, number_in
+from ibid.meaning.claims.amounts import Number, change_in, compare, doubt, is_comparable, number_in
 from ibid.meaning.claims.evidence import Evidence, Figure, Spot
 from ibid.meaning.claims.judgement import (
     MAX_SHOWN,
@@ -28,6 +28,9 @@ from ibid.text import fold, normalise, shorten
 from ibid.text.numbers import without_struck
 
 _SHORT_MILLIONS = re.compile(r"(-?[\d.,]+)m")
+_HAS_AMOUNT = re.compile(r"[$€£¥₹] ?\d|\d ?(?:%|[mb]illion|[万亿元])")
+_NOT_VERBATIM = "These words are not in the document. To check their figure, give it alone, with its row and column."
+_NOTES = re.compile(r"notes?(?: no\.?)?|附注.{0,3}")
 _COUNT_OF_THINGS = re.compile(r"(?P<number>\d[\d,]*) (?P<things>[^\W\d][^\d]*)")
 
 
@@ -45,7 +48,7 @@ class Judge:
         claim = Claim(quote, claim.page, (claim.row or "").strip() or None, (claim.column or "").strip() or None)
         number = number_in(quote, self._evidence)
         if not number:
-            return self._of_count(claim) or self._of_words(claim)
+            return self._of_count(claim) or self._of_change(claim) or self._of_words(claim)
         judgement = self._of_number(claim, number)
         if judgement.verdict != "confirmed" and (short := _SHORT_MILLIONS.fullmatch(quote)):
             as_millions = self.judge(replace(claim, quote=f"{short[1]} million"))
@@ -80,6 +83,11 @@ class Judge:
         is_count = any(cell.amount == cell.value and not cell.currency for cell in cells)
         return judgement if is_count and judgement.status == "found" else None
 
+    def _of_change(self, claim: Claim) -> Judgement | None:
+        """A sentence that has these very words comes first."""
+        number = change_in(claim.quote, self._evidence)
+        return self._of_number(claim, number) if number and self._of_words(claim).verdict != "confirmed" else None
+
     def _of_words(self, claim: Claim) -> Judgement:
         wanted = fold(claim.quote)
         found = list(occurrences(self._evidence, wanted))
@@ -102,7 +110,8 @@ class Judge:
             return cannot_tell(self._misplaced(claim, here, misplaced[0]), misplaced[0])
         if elsewhere := [spot for spot in whole if (at := anywhere.of(spot)) and not at.doubt]:
             return on_other_pages(claim.page, elsewhere)
-        return cannot_tell("It is not in the document.", nearest_text(self._evidence, claim.page, wanted))
+        why = _NOT_VERBATIM if _HAS_AMOUNT.search(wanted) else "It is not in the document."
+        return cannot_tell(why, nearest_text(self._evidence, claim.page, wanted))
 
     def _of_number(self, claim: Claim, number: Number) -> Judgement:
         place = self._place(claim, claim.page)
@@ -126,6 +135,7 @@ class Judge:
         figures: Iterable[Figure] = evidence.figures(page, in_prose=not place)
         if place.row:
             figures = (figure for row in place.rows for figure in evidence.in_row(row) if figure.spot.is_on(page))
+            figures = (figure for figure in figures if place.column or not _refers_to_a_note(figure.spot))
         for figure in figures:
             check = compare(number, figure, evidence)
             if ("digits" in check.differs and not place.row) or not (standing := place.of(figure.spot)):
@@ -163,6 +173,11 @@ def _contradicts(weighed: Weighed, number: Number, place: Place) -> bool:
     if "digits" in check.differs:
         return bool(place.row) and is_comparable(number, weighed.figure)
     return bool(place) or (len(check.differs) == 1 and not check.doubts)
+
+
+def _refers_to_a_note(spot: Spot) -> bool:
+    heading = spot.table.columns[spot.columns[0]] if spot.table else ""
+    return spot.cells[0].amount is None and bool(_NOTES.fullmatch(fold(heading.rpartition(" / ")[2])))
 
 
 def _missing(claim: Claim, place: Place) -> str:

@@ -79,7 +79,14 @@ class Rows:
             found = [each for each in self._in_period(name) if _is_on(each.label, page)]
         elif not found and not items:
             found = self._opened_by(key, page)
-        return [_on_its_basis(each, name) for each in _closest(found)]
+        closest = _closest(found) or [each for item in items for each in self._of_kinds(item, items[item], page)]
+        return [_on_its_basis(each, name) for each in closest]
+
+    def _of_kinds(self, item: str, direction: int, page: int | None) -> Iterator[Named]:
+        """Earnings per share are the basic and the diluted ones alike."""
+        for kind in self._items.items[item].kinds:
+            rows = self._by_item.get(kind, [])
+            yield from _closest([_as_asked(each, direction) for each in rows if _is_on(each.label, page)])
 
     def flow(self, name: str) -> str | None:
         """Of the line item that it names."""

@@ -17,7 +17,7 @@ _OUTFLOW = re.compile(
 )
 _RESULT = re.compile(
     r"\b(?:income|profits?|earnings|gains?|ebit(?:da)?|eps|margin|growth|returns?|increases?"
-    r"|provided|generated|cash flows?)\b|利润|收益|损益|净额|现金流|增[长加减速]"
+    r"|provided|generated|cash flows?|results?)\b|利润|溢利|盈利|收益|损益|净额|现金流|增[长加减速]"
 )
 # Among costs, and on the way from profit to cash, these incomes are printed as deductions.
 _DEDUCTED = re.compile(r"^(?:net )?(?:interest income|gains? (?:on|from)|expected return|利息收入)")
@@ -70,6 +70,9 @@ def _unsigned(claim: Number, figure: Figure, label: str, flow: str | None, *, ro
     fine = Check(notes=(f"It is printed {'in brackets, ' * bracketed}as a negative number.",))
     if flow == "net" or (row_is_named and is_two_way(label)) or figure.printed.unit in FRACTIONS:
         return fine if claim.is_bare and bracketed and not row_is_named else _WRONG
+    says_amount = not (row_is_named or claim.is_bare)  # and nothing of what it is, so it passes for a gain
+    if says_amount and (is_two_way(label) or not _OUTFLOW.search(name)):
+        return doubt("It is printed as a negative number. State the sign, or name the row.") if bracketed else _WRONG
     if flow == "out" or _OUTFLOW.search(name):
         is_refund = row_is_named and _EXPENSE.search(name) and _is_positive_in_other_periods(figure)
         return (

@@ -18,7 +18,11 @@ _COMPANY = re.compile(rf"(?<![\w&.'’-])({_WORDS}{_ENDING})")
 _LISTED = re.compile(
     rf"({_WORDS}(?:,? {LEGAL_FORM}\.?)?) ?[(\[](?:NYSE|NASDAQ|Nasdaq|LSE|ASX|TSX)\w* ?: ?([A-Z.]{{1,6}})"
 )
-_WITH_TICKER = re.compile(rf"({_WORDS}(?:{_ENDING})?) \([A-Z]{{1,5}}[. ][A-Z]{{1,2}}\)")
+_WITH_TICKER = re.compile(rf"({_WORDS}(?:{_ENDING})?) \(([A-Z]{{1,5}}|\d{{3,6}})[. ][A-Z]{{1,2}}\)")
+_WITH_SYMBOL = re.compile(
+    rf"^({_WORDS}{_ENDING}) \(([A-Z]{{2,5}})\)"
+)  # without a legal form, it may be an abbreviation
+_STOCK_CODE = re.compile(r"(?i)\bstock code ?: ?(\d{3,6})\b")
 _ANNOUNCES = re.compile(rf"^({_WORDS}?(?:{_ENDING})?) (?i:reports|announces|delivers|posts)\b", re.MULTILINE)
 _SYMBOL = re.compile(
     r"(?:symbol|ticker)(?: of| is)?:? [“\"(]?([A-Z]{1,5})\b|\b([A-Z]{1,5})[ |\n]+(?:The )?(?:New York Stock"
@@ -50,6 +54,8 @@ def english_facts(front: Front, title: Title) -> Facts:
     if not organisation:
         return facts
     listed = [symbol for name, symbol in _LISTED.findall(front.text) if _is_same(name, organisation)]
+    listed += [symbol for name, symbol in _tickers_in_title(front) if _is_same(name, organisation)]
+    listed += _STOCK_CODE.findall(front.cover)
     symbols = (a or b for a, b in _SYMBOL.findall(front.everything if title.form else front.text))
     stated = [symbol for symbol in symbols if len(symbol) > 1 and symbol.lower() not in _NOT_NAMES]
     return facts | {
@@ -112,7 +118,11 @@ def _subject(front: Front) -> str:
 def _covered(front: Front) -> str:
     """The company that a broker's report names most is the broker, so only its title or one listed company counts."""
     listed = {name for name, _ in _LISTED.findall(front.cover)}
-    return listed.pop() if len(listed) == 1 else next(iter(_WITH_TICKER.findall(front.title)), "")
+    return listed.pop() if len(listed) == 1 else next((name for name, _ in _tickers_in_title(front)), "")
+
+
+def _tickers_in_title(front: Front) -> list[tuple[str, str]]:
+    return _WITH_TICKER.findall(front.title) or _WITH_SYMBOL.findall(front.title)
 
 
 def _in_title(front: Front) -> str:

@@ -7,6 +7,8 @@ from ibid.document import Calendar, Facts
 from ibid.meaning.facts.front import Front
 from ibid.meaning.facts.titles import Title
 from ibid.meaning.periods import fiscal_year_of, mention_in, without_periods
+from ibid.meaning.periods.calendars import LAST_MONTH_NAMED_EARLIER
+from ibid.meaning.periods.years import shifted
 from ibid.text import fold
 
 MAX_DATE_LINE = 80  # characters
@@ -16,6 +18,7 @@ _DATED = re.compile(
 )
 _OTHER_DAY = re.compile(r"价|截[至止]|数据|上市|发行|申购|《|\b(?:price|close|as of|ended|ending)")
 _SPLIT_YEAR = re.compile(r"(?<![\w-])(?=(?:19|20)\d\d[/-](?:20)?\d\d(?![\d/-]))")
+_CHINESE_SPLIT_YEAR = re.compile(r"(二[零〇○]).{2} ?[/╱∕至] ?(?:二[零〇○](?=..年))?(.{2}年)")  # named after its end
 
 
 def period_label(year: str, quarter: str) -> str:
@@ -31,11 +34,16 @@ def times_of(front: Front, title: Title, covers: str | None, calendar: Calendar)
 
 def _reported(title: Title, calendar: Calendar, *, whole_year: bool) -> Facts:
     """What the title calls its period comes first. The calendar has the rest, if it is about the same period."""
-    said = mention_in(_SPLIT_YEAR.sub("fy", title.words).replace("中期", "半年度"))
+    said = mention_in(_SPLIT_YEAR.sub("fy", _CHINESE_SPLIT_YEAR.sub(r"\1\2", title.words)).replace("中期", "半年度"))
     year = min(said.years) if len(said.years) == 1 else None
     to_date = max((months // 3 for months in said.spans if months in (6, 9, 12)), default=None)
     quarter = 4 if whole_year else max(said.quarters, default=to_date)
     end = calendar.reporting.end if calendar.reporting else None
+    if not end and len(said.dates) == 1 and said.ended and len(said.spans) == 1 and to_date:
+        end = min(said.dates)  # "for the six months ended 30 September 2024" says when the year ends, too
+        year_end = shifted(end, 12 - 3 * to_date)
+        if not calendar.year_end and year_end.month >= LAST_MONTH_NAMED_EARLIER:
+            calendar = Calendar(year_end=year_end, year=year_end.year)
     in_calendar = fiscal_year_of(end, calendar) if end else None
     if in_calendar and year in (None, in_calendar[0]) and quarter in (None, in_calendar[1]):
         year, quarter = in_calendar

@@ -185,7 +185,8 @@ def _name_of_year(year_end: date, reported: Ending | None, text: str, headers: l
         return year_end.year
     # The newest year that a report often names is its own.
     named = Counter(int(year) % 100 for year in _FISCAL_YEAR.findall(text))
-    named.update(year % 100 for mention in headers if not mention.days and not mention.dates for year in mention.years)
+    undated = (mention.years for mention in headers if not mention.days and not mention.dates)
+    named.update(min(years) % 100 for years in undated if len(years) == 1)  # 2023-24 takes no side
     own = year_end.year + 1 if reported and reported[1] != 12 else year_end.year
     if year_end.month < LAST_MONTH_NAMED_EARLIER and not (named[own % 100] or named[(own - 1) % 100]):
         return None

@@ -110,8 +110,13 @@ def _whole_month(match: re.Match[str]) -> Mention:
 
 
 def _japanese_year(match: re.Match[str]) -> Mention:
-    """2024年3月期 is the year that ends with that month."""
-    return Mention(dates=_whole_month(match).dates, spans=_one(12), ended=True)
+    """2024年3月期, FY3/24 and 03/24E are the year that ends with that month."""
+    month = _whole_month(match)
+    return Mention(dates=month.dates, spans=_one(12), ended=True, forecast=month.forecast)
+
+
+def _year_to_month(match: re.Match[str]) -> Mention:
+    return Mention(days=_one((_month(match["month"]), 0)), spans=_one(12), ended=True)
 
 
 def _month_or_next_year(match: re.Match[str]) -> Mention:
@@ -158,6 +163,7 @@ _ENDED = r"(?: periods?)?[ /]*end(?:ed|ing)\b"
 _OF_PERIOD = r"of (?:the )?(?:fiscal )?(?:year|period|quarter)"
 _LAST_YEAR = r"(?:上一?年度?|去年)"
 _READ = r"(?= {2})"  # before something that an earlier rule has read
+_YEAR_TO = r"(?<!half[ -])\b(?:years? (?:to|ended|ending)|y/e|fye):?"
 
 _DAYS: Rules = [
     (r"截至(?=.{4,16}止(?:年度|期间|.{1,2}个月))", _says()),  # it opens a stretch of time, and is no "as of"
@@ -167,6 +173,8 @@ _DAYS: Rules = [
         lambda match: _date(match) | Mention(spans=_one(1), ended=True),
     ),
     *((form, _date) for form in _DATE_FORMS),
+    (rf"\bfy ?(?P<month>[1-9])/(?P<year>{_ANY_YEAR}){_ESTIMATE}", _japanese_year),
+    (rf"(?<![\w/.])(?P<month>{_NUMBERED_MONTH})/(?P<year>[2-5]\d)(?P<estimate>[aef])(?![a-z])", _japanese_year),
     (
         rf"(?:(?P<year>{_YEAR}) ?年?度? ?)?(?<!\d)(?P<first>{_NUMBERED_MONTH}) ?月?{_TO}"
         rf"(?P<last>{_NUMBERED_MONTH}) ?月",
@@ -180,6 +188,9 @@ _DAYS: Rules = [
     (rf"(?P<year>{_YEAR}) ?年 ?(?P<month>{_NUMBERED_MONTH}) ?月期(?![间末初]|.*(?:半期|中间))", _japanese_year),
     (rf"(?P<year>{_YEAR}) ?年 ?(?P<month>{_NUMBERED_MONTH}) ?月份?{_ESTIMATE}", _whole_month),
     (rf"(?<!fy)(?<!fy )(?P<year>{_YEAR})[/.-](?P<month>\d\d)(?![\d/.-]){_ESTIMATE}", _month_or_next_year),
+    (rf"{_YEAR_TO} ?(?P<month>{_MONTH})", _year_to_month),
+    (rf"{_YEAR_TO}{_READ}", _says(spans=12, ended=True)),
+    (rf"(?<!\d)(?P<month>{_NUMBERED_MONTH}) ?月年结", _year_to_month),
 ]
 _PARTS_OF_YEARS: Rules = [
     (rf"{_YEAR}(?: ?年[^ /]{{1,14}}(?:计划|债券)| (?:[a-z-]+ ){{0,3}}(?:plan|notes|program)\b)", _says()),  # only names

@@ -60,8 +60,10 @@ class Mention:
             taken |= {"years": outer.years, "years_back": outer.years_back, "forecast": self.forecast or outer.forecast}
             taken |= {"years": outer.years or frozenset(d.year for d in outer.dates)} if self.days else {}
             taken |= {} if own_end else {"dates": outer.dates, "days": outer.days, "whole_month": outer.whole_month}
-        elif self.years and not (self.dates or self.days or self.quarters or self.fiscal):
-            taken["days"] = outer.days
+        elif self.years and not (self.dates or self.days or self.quarters):
+            # A fiscal year is named after its end, unless that is in January or February.
+            ends_late = outer.spans == {12} and all(month > 2 and not day for month, day in outer.days)
+            taken |= {"days": outer.days} if not self.fiscal or (ends_late and not self.spans) else {}
         return replace(self, **taken)
 
 

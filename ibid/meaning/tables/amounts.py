@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass, replace
 from decimal import Decimal
+from functools import cached_property
 from typing import NamedTuple
 
 from ibid.meaning.tables.currencies import Currencies
@@ -12,9 +13,10 @@ from ibid.meaning.tables.marks import CENT_PLACES, Marks, places
 from ibid.meaning.tables.money import Money
 from ibid.meaning.tables.names import Names, bare_name
 from ibid.meaning.tables.runs import adjusts, columns_of_relative_changes
+from ibid.meaning.tables.sums import parts_of
 from ibid.meaning.unit_words import Kind, Words
 from ibid.text import has_han
-from ibid.text.quantities import FRACTIONS, currencies_in
+from ibid.text.quantities import FRACTIONS, currencies_of_cents
 from ibid.text.units import CENTS, SHARES, Stated
 
 PER_SHARE = "per share"
@@ -33,6 +35,7 @@ _NEVER_SCALED = (*FRACTIONS, "x", "years", "months", "days", CENTS)
 _ABOUT_SHARES = re.compile(r"(?<!per )\b(?:shares|stock units?|options?|rsus?)\b")
 _SHARE_PRICE = re.compile("price|(?:average|per share).* value|价")
 _LIST_PRICE = re.compile(r"\b(?:price|preis|prezzo|prix|precio)\b|[单售]价")
+_CHANNEL = re.compile("stores|restaurants|branches|outlets")  # as part of a total, these may be their sales
 _MARGIN = re.compile(r"\bmargins?$")
 
 
@@ -58,7 +61,7 @@ class Amounts:
     """For the numbers of one table."""
 
     def __init__(self, lines: list[Line], setting: Setting, words: Words, money: Money) -> None:
-        self._setting, self._words, self._money = setting, words, money
+        self._lines, self._setting, self._words, self._money = lines, setting, words, money
         self._names, self.marks = Names(words), Marks(lines)
         self._unit = unit = setting.unit
         is_bare = unit and unit.share_scale and not (unit.currencies or setting.far or self.marks.signed_columns)
@@ -83,6 +86,10 @@ class Amounts:
         self.marks.enter(line)
         row, group = self._names.of_row(line.label), self._names.of_group(line.group)
         row = row._replace(stated=row.stated or line.unit)
+        if row.kind == "things":
+            row = row._replace(kind=self._kind_of_things(line, row.stated))
+        elif row.kind == "count" and _CHANNEL.fullmatch(plain(line.label)) and line.index in self._added_up:
+            row = row._replace(kind=None if self.marks.in_row else "things")
         title = self._names.of_row(self._setting.caption).kind
         if not group.kind and (corner := self._names.of_corner(line.headings.stub)):
             group = group._replace(kind=corner)
@@ -98,6 +105,18 @@ class Amounts:
                 self._money_places[column] = places(number)
                 self._others.pop(column, None)
         return found
+
+    def _kind_of_things(self, line: Line, stated: Stated | None) -> Kind | None:
+        """ "Customers" are money where a sign, a statement or a total says so."""
+        if stated:
+            return None if stated.currencies else "count"
+        return None if self.marks.in_row or self._setting.statement or line.index in self._added_up else "things"
+
+    @cached_property
+    def _added_up(self) -> set[int]:
+        lines = self._lines[:ROWS_THAT_TELL]
+        sums = (parts_of(lines, place) for place in range(len(lines)))
+        return {part.index for parts in sums if len(parts) > 1 for part in parts}
 
     def _own_unit(self, line: Line) -> Stated | None:
         """Of a header in mid-table."""
@@ -129,7 +148,7 @@ class Amounts:
             return self._in_table_s_measure(spot, kind, spot.unit)
         if kind in ("multiple", "duration"):
             return Counted(factor=Decimal(1))
-        if kind in ("rate", "count"):
+        if kind in ("rate", "count", "things"):
             return _scaled(None, 1, None) if kind == "count" and self._counts_ones(spot) else Counted()
         if spot.column in self._relative_changes:
             return Counted()
@@ -152,7 +171,7 @@ class Amounts:
         if number.unit in FRACTIONS or number.unit == "x":
             return Counted(printed, None, number.factor)
         currency = self._money.meant(number.currencies, spot.unit.currencies if spot.unit else ())
-        return Counted(printed, number.scale or 1, number.factor, currency)
+        return Counted(printed, None if number.in_cents else number.scale or 1, number.factor, currency)
 
     def _may_be_scaled(self, stated: Stated, unit: Stated | None) -> bool:
         """Whether "(barrels)" in a table headed "(millions)" may mean millions of them."""
@@ -163,7 +182,7 @@ class Amounts:
         if stated.measure in FRACTIONS or stated.measure == "x":
             return Counted(stated.text, None, FRACTIONS.get(stated.measure, Decimal(1)))
         if stated.measure == CENTS:
-            named = replace(stated, currencies=currencies_in(re.sub("[分仙]", "元", stated.text.replace("pence", "£"))))
+            named = replace(stated, currencies=currencies_of_cents(stated.text))
             return Counted(stated.text, None, Decimal("0.01"), self._currency(spot, "per_share", named))
         return _scaled(stated.text, stated.scale, None)
 
@@ -191,6 +210,9 @@ class Amounts:
         currency = self._currency(spot, "per_share", stated)
         if stated and stated.currencies and stated.scale == 1:
             return _scaled(stated.text, 1, currency)
+        is_marked = spot.number.currencies or self.marks.in_row
+        if not is_marked and (currency == "GBP" or _may_be_cents(spot)):  # sums per share are mostly in pence
+            return Counted(PER_SHARE, currency=currency)
         # Earnings per share have cents. A whole number in such a row is something else that the label names too.
         is_price = spot.heading.kind == "per_share" or _SHARE_PRICE.search(plain(spot.line.label))
         return _scaled(PER_SHARE, 1, currency) if places(spot.number) or is_price else Counted()
@@ -228,6 +250,11 @@ class Amounts:
         if has_han(unit.text):  # Chinese labels always say 每股
             return not (self.marks.share_with_cents > SOME or self._setting.statement or kind == "money")
         return self._setting.far or self.marks.share_with_cents < MOST
+
+
+def _may_be_cents(spot: Spot) -> bool:
+    """ "(c)" may as well mark a footnote."""
+    return spot.line.label.endswith("(c)") and places(spot.number) < CENT_PLACES
 
 
 def _names_only_a_currency(stated: Stated) -> bool:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from ibid.document import Calendar, Period
 from ibid.meaning.periods import Mention, fiscal_year_of, mention_in, period_ending, resolve
-from ibid.meaning.periods.years import UNEVEN, months_between
+from ibid.meaning.periods.years import UNEVEN, is_month_end, months_between
 from ibid.meaning.tables.context import Context
 from ibid.meaning.tables.lines import Line, is_only_period, plain
 from ibid.meaning.tables.names import bare_name
@@ -234,10 +234,20 @@ def _shared(mentions: list[Mention]) -> list[Mention]:
     return [mention.under(common) if mention.is_anchored else mention for mention in mentions]
 
 
+def _heads_comparatives(outer: Mention, bare: list[Mention]) -> bool:
+    """Under "six months ended 31 December 2024", 2024 and 2023 are that day's years, whatever the fiscal year is."""
+    if not (bare and outer.ended and len(outer.all_dates) == 1 and outer.spans and outer.spans <= {3, 6, 9}):
+        return False
+    (day,) = outer.all_dates
+    return is_month_end(day) and day.year == max(min(mention.years) for mention in bare)
+
+
 def _dated(mentions: list[Mention], outer: Mention) -> list[Mention]:
     """Years under "as of June 28, 2025 and September 28, 2024" stand for those days."""
     by_year = {day.year: frozenset([(day.month, day.day)]) for day in outer.all_dates}
     bare = [m for m in mentions if len(m.years) == 1 and not (m.dates or m.days or m.quarters or m.fiscal)]
+    if _heads_comparatives(outer, bare):
+        return [replace(m, days=by_year[max(by_year)]) if m in bare else m for m in mentions]
     if not outer.dates or len(by_year) < len(outer.all_dates) or not all(m.years <= by_year.keys() for m in bare):
         return mentions
     return [replace(mention, days=by_year[min(mention.years)]) if mention in bare else mention for mention in mentions]

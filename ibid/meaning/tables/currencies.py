@@ -42,7 +42,8 @@ class Currencies:
             return self.money.meant(above if stated is spot.heading.stated else self.marks.in_row, of_table)
         if sign := above or self.marks.in_row:
             return self.money.meant(sign, of_table) if not of_table or set(sign) & set(of_table) else None
-        if found := of_table or self.marks.sign:
+        of_column = spot.heading.stated.currencies if spot.heading.stated and kind == "per_share" else ()
+        if found := of_column or of_table or self.marks.sign:
             return self.money.meant(found, of_table)
         return self.money.usual if is_money or spot.in_statement or (self.is_about_money and not kind) else None
 

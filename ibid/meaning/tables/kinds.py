@@ -48,7 +48,7 @@ def kind_of(spot: Spot, marks: Marks) -> Kind | None:
         kinds = [kind for kind in kinds if kind in _OF_MONEY]
     elif _is_unmarked_percentage(spot, row, marks):
         return "percent"
-    if heading == "money" and row in ("shares", "count"):
+    if heading == "money" and row in ("shares", "count", "things"):
         return "money"
     if "percent" in kinds and heading not in ("shares", "per_share"):
         return "percent"
@@ -87,7 +87,7 @@ def _of_column(spot: Spot, marks: Marks) -> Kind | None:
     if kind in ("shares", "count", "rate") and spot.column in marks.signed_columns:
         return "money" if kind == "shares" else None
     is_too_long = kind == "duration" and abs(spot.number.value) >= LONGEST_DURATION
-    return None if kind == "label" or is_too_long else kind
+    return None if kind in ("label", "things") or is_too_long else kind
 
 
 def _of_row(spot: Spot, marks: Marks) -> Kind | None:

@@ -10,7 +10,7 @@ from ibid.text import RAISED, fold, has_han
 from ibid.text.digits import Convention
 from ibid.text.numbers import without_note
 from ibid.text.quantities import Quantity, quantity
-from ibid.text.units import Stated, whole_unit
+from ibid.text.units import CENTS, Stated, whole_unit
 
 MAX_NUMBER_LENGTH = 48  # characters
 MAX_LABEL_LENGTH = 300
@@ -58,15 +58,17 @@ def lines_of(table: Table, convention: Convention, words: Words) -> list[Line]:
     ]
     lines: list[Line] = []
     wrapped: set[str] = set()
+    with_unit = ""  # a heading in the body that has a unit of its own over the columns
     band, heading, section_unit, opens, in_header = "", "", None, True, True
     for index, row in enumerate(table.rows[table.header_rows :], table.header_rows):
         numbers = {column: found for column, cell in enumerate(row) if (found := _number(cell.text, convention))}
         if _is_header(row, numbers, headings, words) or (not numbers and _names_other_columns(row, headings, words)):
             headings, opens, in_header, band = _with_row(headings, row, added=in_header), True, True, ""
+            with_unit = ""
             continue
         label = _label(row, numbers)
         if numbers.keys() - {0} or (numbers and not YEAR.fullmatch(row[0].text)):
-            groups = [name for name in (row[0].group or heading).split(" / ") if name not in wrapped]
+            groups = [name for name in (with_unit or row[0].group or heading).split(" / ") if name not in wrapped]
             line = Line(index, label, " / ".join(groups), headings, numbers, row, opens, band)
             line.when = " ".join(row[column].text for column in period_columns if column)
             line.unit = whole_unit(" ".join(row[column].text for column in unit_columns)) if unit_columns else None
@@ -76,7 +78,10 @@ def lines_of(table: Table, convention: Convention, words: Words) -> list[Line]:
             continue
         if is_only_period(row[0].text) or _ends_with_period(row[0].text):
             band = row[0].text
-        if row[0].text and not any(cell.text for cell in row[1:]):
+        if own := _heading_with_unit(row):
+            with_unit, opens = own, True
+        elif row[0].text and not any(cell.text for cell in row[1:]):
+            with_unit = ""
             unit = whole_unit(row[0].text) if row[0].text[0] in "([（" else None
             if unit and not opens and has_han(unit.text):
                 lines[-1].unit = unit  # the end of the label above
@@ -96,6 +101,13 @@ def plain(name: str) -> str:
 
 def is_only_period(text: str) -> bool:
     return bool(mention_in(text)) and not _FILLER.sub("", without_periods(_MARKS.sub("", text)))
+
+
+def _heading_with_unit(row: list[Cell]) -> str:
+    """Such as "Earnings per share | HK cents | HK cents"."""
+    beside = {cell.text for cell in row[1:] if cell.text}
+    unit = whole_unit(beside.pop()) if len(beside) == 1 and row[0].text else None
+    return f"{row[0].text} ({unit.text})" if unit and (unit.currencies or unit.measure == CENTS) else ""
 
 
 def _has_years(table: Table, column: int) -> bool:

@@ -24,6 +24,7 @@ _ENUMERATOR = re.compile(r"^(?:[一二三四五六七八九十\d]{1,2}[、.]|其
 _PERCENT_ASIDE = re.compile(r"\((?:%|in percent|percent|as a (?:%|percent))")
 _SCENARIO = re.compile(r"[-+−] ?\d+")  # under "Change in rates (basis points)", it is the heading that has that unit
 _IN_CENTS = re.compile(r"\b(?:cents|pence)\b")
+_PLUS_MINUS = re.compile(r"\(?\+/-\)?")  # the growth of the row above
 _IN_BASIS_POINTS = re.compile(r"(?:basis p(?:oin)?ts?|bps?) ch(?:ange|g)\.?|ch(?:ange|g) in (?:basis points|bps?)")
 CHANGE = re.compile(r"\b(?:change|chg|increase|decrease|growth|variance)\b|增减|变动[比幅率]|增[长幅速]")
 _SAYS_NUMBER_OF = re.compile(r"\b(?:number|no\.) of\b|\bhead ?count\b|人数")
@@ -59,7 +60,7 @@ class Names:
         """Of several, the innermost that says anything."""
         names = [self.of_row(name) for name in reversed(group.split(" / "))]
         return Name(
-            next((name.kind for name in names if name.kind not in (None, "money", "label")), None),
+            next((name.kind for name in names if name.kind not in (None, "money", "label", "things")), None),
             next((name.stated for name in names if name.stated), None),
         )
 
@@ -72,13 +73,17 @@ class Names:
         stated, folded = self._words.stated_in(text), plain(text)
         if _SERVES.match(folded):
             return Name("money", stated)
+        if _PLUS_MINUS.fullmatch(folded):
+            return Name("rate")
         folded = _FIGURES.sub(" ", folded)
         if _PERCENT_ASIDE.search(folded):
             return Name("percent", stated)
         asides = (self._words.kind(aside.strip("()")) for aside in _ASIDE.findall(folded) if "except" not in aside)
         kind = next((kind for kind in asides if kind in ("per_share", "shares")), self._words.kind(bare_name(folded)))
         if kind == "per_share" and (cents := _IN_CENTS.search(folded)):
-            stated = Stated(cents[0], measure=CENTS)
+            stated = stated if stated and stated.measure == CENTS else Stated(cents[0], measure=CENTS)
+        elif kind == "per_share" and text.endswith("(p)"):
+            stated = Stated("pence", measure=CENTS)
         return Name(kind, stated)
 
     def _of_column(self, name: str) -> Name:

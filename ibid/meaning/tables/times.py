@@ -13,6 +13,7 @@ from ibid.meaning.tables.axes import CURRENT, NOTHING, Roll
 from ibid.meaning.tables.context import Context
 from ibid.meaning.tables.lines import ROWS_THAT_TELL, Headings, Line, is_only_period, plain
 from ibid.meaning.tables.names import CHANGE, bare_name
+from ibid.meaning.tables.sums import rolled_years
 from ibid.meaning.tables.timing import Timing
 from ibid.meaning.unit_words import Words
 
@@ -20,6 +21,7 @@ FLOW_STATEMENTS = ("income_statement", "comprehensive_income", "cash_flow")
 MIN_FUTURE_YEARS = 3  # in a schedule of what falls due
 _COMPARES = re.compile(r"[比较].*[增减变]|同比|环比|\b(?:vs|versus|compared|yoy|qoq|y/y|q/q)\b")
 _LATER = re.compile(r"\b(?:thereafter|beyond|later|remainder|remaining)\b|\bafter (?:fiscal )?20|以后年度|及以后")
+_SPLIT_YEAR = re.compile(r"20\d\d[/-]\d\d(?!\d)")
 _QUARTERLY = re.compile(r"\bquarter(?:s|ly)\b")
 
 
@@ -46,6 +48,7 @@ class Times:
         self._above = axes.said_above(context)
         self._rows = axes.of_rows(lines)
         self._rolls = axes.rolls([axes.empty_opening(lines), *self._rows], calendar)[1:]
+        self._rolled = {line.headings: rolled_years(line) for line in lines[:ROWS_THAT_TELL] if line.opens}
         self._columns = lru_cache(8)(self._read_columns)
         self._period = lru_cache(1024)(self._resolve)
         self._is_due_by_row = self._is_schedule([line.label for line in lines[:ROWS_THAT_TELL]])
@@ -71,6 +74,9 @@ class Times:
         outer = axes.of_title(headings.stub).under(self._above)
         names = [plain(name) for name in headings.columns]
         mentions = axes.of_columns(headings.columns, outer)
+        mentions = [self._as_fiscal_year(name, mention) for name, mention in zip(names, mentions, strict=True)]
+        balances = self._rolled.get(headings, ())
+        mentions = [replace(m, closing=True) if place in balances else m for place, m in enumerate(mentions)]
         mentions = [axes.opening_under(mention, outer, self._calendar) for mention in mentions]
         if not self._calendar.reporting:
             mentions = [axes.relative_to(mention, outer) for mention in mentions]
@@ -95,6 +101,14 @@ class Times:
             axis = _Axis(mention, roll, False if roll.rolling else balance, self._timing.suggests([name]))
             columns.append(None if is_change else axis._replace(in_series=mention in series))
         return outer, columns
+
+    def _as_fiscal_year(self, name: str, mention: Mention) -> Mention:
+        """2023-24 is the fiscal year that spans both, where years do so and that one has ended."""
+        end, last = self._calendar.year_end, max(mention.years, default=0)
+        if not (end and end.month < 12 and self._calendar.year == end.year and _SPLIT_YEAR.search(name)):
+            return mention
+        has_ended = mention.years == {last - 1, last} and last <= end.year
+        return replace(mention, years=frozenset([last]), fiscal=True) if has_ended else mention
 
     def _resolve(self, row: _Axis, column: _Axis, band: Mention, outer: Mention) -> Period | None:
         if column.roll.period and not column.mention.dates:

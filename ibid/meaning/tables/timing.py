@@ -1,19 +1,18 @@
 """Is a row a balance at a date, or a flow over a period? What its name, its total and its table's words say."""
 
 import re
-from decimal import Decimal
 
 from ibid.document import Calendar
 from ibid.meaning.periods import mention_in
 from ibid.meaning.tables.context import Context
 from ibid.meaning.tables.lines import ROWS_THAT_TELL, Line, plain
 from ibid.meaning.tables.names import bare_name
+from ibid.meaning.tables.sums import parts_of
 from ibid.meaning.unit_words import Words
 
 TITLES_THAT_TELL = 2
 TITLE_VOTES = 2  # a title or a lead counts as this many rows
 BALANCE_MAJORITY = 2  # times as many names of balances as of flows, since "income tax assets" has both
-MAX_PARTS = 30  # rows of one total
 YEARS_OF_BALANCES = 2  # reports give balances for two years, and flows for three
 _DURING = re.compile(r"\b(?:for|during|in) (?:the )?(?:fiscal )?(?:years? )?(?:19|20)\d\d")
 _OF_CHANGES = re.compile(r"\b(?:changes?|increase|decrease|cash flows?|activities|adjustments?|effects?|impacts?)\b")
@@ -75,17 +74,7 @@ class Timing:
         found: set[int] = set()
         for place, line in enumerate(lines):
             if line.label.lower().startswith("total ") and self.says(bare_name(line.label)):
-                parts = _parts(line, lines[max(place - MAX_PARTS, 0) : place])
+                parts = parts_of(lines, place)
                 if not any(mention_in(part.label) for part in parts):  # or else it is rolled forward
                     found.update(part.index for part in parts)
         return found
-
-
-def _parts(total: Line, above: list[Line]) -> list[Line]:
-    column = max(total.numbers)
-    added = Decimal(0)
-    for count, line in enumerate(reversed(above), 1):
-        added += line.numbers[column].value if column in line.numbers else 0
-        if added == total.numbers[column].value:
-            return above[-count:]
-    return []

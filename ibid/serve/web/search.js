@@ -8,11 +8,12 @@ const FACTS = ["collection", "organisation", "year", "kind", "publisher"];
 const NO_ANSWER = 0.2;
 
 export async function searchView(_, asked) {
-  const { documents } = await api("documents");
+  const [{ documents }, organisations] = await Promise.all([api("documents"), api("organisations")]);
   const select = (name, options) =>
     options.length > 0 &&
     field(t(name), h("select", { name }, [["", t("Any")], ...options].map(([value, label]) => h("option", { value, selected: asked.get(name) === value }, label))));
-  const valuesOf = (fact) => new Set(documents.flatMap((item) => (fact === "collection" ? item.collections : (item.facts[fact] ?? []))));
+  const valuesOf = (fact) =>
+    fact === "organisation" ? organisations : new Set(documents.flatMap((item) => (fact === "collection" ? item.collections : (item.facts[fact] ?? []))));
   const submit = (values) => (location.hash = withQuery("#/search", Object.fromEntries(values)));
   const bar = form(
     { role: "search" },
