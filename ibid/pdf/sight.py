@@ -100,12 +100,15 @@ class Sight:
         added = _difference(self._picture, self._without(list({items[n] for n in np.flatnonzero(hidden)})))
         scale = self._picture.shape[1] / self._page.get_width()
         on_top = ~hidden
+        reprints = list(set(order).difference(items))
+        reprinted = _difference(self._picture, self._without(reprints) if reprints else self._picture)
         for n in np.flatnonzero(hidden):
             (x0, y0), (x1, y1) = np.sort((glyphs.ink[n] * scale).astype(int).clip(min=0), axis=0)[[0, -1]]
             place = np.s_[y0 : y1 + 1, x0 : x1 + 1]
             replaced = (on_top & (np.hypot(x - x[n], y - y[n]) < 0.4 * glyphs.size[n])).any()
             # PDFium leaves out a character that is typed over the same one, so this one stands for it.
-            retyped = not replaced and self._picture[place].size > 0 and np.ptp(self._picture[place]) > 127
+            dark = self._picture[place].size > 0 and np.ptp(self._picture[place]) > 127
+            retyped = not replaced and (dark or (reprinted[place] >= MIN_CONTRAST).any())
             hidden[n] = not (retyped or (added[place] >= MIN_CONTRAST).any())
         return hidden
 
