@@ -122,8 +122,8 @@ def candidate_at(index: int, draft: Draft, fonts: Fonts, bookmarks: dict[str, in
 
 
 def _runs_in(bold: Line, after: Line) -> bool:
-    """A bold lead that nearly fills its line leaves room for the first words of the sentence after it."""
-    return after.text[:1].islower() and bool(_NEXT_SENTENCE.search(bold.text))
+    """A bold lead that fills its line ends in mid-word, or leaves room for the first words of the next sentence."""
+    return after.text[:1].islower() and (bold.text.endswith("-") or bool(_NEXT_SENTENCE.search(bold.text)))
 
 
 def _bookmarked(lines: list[Line], bookmarks: dict[str, int]) -> tuple[int, int | None]:

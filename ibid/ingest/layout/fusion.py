@@ -23,10 +23,11 @@ from ibid.ingest.layout.figures import (
     outermost,
     with_drawn_figures,
 )
+from ibid.ingest.layout.framed import exhibits_on, with_parts, without_exhibits
 from ibid.ingest.layout.health import Health
 from ibid.ingest.layout.legibility import doubtful_words, ocr_findings
 from ibid.ingest.layout.mending import is_wrapped_heading
-from ibid.ingest.layout.readings import best_reading, order_findings
+from ibid.ingest.layout.readings import BULLETS, best_reading, order_findings
 from ibid.ingest.parsers.choose import Native
 from ibid.ingest.tables.find import find_tables
 from ibid.ingest.tables.grid import Grid
@@ -35,21 +36,28 @@ from ibid.ingest.tables.patterns import Kind
 from ibid.ingest.tables.phrases import split_phrases
 from ibid.pdf.geometry import Word, box_of, group_lines, line_text
 from ibid.pdf.page import NativePage
+from ibid.text import normalise
 
 MAX_SLANTED_LABEL = 12  # points; larger slanted text is a watermark
+MIN_ITEM_WORDS = 4  # after a bullet; a page number may stand between two
 MATHS = re.compile("[=∑∏∫√≤≥≈∈⊕×÷]")
 
 Placed = list[tuple[Region, Box]]
 
 
-def fuse(page: NativePage, health: Health, regions: list[Region], save_picture: Callable[[Box], str]) -> DraftPage:
-    frame, layer = page.frame, health.layer
-    proposed = _placed(page, health, regions)
+def fuse(whole: NativePage, health: Health, regions: list[Region], save_picture: Callable[[Box], str]) -> DraftPage:
+    frame, layer = whole.frame, health.layer
+    everything = _placed(whole, health, regions)
+    exhibits = exhibits_on(whole, lambda part: _grids(part, everything))
+    places = [exhibit.place for exhibit in exhibits]
+    page = without_exhibits(whole, exhibits) if exhibits else whole
+    proposed = [(r, box) for r, box in everything if not any(overlap(box, place.box) > 0.5 for place in places)]
     grids = _grids(page, proposed)
     placed = _cropped(page, proposed, grids)
     if len(placed) < len(proposed):  # small tables do not count inside a picture, which this was not
         grids = _grids(page, placed)
     tables = [Draft("table", [], page.number, frame, grid.box, grid=replace(grid, words=[])) for grid in grids]
+    tables += places
 
     parsed, loose = _filled(page, placed, over_icons(_outside(grids, page), page), grids)
     for find in (labelled_drawings, unseen_drawings):
@@ -57,7 +65,8 @@ def fuse(page: NativePage, health: Health, regions: list[Region], save_picture: 
     reading = best_reading(page, parsed, loose, tables)
     labels = {word for draft in parsed if draft.kind == "image" for word in draft.words}
     stamps = [Draft("furniture", lines_of([word]), page.number, frame) for word in page.slanted if word not in labels]
-    drafts = with_chart_titles([with_figures_apart(d, page.words) for d in reading.drafts], page.horizontals)
+    drafts = [with_figures_apart(draft, whole.words) for draft in with_parts(reading.drafts, exhibits)]
+    drafts = with_chart_titles(drafts, page.horizontals)
     drafts = with_titles_on_their_text(drafts) + stamps
     _measure_room(drafts)
     for draft in drafts:
@@ -73,13 +82,16 @@ def fuse(page: NativePage, health: Health, regions: list[Region], save_picture: 
         blank=page.blank,
         parser=Native().identity if reading.own and any(draft.kind != "image" for draft in parsed) else None,
     )
-    findings = [*ocr_findings(page, health), *order_findings(page, reading)]
+    findings = [*ocr_findings(whole, health), *order_findings(page, reading)]
     findings += check_margins(page, grids, _outside(grids, page))
+    unread = [frame.to_display(exhibit.place.box) for exhibit in exhibits if exhibit.is_unread_table]
     for region, box in placed:
         if region.kind == "table" and _rows_of_figures([word for word in loose if word.is_in(box)]) >= 2:
-            message = "What looks like a table could not be put into rows and columns. Its words are kept as text."
-            findings.append(finding("table-structure", "warn", message, page.number, region.bbox))
-    return DraftPage(shape, drafts, _evidence(page, health, grids), findings)
+            unread.append(region.bbox)
+    message = "What looks like a table could not be put into rows and columns. Its words are kept as text."
+    findings += [finding("table-structure", "warn", message, page.number, box) for box in unread]
+    grids += [grid for exhibit in exhibits for grid in exhibit.grids]
+    return DraftPage(shape, drafts, _evidence(whole, health, grids), findings)
 
 
 def _placed(page: NativePage, health: Health, regions: list[Region]) -> Placed:
@@ -193,7 +205,10 @@ def _distribute(words: list[Word], boxes: list[Box]) -> tuple[list[list[Word]], 
 
 
 def _misread(region: Region, words: list[Word]) -> bool:
-    """The flash tier takes rows of figures for formulas, and indented prose for code."""
+    """The flash tier takes rows of figures for formulas, indented prose for code, and list items for headers."""
+    if region.kind == "furniture":
+        first, *rest = group_lines(words)[0]
+        return normalise(first.text) in BULLETS and (not rest or len(rest) >= MIN_ITEM_WORDS)
     if region.kind not in ("formula", "code") or region.markup:
         return False
     lines = [line_text(line) for line in group_lines(words)]

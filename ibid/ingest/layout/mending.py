@@ -1,13 +1,15 @@
 """Putting together what a layout has parted: a marker and its line, a paragraph, a sentence around a figure."""
 
+import re
 from dataclasses import replace
+from itertools import pairwise
 
 from ibid.document import union
 from ibid.ingest.drafts import Draft, Line
 from ibid.ingest.layout.lines import MARKER, MARKER_GAP
 from ibid.ingest.layout.numbering import is_list_item
 from ibid.ingest.layout.order import is_prose
-from ibid.ingest.layout.paragraphs import FLUSH, LABEL_WIDTH, SIZE_STEP
+from ibid.ingest.layout.paragraphs import FLUSH, LABEL_WIDTH, SINGLE_PITCH, SIZE_STEP
 from ibid.ingest.layout.prose import FINISHED, is_cut_off, starts_mid_sentence
 from ibid.ingest.tables.patterns import CAPTION, FIGURE_CAPTION, NOTE
 from ibid.pdf.bidi import reads_right_to_left
@@ -16,6 +18,7 @@ from ibid.pdf.geometry import WORD_GAP, Word
 CUT_GAP = 0.6  # ems between the pieces of one line
 HEADING_PITCH = 1.35  # ems from line to line of one heading, at most
 WRITTEN = ("text", "list", "title", "caption", "footnote")
+_CREDIT = re.compile(r"(?:[A-Z][\w.'’-]* ){1,3}[A-Z][\w.'’-]*, \w")
 
 
 def with_lines_joined(drafts: list[Draft]) -> list[Draft]:
@@ -69,6 +72,19 @@ def is_wrapped_heading(lines: list[Line]) -> bool:
     numbered = number.text[0].isalnum() and bool(MARKER.fullmatch(number.text))
     hangs = numbered and abs(below.box[0] - title.x0) < FLUSH * above.size
     return next_line and hangs and abs(above.size - below.size) < 0.5 and not is_list_item(below.text)
+
+
+def with_credits_as_text(drafts: list[Draft]) -> list[Draft]:
+    """A parser takes a line of "Name, role" for a title. The next line, set alike, shows it to be one of a list."""
+    marked = list(drafts)
+    for index, (draft, after) in enumerate(pairwise(drafts)):
+        if draft.kind == "title" and after.kind in WRITTEN:
+            above, below = draft.lines[-1], after.lines[0]
+            alike = not above.bold and not below.bold and above.size == below.size
+            close = 0 < below.box[1] - above.box[1] < SINGLE_PITCH * below.size
+            if alike and close and _CREDIT.match(above.text) and _CREDIT.match(below.text):
+                marked[index] = replace(draft, kind="text")
+    return marked
 
 
 def with_sentences_whole(drafts: list[Draft]) -> list[Draft]:

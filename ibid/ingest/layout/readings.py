@@ -10,7 +10,13 @@ from ibid.ingest.layout.code import with_listings
 from ibid.ingest.layout.faults import Typesetting, lone_markers, scattered
 from ibid.ingest.layout.figures import with_labels_in_charts
 from ibid.ingest.layout.furniture import MARGIN, set_apart
-from ibid.ingest.layout.mending import WRITTEN, with_lines_joined, with_paragraphs_joined, with_sentences_whole
+from ibid.ingest.layout.mending import (
+    WRITTEN,
+    with_credits_as_text,
+    with_lines_joined,
+    with_paragraphs_joined,
+    with_sentences_whole,
+)
 from ibid.ingest.layout.order import in_reading_order
 from ibid.ingest.layout.paragraphs import paragraphs
 from ibid.ingest.layout.placing import insert_in_order, top_down
@@ -51,7 +57,7 @@ def best_reading(page: NativePage, parsed: list[Draft], loose: list[Word], table
 
     def scored(ordered: list[Draft], *, own: bool) -> Reading:
         drafts = with_listings(with_paragraphs_joined(with_lines_joined(with_records_whole(ordered)), own_paragraphs))
-        return Reading(with_sentences_whole(drafts), typesetting.faults(drafts), own)
+        return Reading(with_sentences_whole(with_credits_as_text(drafts)), typesetting.faults(drafts), own)
 
     readings = []
     if flowing and len(loose) <= max(len(kinds), MAX_PASSED_OVER):
