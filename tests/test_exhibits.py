@@ -81,6 +81,11 @@ def test_the_title_of_a_table_with_no_text_beside_it_stays_a_heading(read):
     assert lines(read(pdf, ("title", (250, 125, 540, 141))), "title") == [TITLE]
 
 
+def test_its_subtitle_is_no_heading(read):
+    pdf = framed(beside=False).rows(175, ROWS, rights=(420, 520), left=250)
+    assert lines(read(pdf, ("title", (250, 125, 540, 141)), ("title", (250, 144, 540, 156))), "title") == [TITLE]
+
+
 def test_columns_between_rules_that_make_no_table_have_a_finding(read):
     pdf = framed()
     for number, name in enumerate(("Age", "Region", "Party", "Income", "School")):
@@ -104,6 +109,14 @@ def test_two_lists_with_leaders_side_by_side_are_not_read_across(read):
         pdf.text(200, 200 + 12 * number, f"{name}....................D{number}", align="right")
         pdf.text(204, 200 + 12 * number, f"Old {name}....................A{number}")
     assert [line.count("....D") + line.count("....A") for line in lines(read(pdf))] == [1] * 8
+
+
+def test_an_entry_ends_with_its_square_of_the_map(read):
+    pdf = Pdf()
+    for number, name in enumerate(("Museum", "Harbour", "Market", "Garden")):
+        pdf.text(200, 200 + 12 * number, f"{name}....................D{number}", align="right")
+        pdf.text(204, 200 + 12 * number, "Shopping in the Old Town")
+    assert lines(read(pdf)).count("Shopping in the Old Town") == 4
 
 
 def test_a_bold_lead_that_ends_in_mid_word_is_no_heading(parse, write):

@@ -112,20 +112,21 @@ def _exhibit(page: NativePage, layout: _Layout, find_tables: TableFinder) -> Exh
     in_tables = {word for grid in grids for word in grid.words}
     is_table = bool(grids) and len(in_tables) >= MIN_IN_TABLE * len(body)
     is_chart = not is_table and all(len(grid.rows) < MIN_ROWS for grid in grids) and _is_drawn(plot, page)
+    is_aside = _has_text_beside(layout, page)
     if is_chart:
         askew = [word for word in page.slanted if word.is_in(plot) and word.size < layout.title[0].size]
         grids, middle = [], [draft("image", body + askew, plot)]
-    elif not _has_text_beside(layout, page):  # it is in nothing's way, and its title may well head a section
-        return None
     elif is_table:
         tables = [replace(draft("table", [], grid.box), grid=replace(grid, words=[])) for grid in grids]
         rest = [draft("footnote", words) for words in paragraphs([word for word in body if word not in in_tables])]
         middle = insert_in_order([], [*tables, *rest])
-    elif not grids and sum(len(split_phrases(line)) > 1 for line in group_lines(body)) >= MIN_ROWS:
+    elif is_aside and not grids and sum(len(split_phrases(line)) > 1 for line in group_lines(body)) >= MIN_ROWS:
         middle = [draft("footnote", line) for line in group_lines(body)]
     else:
         return None
-    parts = [draft("caption", layout.title), *([draft("footnote", layout.subtitle)] if layout.subtitle else [])]
+    # The title of a table that has the page's width to itself may well head a section.
+    parts = [draft("caption" if is_chart or is_aside else "title", layout.title)]
+    parts += [draft("footnote", layout.subtitle)] if layout.subtitle else []
     parts += [*middle, *(draft("footnote", note) for note in paragraphs(layout.notes))]
     return Exhibit(draft("table", [], layout.frame), parts, grids, is_unread_table=not (is_chart or is_table))
 

@@ -34,7 +34,8 @@ MARKER = re.compile(
     r"(?i)[^\w\s]|[(（\[]?(?:\d{1,2}(?:\.\d+)*|[a-z](?:\.\d+)*|[ivx]+|[一二三四五六七八九十]+)[.、)）\]]?|\[\d{3}\]|\d{3}\."
     r"|(?:item|note) \d+[a-c]?\.?|[⁰-⁾¹²³]+"
 )
-_ENTRY_END = re.compile(r"\.{4} ?(?:[A-Z]?\d{1,3}|\([^()]+\))$")  # leaders, and a page or a map's square
+_TO_PAGE = re.compile(r"\.{4} ?(?:\d{1,3}|\([^()]+\))$")
+_TO_SQUARE = re.compile(r"\.{3} ?[A-Z]\d\d?$")  # of a map
 _ENTRY = re.compile(r"[^.]*[A-Za-z]{3}[^.]*\.{4}")
 
 
@@ -147,7 +148,7 @@ def _pieces(row: list[Word], edges: list[_Edge]) -> list[list[Word]]:
     wide = sum(gap >= GUTTER for gap in gaps)
     # Spaces are as wide as a gutter in typewriter type, and in lines that are justified loosely.
     narrowest = min(max(GUTTER, WIDER_THAN_SPACE * median(gaps or [0])), CLEAR_GAP)
-    is_led = any("...." in word.text for word in row)
+    is_led = any("..." in word.text for word in row)
     pieces = [[row[0]]]
     for index, (left, right) in enumerate(pairwise(row), 1):
         gap = gaps[index - 1]
@@ -156,11 +157,16 @@ def _pieces(row: list[Word], edges: list[_Edge]) -> list[list[Word]]:
             for edge in edges
         )
         between_phrases = gap >= LONE_GAP and wide == 1 and min(index, len(row) - index) >= PHRASE
-        between_entries = is_led and _ENTRY_END.search(line_text(row[:index])) and _ENTRY.match(line_text(row[index:]))
+        between_entries = is_led and _ends_entry(line_text(row[:index]), line_text(row[index:]))
         if (at_gutter or between_phrases or between_entries) and not _leads_on(pieces[-1]):
             pieces.append([])
         pieces[-1].append(right)
     return pieces
+
+
+def _ends_entry(before: str, after: str) -> bool:
+    """Lists with leaders may stand a space apart. A number after leaders could be an amount, with more to follow."""
+    return bool(_TO_SQUARE.search(before) or (_TO_PAGE.search(before) and _ENTRY.match(after)))
 
 
 def _leads_on(words: list[Word]) -> bool:
