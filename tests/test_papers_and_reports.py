@@ -5,6 +5,8 @@ import pytest
 from ibid.ingest.drafts import Region
 from ibid.ingest.layout.fusion import fuse
 from ibid.ingest.layout.health import assess
+from ibid.ingest.tables.margins import check_margins
+from ibid.ingest.tables.unruled import unruled_grids
 from ibid.ingest.tables.worded import worded_grids
 from ibid.pdf.files import open_pdf
 from ibid.pdf.geometry import Rule, Word
@@ -126,3 +128,40 @@ def test_item_numbers_without_their_text_are_a_finding(read):
     for number in (1, 2, 3):
         pdf.text(55, 200 + 40 * number, f"{number}.")
     assert "3 bullets or item numbers are parted" in messages(read(pdf.prose(400)))
+
+
+def test_rows_of_words_under_the_headers_rule_are_not_part_of_its_names(read):
+    pdf = Pdf().text(60, 200, "Trait", 9, bold=True)
+    for x, name in ((380, "Alder"), (450, "Birch"), (520, "Cedar")):
+        pdf.text(x, 200, name, 9, bold=True, align="right")
+    pdf.rows(216, ["Soil|Wet|Dry|Thin", "Leaf|Round|Oval|Needle", "Height|1.5|2.5|3.5", "Width|4.5|5.5|6.5"], step=12)
+    (table,) = read(ruled(pdf, (189, 205, 258))).tables
+    assert [row[1].text for row in table.rows] == ["Alder", "Wet", "Round", "1.5", "4.5"]
+
+
+def test_a_side_menu_is_a_list_that_starts_no_section(read):
+    pdf = Pdf()
+    for number, entry in enumerate(["Home", "News", "Trees", "Soils", "Maps", "Tips", "Tools", "Help", "Jobs", "Shop"]):
+        pdf.text(40, 105 + 21 * number, entry, 8, bold=True)
+    for top in (100, 175, 250):
+        for number in range(3):
+            pdf.text(200, top + 12 * number, f"{LINE}, and then it stops.")
+    assert [block.type for block in read(pdf).blocks if "Shop" in block.text] == ["list"]
+
+
+def test_a_sentence_that_runs_out_of_a_tables_last_row_is_a_finding(write):
+    pdf = Pdf().rows(200, [*TABLE, f"{LINE} and over the|4.5|5.5|6.5"]).text(60, 271, "valley under them.", 9)
+    with open_pdf(write("page.pdf", pdf.bytes())) as opened:
+        page = read_page(opened, 1)
+    rest = [word for word in page.words if word.y > 264]
+    grids = unruled_grids([word for word in page.words if word not in rest], [], [])
+    (found,) = check_margins(page, grids, rest)
+    assert "goes on with 'valley under them.'" in found.message
+
+
+def test_a_short_word_among_slightly_spaced_capitals_keeps_its_spaces(read):
+    pdf, x = Pdf().prose(300), 55
+    for letter, gap in zip("TREEONHILL", (0.5, 0.5, 0.1, 3.7, 0.65, 3.0, 0.5, 0.5, 0.5, 0), strict=True):
+        pdf.text(x, 200, letter)
+        x += pdf.canvas.stringWidth(letter, "Helvetica", 10) + gap
+    assert read(pdf).blocks[0].text == "TREE ON HILL"

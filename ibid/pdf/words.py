@@ -103,7 +103,10 @@ def _tracking(gaps: Floats, code: NDArray[np.uint32], spaced: Flags) -> Floats:
     tracking = np.zeros(len(gaps))
     bounds = np.flatnonzero(np.diff(loose, prepend=False, append=False)).reshape(-1, 2)
     for start, stop in bounds[bounds[:, 1] - bounds[:, 0] >= MIN_TRACKED].tolist():
-        tracking[start:stop] = np.median(gaps[start:stop])
+        run = gaps[start:stop]
+        # Around a short word, most of the gaps may be spaces.
+        even = np.count_nonzero(np.abs(run - np.median(run)) < MIN_TRACKING) >= MIN_TRACKED
+        tracking[start:stop] = np.median(run) if even else run.min()
     # A short word among such words is spaced out as they are.
     for start, stop in bounds[bounds[:, 1] - bounds[:, 0] < MIN_TRACKED].tolist():
         tracking[start:stop] = tracking[max(start - 2, 0) : stop + 2].max()

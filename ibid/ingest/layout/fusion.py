@@ -184,7 +184,8 @@ def _measure_room(drafts: list[Draft]) -> None:
         wall = left[level & (left >= x1)].min(initial=np.inf)
         draft.margin = float(right[shows_margin & (left < x1) & (right <= wall)].max(initial=x1))
         as_short = (lower - upper < max(1.5 * (bottom - top), 30)) & ((left >= x1) | (right <= x0))
-        draft.in_row = bool((level & as_short).any() and level.sum() > 1) and not is_wrapped_heading(draft.lines)
+        in_row = bool((level & as_short).any() and level.sum() > 1)
+        draft.in_row = in_row and not is_wrapped_heading(draft.lines)
 
 
 def _distribute(words: list[Word], boxes: list[Box]) -> tuple[list[list[Word]], list[Word]]:

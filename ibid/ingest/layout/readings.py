@@ -17,6 +17,7 @@ from ibid.ingest.layout.mending import (
     with_paragraphs_joined,
     with_sentences_whole,
 )
+from ibid.ingest.layout.menus import with_menu_apart
 from ibid.ingest.layout.order import in_reading_order
 from ibid.ingest.layout.paragraphs import paragraphs
 from ibid.ingest.layout.placing import insert_in_order, top_down
@@ -56,7 +57,8 @@ def best_reading(page: NativePage, parsed: list[Draft], loose: list[Word], table
         return Draft(kind, lines_of(paragraph), page.number, page.frame)
 
     def scored(ordered: list[Draft], *, own: bool) -> Reading:
-        drafts = with_listings(with_paragraphs_joined(with_lines_joined(with_records_whole(ordered)), own_paragraphs))
+        ordered = with_menu_apart(with_records_whole(ordered))
+        drafts = with_listings(with_paragraphs_joined(with_lines_joined(ordered), own_paragraphs))
         return Reading(with_sentences_whole(with_credits_as_text(drafts)), typesetting.faults(drafts), own)
 
     readings = []

@@ -76,6 +76,21 @@ def header_lines(
     return [] if len(header) == len(header[0] if header else ()) == 1 and is_unit_line(header[0][0].text) else header
 
 
+def rows_of_words(header: list[Line], first: Line, columns: Columns, rules: list[Rule]) -> list[Line]:
+    """The last lines of a header that are really rows: under the rule of its bold names, and labelled as rows are."""
+    across = [r.at for r in rules if r.start < columns.cores[0][1] and r.end > columns.cores[-1][0]]
+    floor = max((y for y in across if header and header[0][0].y < y < first[0].y), default=float("inf"))
+    rows = [line for line in header if line[0].y > floor]
+    names = header[: len(header) - len(rows)]
+
+    def is_row(line: Line) -> bool:
+        plain = not any(p.bold or p.kind is Kind.YEAR or PERIOD.search(p.text) or is_unit_line(p.text) for p in line)
+        return plain and len(line) == len(columns.cores) and columns.in_stub(line[0]) and line[0].text[0].isalpha()
+
+    named = bool(names) and len(names[-1]) >= len(columns.cores) - 1 and all(phrase.bold for phrase in names[-1])
+    return rows if named and all(map(is_row, rows)) else []
+
+
 def _has_figures(names: list[Phrase]) -> bool:
     return any(name.kind is Kind.AMOUNT and len(name.text) > 3 for name in names)
 

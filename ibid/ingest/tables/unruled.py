@@ -6,7 +6,7 @@ from itertools import pairwise
 from ibid.document import Box
 from ibid.ingest.tables.columns import Columns, find_columns
 from ibid.ingest.tables.grid import Grid, GridCell, make_cell, spread
-from ibid.ingest.tables.header import header_cells, header_lines, turned_names
+from ibid.ingest.tables.header import header_cells, header_lines, rows_of_words, turned_names
 from ibid.ingest.tables.numbered import is_header_of_numbers
 from ibid.ingest.tables.passages import find_passages, foreign_to
 from ibid.ingest.tables.patterns import NOTE, TYPED_RULE, Kind
@@ -175,7 +175,9 @@ def _build(stack: Stack, lane: list[Line], extent: Interval, rules: list[Rule], 
     )
     if not header:
         labels = labels[-1:] if labels and _belongs_to_first_row(labels[-1], lane[first]) else []
-    body = [*labels, *lane[first : last + 1], *trailing_lines(lane[last], lane[last + 1 :], columns)]
+    worded = rows_of_words(header, lane[first], columns, rules)
+    header = header[: len(header) - len(worded)]
+    body = [*worded, *labels, *lane[first : last + 1], *trailing_lines(lane[last], lane[last + 1 :], columns)]
     if not _is_convincing(stack, [lane[index] for index in valued], header, columns):
         return None
 
