@@ -24,6 +24,13 @@ def read(parse, write):
     [
         ([MILLIONS, table("Average number of employees|2024|2023", "Sales|50|45", "Total|50|45")], "50", 50, None),
         ([table("(Millions)|Employees as of June 30, 2024|Sales", "Asia|18,000|$182")], "18,000", 18000, None),
+        ([MILLIONS, table(YEARS, SALES, "Average value of shares granted, per share|$138|$134")], "$138", 138, "USD"),
+        (
+            [table("(in millions)|2024|2023", SALES), "Debt", table("(continued)|2024|2023", "Notes|$97|$98")],
+            "$97",
+            97e6,
+            "USD",
+        ),
         ([MILLIONS, table(YEARS, SALES, "Boats delivered|480|410")], "480", 480, None),
         ([MILLIONS, table(YEARS, SALES, "Tax rate|21|22")], "21", None, None),
         ([MILLIONS, table(YEARS, SALES, "Margin|20.5|20.8")], "20.5", None, None),

@@ -4,6 +4,7 @@ import re
 from collections import defaultdict, deque
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import pairwise
 from itertools import takewhile
 
 from ibid.document import Block, Document, Table
@@ -22,8 +23,10 @@ _SENTENCE_END = re.compile(
 )
 _INTRODUCES = re.compile(r":$|\b(?:following|follows|below|table)\b|如下|下表|下列")
 _FOR_SEVERAL = re.compile(r"\btables\b|以下各表")
+_CONTINUED = re.compile(r"\(?(?:continued|cont'?d\.?|续上?表?)\)?")
 _NOTE = re.compile(r"[(\[]?(?:\d\d?|[a-z]|\*+)[)\]]|\^|\*|[-_ ]+$|(?:注\d*|说明|(?:资料|数据)?来源|notes?|sources?) ?:")
-_NUMBERED_NOTE = re.compile(r"(?:note \d\d?\b|\d\d?\. [a-z])")
+_NUMBERED_CONTINUED = re.compile(r"\(?(?:continued|cont'?d\.?|续上?表?)\)?")
+_NOTE = re.compile(r"(?:note \d\d?\b|\d\d?\. [a-z])")
 _TICK_BOX = re.compile("[√□☑☐✓] ?不?适用")
 _FIGURE = re.compile(r"(?i)(?:图|fig(?:ure|\.)|chart) ?\d")
 _STANDING = re.compile(
@@ -55,9 +58,10 @@ def contexts(document: Document, words: Words) -> Iterator[Context]:
             running[block.page] += block.text.split("\n")
     standing, on_page = _standing_units(blocks, words)
     done: dict[str, Context] = {}
-    for table in document.tables:
+    for previous, table in pairwise([None, *document.tables]):
+        assert table
         index = position[table.fragments[0].block]
-        titles, prose, above = _above(blocks, index)
+        titles, prose, above = ([], "", previous.id) if previous and _goes_on(table) else _above(blocks, index)
         sentences = [sentence for sentence in _SENTENCE_END.split(prose) if sentence.strip()]
         lead = next((s for s in reversed(sentences[-3:]) if _INTRODUCES.search(fold(s))), "")
         near = _nearest_unit([*titles, lead, *sentences[-1:]], words)
@@ -75,6 +79,11 @@ def contexts(document: Document, words: Words) -> Iterator[Context]:
         )
         done[table.id] = context
         yield context
+
+
+def _goes_on(table: Table) -> bool:
+    """Whether its corner says no more than that it is the rest of the table before, as in a page's second column."""
+    return bool(_CONTINUED.fullmatch(fold(table.columns[0])))
 
 
 def _above(blocks: list[Block], index: int) -> tuple[list[str], str, str | None]:
