@@ -13,10 +13,13 @@ _CODE = re.compile(
     r"::=|[{}]|^\s*(?:def|class|import|return|typedef|#include) \w+ ?[(:;.<]|</\w+>|==|\w ?\(\w*\) ?[,;，；]$"
 )
 _STATEMENT = re.compile(r"^[\w\[\]<>.() -]+[;,；，]$", re.ASCII)
+_PSEUDOCODE = re.compile(
+    r"←|^(?:\d+: ?)?(?:end (?:for|if|while|function|procedure)$|(?:for|while) .* do$|(?:else )?if .* then$|else$)"
+)
 
 
 def looks_like_code(lines: list[str]) -> bool:
-    signs = sum(bool(_CODE.search(line)) for line in lines)
+    signs = sum(bool(_CODE.search(line) or _PSEUDOCODE.search(line)) for line in lines)
     return signs > 0 and signs + sum(bool(_STATEMENT.match(line)) for line in lines) >= 0.5 * len(lines)
 
 

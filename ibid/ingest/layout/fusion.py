@@ -27,6 +27,7 @@ from ibid.ingest.layout.framed import exhibits_on, with_parts, without_exhibits
 from ibid.ingest.layout.health import Health
 from ibid.ingest.layout.legibility import doubtful_words, ocr_findings
 from ibid.ingest.layout.mending import is_wrapped_heading
+from ibid.ingest.layout.monospace import without_listings
 from ibid.ingest.layout.readings import BULLETS, best_reading, order_findings
 from ibid.ingest.parsers.choose import Native
 from ibid.ingest.tables.find import find_tables
@@ -62,7 +63,8 @@ def fuse(whole: NativePage, health: Health, regions: list[Region], save_picture:
     parsed, loose = _filled(page, placed, over_icons(_outside(grids, page), page), grids)
     for find in (labelled_drawings, unseen_drawings):
         parsed, loose = with_drawn_figures(page, parsed, loose, tables, find)
-    reading = best_reading(page, parsed, loose, tables)
+    parsed, loose, listings = without_listings(page, parsed, loose)
+    reading = best_reading(page, parsed, loose, tables + listings)
     labels = {word for draft in parsed if draft.kind == "image" for word in draft.words}
     stamps = [Draft("furniture", lines_of([word]), page.number, frame) for word in page.slanted if word not in labels]
     drafts = [with_figures_apart(draft, whole.words) for draft in with_parts(reading.drafts, exhibits)]

@@ -23,6 +23,7 @@ from ibid.ingest.layout.paragraphs import paragraphs
 from ibid.ingest.layout.placing import insert_in_order, top_down
 from ibid.ingest.layout.records import with_records_whole
 from ibid.ingest.layout.roles import is_pictured_title, with_footnotes, with_titles
+from ibid.ingest.layout.unordered import unordered
 from ibid.pdf.geometry import Word, is_mostly_right_to_left
 from ibid.pdf.page import NativePage
 from ibid.text import normalise
@@ -62,7 +63,8 @@ def best_reading(page: NativePage, parsed: list[Draft], loose: list[Word], table
         return Reading(with_sentences_whole(with_credits_as_text(drafts)), typesetting.faults(drafts), own)
 
     readings = []
-    if flowing and len(loose) <= max(len(kinds), MAX_PASSED_OVER):
+    has_listing = any(draft.kind == "code" for draft in tables)  # its place is not in the parser's order
+    if flowing and not has_listing and len(loose) <= max(len(kinds), MAX_PASSED_OVER):
         # A parser lists headers and footnotes apart from the flow, wherever they stand.
         aside = [draft for draft in parsed if draft.kind in ("furniture", "footnote")]
         ordered = insert_in_order(
@@ -83,6 +85,8 @@ def order_findings(page: NativePage, reading: Reading) -> Iterator[Finding]:
         places, fault = reading.faults, f"in {len(reading.faults)} places a line, sentence or column breaks off"
     elif len(markers := lone_markers(reading.drafts)) >= MIN_LONE_MARKERS:
         places, fault = markers, f"{len(markers)} bullets or item numbers are parted from their text"
+    elif sign := next(unordered(reading.drafts), None):
+        places, fault = sign
     else:
         return
     message = f"The text may be out of order: {fault}. Check it against the page."

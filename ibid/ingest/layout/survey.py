@@ -8,6 +8,7 @@ from itertools import pairwise
 
 from ibid.ingest.drafts import Draft, DraftPage, Line
 from ibid.ingest.layout.candidates import (
+    MAX_LINES,
     TEXT_KINDS,
     is_cut_off,
     starts_paragraph,
@@ -16,12 +17,13 @@ from ibid.ingest.layout.clauses import Paragraph, find_clauses
 from ibid.ingest.layout.contents import entries_among
 from ibid.ingest.layout.numbering import is_list_item, number_of
 from ibid.ingest.tables.patterns import CONTINUED
-from ibid.text import join_lines
+from ibid.text import has_han, join_lines
 
 LETTERHEAD = 4  # pages that open with the same line
 PARAGRAPH_LINES = 12  # that are enough to tell what a paragraph is
 
 _NOTHING = re.compile(r"(?i)(?:none|not applicable|n/a)\.?")
+_HANDLE = re.compile(r"[@#][^\W\d][\w.]+")
 _ABSTRACT = re.compile(r"(?i)abstract\b")
 
 
@@ -59,7 +61,8 @@ def survey(pages: list[DraftPage], contents: set[Draft]) -> dict[tuple[Draft, in
     )
     for index in clauses.starts:
         paragraphs[index].starts_clause = True
-    for paragraph in (*(paragraphs[index] for index in clauses.questions), *_bylines(flow), *_letterheads(flow)):
+    questions = (paragraphs[index] for index in clauses.questions)
+    for paragraph in (*questions, *_bylines(flow), *_letterheads(flow), *_labels(flow)):
         paragraph.is_no_heading = True
     return {(paragraph.draft, paragraph.start): paragraph for paragraph in paragraphs}
 
@@ -91,6 +94,32 @@ def _bylines(paragraphs: list[Surveyed]) -> list[Surveyed]:
     head = first_page[:abstract]
     title_size = max((paragraph.lines[0].size for paragraph in head), default=0)
     return [paragraph for paragraph in head if paragraph.lines[0].size < title_size - 0.5]
+
+
+def _labels(paragraphs: list[Surveyed]) -> Iterator[Surveyed]:
+    """A heading is kept with its text. Callouts, handles and the heads of columns have none under them."""
+    callouts: set[Surveyed] = set()
+    for paragraph, after in reversed(list(pairwise(paragraphs))):
+        if _HANDLE.fullmatch(paragraph.text):
+            yield paragraph
+        if not _may_be_label(paragraph) or after.draft.page != paragraph.draft.page or not _may_be_label(after):
+            continue
+        own, other = paragraph.lines[-1], after.lines[0]
+        beside = other.box[0] > own.box[2]
+        alike = abs(own.size - other.size) < 0.5 and own.bold == other.bold
+        if beside and alike and abs(own.box[1] - other.box[1]) < own.size / 2:
+            yield from (paragraph, after)
+        elif beside and after.lines[-1].box[3] < paragraph.lines[0].box[1] - own.size:  # it ends its column
+            callouts.add(paragraph)
+        elif after in callouts and alike and 0 < other.box[1] - own.box[1] < 2 * own.size:
+            callouts.add(paragraph)
+    yield from callouts
+
+
+def _may_be_label(paragraph: Surveyed) -> bool:
+    is_short = 0 < len(paragraph.lines) <= MAX_LINES
+    stands_out = paragraph.draft.kind == "title" or all(line.bold for line in paragraph.lines)
+    return is_short and stands_out and not (number_of(paragraph.text) or has_han(paragraph.text))
 
 
 def _letterheads(paragraphs: list[Surveyed]) -> Iterator[Surveyed]:
