@@ -107,11 +107,11 @@ def _labels(paragraphs: list[Surveyed]) -> Iterator[Surveyed]:
         own, other = paragraph.lines[-1], after.lines[0]
         beside = other.box[0] > own.box[2]
         alike = abs(own.size - other.size) < 0.5 and own.bold == other.bold
+        ends_column = beside and after.lines[-1].box[3] < paragraph.lines[0].box[1] - own.size
+        over_callout = after in callouts and alike and 0 < other.box[1] - own.box[1] < 2 * own.size
         if beside and alike and abs(own.box[1] - other.box[1]) < own.size / 2:
             yield from (paragraph, after)
-        elif beside and after.lines[-1].box[3] < paragraph.lines[0].box[1] - own.size:  # it ends its column
-            callouts.add(paragraph)
-        elif after in callouts and alike and 0 < other.box[1] - own.box[1] < 2 * own.size:
+        elif ends_column or over_callout:
             callouts.add(paragraph)
     yield from callouts
 
