@@ -4,8 +4,7 @@ import re
 from collections import defaultdict, deque
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import pairwise
-from itertools import takewhile
+from itertools import pairwise, takewhile
 
 from ibid.document import Block, Document, Table
 from ibid.meaning.periods import without_periods
