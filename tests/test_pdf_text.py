@@ -9,6 +9,7 @@ from reportlab.pdfbase.cidfonts import UnicodeCIDFont
 
 from ibid.pdf.pictures import pages_with_boxes
 from tests.support import HEIGHT, Pdf, body, rasterised, words_in
+from tests.typeset import with_glyphs
 
 
 def test_blocks_have_types_boxes_and_three_texts(parse, samples):
@@ -200,3 +201,8 @@ def test_two_columns_are_read_one_after_the_other(parse, write, parser):
 def test_a_blank_page_is_no_fault(parse, write):
     document = parse(write("a.pdf", Pdf().prose(100).page().page().prose(100).bytes()))
     assert [page.blank for page in document.pages] == [False, True, False] and not document.findings
+
+
+def test_a_sum_in_the_font_of_tex_is_no_letter(parse, write):
+    pdf = with_glyphs([*"abcdefghijklmnopqrstuvwx"]).replace(b"/Courier/ToUnicode 6 0 R", b"/CMEX10")
+    assert body(parse(write("a.pdf", pdf), parser="native")).count("∑") == 2

@@ -196,7 +196,12 @@ def test_a_raised_digit_stays_in_its_cell_and_out_of_its_value(read):
 def test_bare_numbers_in_full_rows_are_a_table_that_says_it_has_no_names(read):
     document = read(Pdf().rows(200, [f"{n}|{100 + n}|{200 + n}" for n in range(1, 9)], (150, 220)))
     assert texts(document.tables[0])[0] == "1|101|201"
-    assert "no name was found for column 2, 3" in doubts(document)[0]
+    assert "no name was found for column 1, 2, 3" in doubts(document)[0]
+
+
+def test_figures_before_their_labels_with_no_header_are_a_finding(read):
+    document = read(Pdf().grid(200, ["15.7%|17.0%|Cooperation", "3,248|3,181|Eligible", "3,122|3,103|Complete"]))
+    assert "no name was found for column 1, 2" in doubts(document)[0]
 
 
 def test_columns_of_one_name_are_a_finding(read):

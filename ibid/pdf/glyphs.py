@@ -38,6 +38,9 @@ _matrix = bare(raw.FPDFText_GetMatrix, ctypes.c_int)
 _font_name = bare(raw.FPDFText_GetFontInfo, ctypes.c_ulong)
 
 PRIVATE_START, WINGDINGS_START = 0xE000, 0xF000
+MATH_AXIS = 0.25  # ems above the baseline
+_OPERATORS = str.maketrans("PXQYRZ", "∑∑∏∏∫∫")
+_OPERATOR_FONT = re.compile(rb"(?i)cmex\d|mathextension")
 _PICTURE_FONT = re.compile(rb"(?i)wingdings|webdings|dingbats")
 
 
@@ -103,6 +106,7 @@ def read_glyphs(text: pdfium.PdfTextPage, to_display: pdfium.PdfMatrix) -> Glyph
     printed = np.flatnonzero(~space & ~np.isin(codes, (10, 13, 0x200B, 0xFEFF)))
     indices = printed.tolist()
     _recode_dingbats(codes, space | np.isin(codes, (10, 13)), handle)
+    operators = _recode_operators(codes, handle)
 
     loose_all = _fetch(_loose_box, handle, list(range(count)), np.float32, 4, struct=True)
     # The spaces that PDFium guesses have no width. Gaps are judged later, from the geometry.
@@ -117,7 +121,7 @@ def read_glyphs(text: pdfium.PdfTextPage, to_display: pdfium.PdfMatrix) -> Glyph
     height = np.abs(matrix[:, 0] * matrix[:, 3] - matrix[:, 1] * matrix[:, 2]) / np.maximum(
         np.hypot(*direction.T), 1e-9
     )
-    return Glyphs(
+    glyphs = Glyphs(
         index=printed,
         code=codes[printed],
         ink=transform(ink.reshape(-1, 2, 2), to_display),
@@ -129,6 +133,22 @@ def read_glyphs(text: pdfium.PdfTextPage, to_display: pdfium.PdfMatrix) -> Glyph
         parted=np.concatenate(([False], space))[printed],
         struck=np.zeros(len(printed), bool),
     )
+    # They hang from their origin, and are centred on the formula's line.
+    hanging = np.isin(printed, operators)
+    glyphs.origin[hanging, 1] = glyphs.ink[hanging, :, 1].mean(axis=1) + MATH_AXIS * glyphs.size[hanging]
+    return glyphs
+
+
+def _recode_operators(codes: NDArray[np.uint32], handle: int) -> list[int]:
+    """TeX's large signs for sums, products and integrals have the codes of letters. Gives their places."""
+    name = ctypes.create_string_buffer(128)
+    found = []
+    for index in np.flatnonzero(np.isin(codes, list(_OPERATORS))).tolist():
+        length = _font_name(handle, index, ctypes.addressof(name), len(name), None)
+        if length <= len(name) and _OPERATOR_FONT.search(name.raw[:length]):
+            codes[index] = _OPERATORS[int(codes[index])]
+            found.append(index)
+    return found
 
 
 def _recode_dingbats(codes: NDArray[np.uint32], white: Flags, handle: int) -> None:

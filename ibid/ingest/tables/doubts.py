@@ -19,7 +19,8 @@ def check_columns(table: Table) -> Iterator[Finding]:
     body = table.rows[table.header_rows :]
     figures = {
         column: {index for index, row in enumerate(body) if kind_of(row[column].text) is Kind.AMOUNT}
-        for column in range(1, len(table.columns))
+        # Under a header, a first column of numbers only counts the rows.
+        for column in range(1 if table.header_rows else 0, len(table.columns))
         if _is_numeric([row[column] for row in body])
     }
     # A lone column of figures is told by the label before it.
