@@ -280,6 +280,12 @@ def test_a_wrapped_group_name_does_not_join_the_row_above(read):
     assert texts(table)[2] == "Diluted|0.03|0.08"
 
 
+def test_the_first_line_of_a_wrapped_entry_belongs_to_the_row_below(read):
+    pdf = Pdf().rows(200, ["Year|Mode|Asked|Joined", "Spring|post|9,809|5,338", "Autumn|mobile|6,004|2,976"], step=22)
+    (table,) = read(pdf.text(380, 234, "Landline/", 9, align="right")).tables
+    assert texts(table)[1:] == ["Spring|post|9,809|5,338", "Autumn|Landline/mobile|6,004|2,976"]
+
+
 def test_a_banner_over_the_header_is_in_the_markdown(read):
     pdf = Pdf().grid(200, ["Room|2023|2024", "Closets|1,505|1,580"]).text(290, 192, "Best case", align="centre")
     pdf.canvas.rect(60, HEIGHT - 200, 460, 20)

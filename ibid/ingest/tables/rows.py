@@ -108,6 +108,13 @@ def group_rows(lines: list[Line], values: set[Phrase], columns: Columns, rules: 
         if step < 0.85 * size:  # they overlap: figures centred beside a label of two lines
             return 4
         if not columns.in_labels(below[0]):
+            if (
+                valued[index]
+                and is_unfinished(below[-1].text)
+                and not is_unfinished(above[-1].text)
+                and any(valued[index + 2 : index + 3])
+            ):
+                return 0  # it begins an entry of the next row
             return 3 if not valued[index + 1] or (not valued[index] and not above[0].text.endswith((":", "："))) else 0
         if not columns.in_labels(above[0]):
             return 2 if not valued[index] or (not valued[index + 1] and step < 0.8 * pitch) else 0
