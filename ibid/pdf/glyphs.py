@@ -141,11 +141,9 @@ def read_glyphs(text: pdfium.PdfTextPage, to_display: pdfium.PdfMatrix) -> Glyph
 
 def _recode_operators(codes: NDArray[np.uint32], handle: int) -> list[int]:
     """TeX's large signs for sums, products and integrals have the codes of letters. Gives their places."""
-    name = ctypes.create_string_buffer(128)
     found = []
     for index in np.flatnonzero(np.isin(codes, list(_OPERATORS))).tolist():
-        length = _font_name(handle, index, ctypes.addressof(name), len(name), None)
-        if length <= len(name) and _OPERATOR_FONT.search(name.raw[:length]):
+        if _OPERATOR_FONT.search(_font_of(handle, index)):
             codes[index] = _OPERATORS[int(codes[index])]
             found.append(index)
     return found
@@ -154,11 +152,16 @@ def _recode_operators(codes: NDArray[np.uint32], handle: int) -> list[int]:
 def _recode_dingbats(codes: NDArray[np.uint32], white: Flags, handle: int) -> None:
     """A lone sign of a picture font is not the letter whose code it has. Word puts those in the private-use area."""
     alone = ~white & np.append(True, white[:-1]) & np.append(white[1:], True)
-    name = ctypes.create_string_buffer(128)
     for index in np.flatnonzero(alone[: len(codes)] & (codes < 0x100)).tolist():
-        length = _font_name(handle, index, ctypes.addressof(name), len(name), None)
-        if length <= len(name) and (font := _PICTURE_FONT.search(name.raw[:length])):
+        if font := _PICTURE_FONT.search(_font_of(handle, index)):
             codes[index] += WINGDINGS_START if font[0].lower() == b"wingdings" else PRIVATE_START
+
+
+def _font_of(handle: int, index: int) -> bytes:
+    """The name of a character's font. PDFium gives none that is longer than the buffer."""
+    name = ctypes.create_string_buffer(128)
+    length = _font_name(handle, index, ctypes.addressof(name), len(name), None)
+    return name.raw[:length] if length <= len(name) else b""
 
 
 def _fetch(

@@ -75,6 +75,10 @@ class Columns:
         return Columns(sorted(self.cores + blank), self.numeric)
 
 
+def midway_edges(cores: list[Interval]) -> list[float]:
+    return [cores[0][0], *((end + start) / 2 for (_, end), (start, _) in pairwise(cores)), cores[-1][1]]
+
+
 def find_columns(valued: list[Line], values: set[Phrase]) -> Columns:
     rows = [[phrase for phrase in line if phrase in values] for line in valued]
     numeric = _value_columns(rows)

@@ -1,9 +1,8 @@
 """The header of a table without rules: which lines it has, and its cells."""
 
 from dataclasses import dataclass
-from itertools import pairwise
 
-from ibid.ingest.tables.columns import Columns
+from ibid.ingest.tables.columns import Columns, midway_edges
 from ibid.ingest.tables.grid import GridCell, make_cell
 from ibid.ingest.tables.patterns import CAPTION, PERIOD, Kind, is_unclosed
 from ibid.ingest.tables.phrases import Phrase, underline
@@ -125,7 +124,7 @@ def _with_higher_lines(
 
 
 def _is_settled(header: list[Line], columns: Columns, rules: list[Rule]) -> bool:
-    xs = [columns.cores[0][0], *((a[1] + b[0]) / 2 for a, b in pairwise(columns.cores)), columns.cores[-1][1]]
+    xs = midway_edges(columns.cores)
     lines = name_spans(header, columns, xs, rules, [])
     names = [
         tuple(p.text for line in lines for p, (first, last) in line.items() if first <= column <= last)

@@ -4,6 +4,7 @@ from bisect import bisect_right
 from itertools import pairwise, starmap
 from statistics import median
 
+from ibid.ingest.tables.columns import midway_edges
 from ibid.ingest.tables.entries import entry_rows
 from ibid.ingest.tables.grid import Grid, GridCell, make_cell, spread
 from ibid.ingest.tables.patterns import CAPTION, FIGURE_CAPTION, NOTE, Kind
@@ -110,7 +111,7 @@ def _build(
     if len(cores) < 2 or len(body) < MIN_ROWS or header_lines > MAX_HEADER_LINES or not (header_lines or begun):
         return None
     rows = [[phrase for line in [begun, *lines[:header_lines]] for phrase in line], *entry_rows(body, cores, across)]
-    xs = [cores[0][0], *((a[1] + b[0]) / 2 for a, b in pairwise(cores)), cores[-1][1]]
+    xs = midway_edges(cores)
     ys = [*(min(phrase.top for phrase in row) for row in rows), max(phrase.bottom for phrase in rows[-1])]
     # Two entries on one line of a cell are columns that the header does not show.
     if sum(len({_column(phrase, xs) for phrase in line}) < len(line) for line in body) > MAX_CROWDED * len(rows):
