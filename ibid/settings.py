@@ -69,7 +69,7 @@ class Settings(BaseSettings):
     port: int = Field(8765, ge=1, le=65535)
     public_url: str | None = Field(None, pattern=r"^https?://")
 
-    profile: str = "compact"
+    profile: str = "granite"
     profiles: dict[str, ProfileSetting] = {}
     reranker: ModelSetting | str | None = None
     model_folder: Path = user_cache_path("ibid") / "models"

@@ -72,7 +72,7 @@ def test_a_clause_and_a_table_come_out(run, tmp_path):
         ("search capex --explain", "bm25 1"),
         ("release list", "*  r1"),
         ("release verify", "r1 is whole"),
-        ("models fetch", "compact is ready"),
+        ("models fetch", "granite is ready"),
     ],
 )
 def test_reading_commands_print_for_people(run, arguments, said):

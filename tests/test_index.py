@@ -11,7 +11,7 @@ from ibid.index.chunks import Chunk, chunk_document
 from ibid.index.postings import Postings
 from ibid.index.segments import Segment
 from ibid.index.windows import pack, windows_of
-from ibid.models.profiles import COMPACT_EMBEDDER
+from ibid.models.profiles import GRANITE_EMBEDDER
 from ibid.text import weight
 from ibid.text.labels import built_in_labels
 from tests.support import PROSE, Pdf
@@ -19,7 +19,7 @@ from tests.support import PROSE, Pdf
 
 @pytest.fixture(scope="module")
 def embedder(sample_base):
-    return sample_base.parts.models.embedder(COMPACT_EMBEDDER)
+    return sample_base.parts.models.embedder(GRANITE_EMBEDDER)
 
 
 def chunks_of(document):
@@ -35,7 +35,7 @@ def test_every_block_but_furniture_reaches_a_chunk_and_a_window(parse, samples, 
     document = parse(samples[sample])
     chunks = chunks_of(document)
     windows = [window for chunk in chunks for window in windows_of(chunk, embedder)]
-    assert max(embedder.count(windows)) <= embedder.max_tokens == 126
+    assert max(embedder.count(windows)) <= embedder.max_tokens == 510
     read = "".join(map(letters, windows))
     for block in document.blocks:
         for piece in re.split(r"[\s|，。]+", block.text) if block.type != "furniture" else ():

@@ -3,7 +3,7 @@ import pytest
 
 from ibid.errors import ModelError
 from ibid.models.loading import Models
-from ibid.models.profiles import COMPACT_EMBEDDER, COMPACT_RERANKER, Model, profile_named
+from ibid.models.profiles import COMPACT_RERANKER, GRANITE_EMBEDDER, Model, profile_named
 from ibid.settings import Settings, load_settings
 from tests.endpoint import bag_of_words, model_endpoint
 
@@ -18,7 +18,7 @@ def endpoint():
 
 def test_int8_agrees_with_sentence_transformers_and_does_not_depend_on_its_batch(sample_base):
     models = sample_base.parts.models
-    small, full = (models.embedder(COMPACT_EMBEDDER.model_copy(update={"int8": int8})) for int8 in (True, False))
+    small, full = (models.embedder(GRANITE_EMBEDDER.model_copy(update={"int8": int8})) for int8 in (True, False))
     assert (small.embed(TEXTS) * full.embed(TEXTS)).sum(axis=1).min() > 0.98
     assert np.array_equal(small.embed(TEXTS)[1], small.embed(TEXTS[1:2])[0]) and small.count(TEXTS) == full.count(TEXTS)
     scores = [
@@ -29,8 +29,8 @@ def test_int8_agrees_with_sentence_transformers_and_does_not_depend_on_its_batch
 
 
 def test_the_embedder_refuses_what_it_would_cut(sample_base):
-    with pytest.raises(ModelError, match="reads 128"):
-        sample_base.parts.models.embedder(COMPACT_EMBEDDER).embed(["word " * 200])
+    with pytest.raises(ModelError, match="reads 512"):
+        sample_base.parts.models.embedder(GRANITE_EMBEDDER).embed(["word " * 600])
 
 
 def test_an_endpoint_gets_batches_and_its_key_and_is_retried(endpoint):

@@ -11,7 +11,7 @@ import pytest
 from PIL import Image
 
 from ibid.errors import ModelError
-from ibid.models.profiles import COMPACT_EMBEDDER
+from ibid.models.profiles import GRANITE_EMBEDDER
 from tests.support import Pdf, free_port, hits, ibid, kill_tree, running, wait_until
 
 
@@ -72,7 +72,7 @@ def test_pictures_come_back_from_a_node_and_a_bad_file_fails_alone(cluster, base
 def test_a_node_with_other_software_is_refused(cluster, base, monkeypatch):
     monkeypatch.setattr("ibid.spread.node.software", lambda: "mineru 5")
     with base.on_ray(cluster[0]) as spread, pytest.raises(ModelError, match="this machine mineru 5"):
-        spread.parts.helpers.embed(COMPACT_EMBEDDER, ["text"], threading.Event())
+        spread.parts.helpers.embed(GRANITE_EMBEDDER, ["text"], threading.Event())
 
 
 def test_a_wrong_address_is_refused_at_once(base):

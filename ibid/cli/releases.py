@@ -22,7 +22,7 @@ from ibid.read import listing
 
 release = group("release", "Build, compare, switch and check releases.")
 models = group("models", "Prepare the embedder and the reranker.")
-ProfileOption = Annotated[str | None, typer.Option(help="compact, quality, max, or one from ibid.toml.")]
+ProfileOption = Annotated[str | None, typer.Option(help="granite, compact, quality, max, or one from ibid.toml.")]
 
 
 @command(parent=release)

@@ -55,7 +55,8 @@ def export(role: str, spec: Model, folder: Path) -> None:
     shutil.rmtree(partial, ignore_errors=True)
     partial.mkdir()
     load = load_sentence_transformer if role == "embedder" else load_cross_encoder
-    model = load(spec, device="cpu", model_kwargs={"attn_implementation": "eager"})
+    # Weights that are stored as bfloat16 would be exported so, and ONNX Runtime cannot quantise those.
+    model = load(spec, device="cpu", model_kwargs={"attn_implementation": "eager", "dtype": torch.float32})
     model.transformers_model.set_input_embeddings(
         _Int8Table(model.transformers_model.get_input_embeddings().weight.data)
     )

@@ -32,6 +32,11 @@ class Profile(Data):
     reranker: Model | None = None
 
 
+GRANITE_EMBEDDER = Model(
+    model="ibm-granite/granite-embedding-107m-multilingual",
+    revision="d6cffd338414d6a1c1f5decfad5fec62eebc90d5",
+    int8=True,
+)
 COMPACT_EMBEDDER = Model(
     model="sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2",
     revision="e8f8c211226b894fcb81acc59f3b34ba3efd5f42",
@@ -41,6 +46,7 @@ COMPACT_RERANKER = Model(
     model="cross-encoder/mmarco-mMiniLMv2-L12-H384-v1", revision="1427fd652930e4ba29e8149678df786c240d8825", int8=True
 )
 BUILT_IN = {
+    "granite": (GRANITE_EMBEDDER, COMPACT_RERANKER),
     "compact": (COMPACT_EMBEDDER, COMPACT_RERANKER),
     "quality": (Model(model="Qwen/Qwen3-Embedding-0.6B"), Model(model="Qwen/Qwen3-Reranker-0.6B")),
     "max": (Model(model="Qwen/Qwen3-Embedding-4B"), Model(model="Qwen/Qwen3-Reranker-4B")),
