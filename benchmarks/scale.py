@@ -23,7 +23,6 @@ from ibid.search.evaluation import read_questions
 from ibid.search.ranking import DEPTH
 from ibid.search.routing import Router
 from ibid.search.view import FEW, View
-from ibid.text import fold
 
 STAGES = {
     "route": (Router, "route"),
@@ -63,10 +62,8 @@ def time_stages() -> Counter[str]:
 
 
 def without_names(base: KnowledgeBase, question: str) -> str:
-    view, question = base.readers.at(None).view, fold(question)
-    for name in view.router.route(question, view.everything()).names:
-        question = question.replace(name, " ")
-    return question
+    view = base.readers.at(None).view
+    return view.router.route(question, view.everything()).topic
 
 
 def latency(bases: Bases, questions: list[str], spent: Counter[str], **options: Any) -> dict[str, object]:

@@ -2,10 +2,10 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Collection, Mapping
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, replace
 from datetime import datetime
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any
 
 from pydantic import field_validator
@@ -14,9 +14,11 @@ from ibid.catalog.manifest import MANIFEST_FORMAT, Config, Entry
 from ibid.catalog.queries import Queries, as_json
 from ibid.document import Data, listed
 from ibid.errors import NotFoundError, StoreError, UsageError
-from ibid.meaning.facts.names import name_key
+from ibid.meaning.facts.organisations import Organisations
 from ibid.store.database import Connection
 from ibid.text import fold
+
+AUDIENCES_KEPT = 32  # whose organisations a release remembers
 
 _sql = Queries(__name__)
 
@@ -87,14 +89,21 @@ class Release:
                     found.setdefault(key, {}).setdefault(fold(value), set()).add(entry.id)
         return found
 
+    def organisations(self, documents: Collection[str]) -> Organisations:
+        """Those of these documents, as if there were no others."""
+        return self._organisations(None if len(documents) == len(self.listings) else frozenset(documents))
+
     @cached_property
-    def by_name(self) -> dict[str, set[str]]:
-        """For each name or ticker of an organisation, however it is spelled, the documents that have it."""
-        found: dict[str, set[str]] = {}
-        for key in ("organisation", "aliases", "ticker"):
-            for name, documents in self.by_fact.get(key, {}).items():
-                found.setdefault(name_key(name), set()).update(documents)
-        return found
+    def _organisations(self) -> Callable[[frozenset[str] | None], Organisations]:
+        listings = self.listings
+
+        @lru_cache(AUDIENCES_KEPT)
+        def of(documents: frozenset[str] | None) -> Organisations:
+            return Organisations(
+                {one: listings[one].entry.facts for one in (listings if documents is None else documents)}
+            )
+
+        return of
 
 
 def number_of(name: str) -> int:

@@ -8,12 +8,10 @@ from dataclasses import dataclass
 
 from ibid.access.placing import fact_key
 from ibid.access.policy import Principal
-from ibid.catalog.manifest import Entry
 from ibid.catalog.releases import Release
 from ibid.document import listed
 from ibid.errors import UsageError
 from ibid.meaning.facts.kinds import Kinds
-from ibid.meaning.facts.names import name_key
 from ibid.meaning.facts.ranges import check_value, matcher_for
 from ibid.text import fold, shorten
 
@@ -63,10 +61,6 @@ class Filters:
                 sentences.append(f"None has any {condition.key}.")
         return " ".join(sentences)
 
-    def organisations(self) -> list[str]:
-        """Each once, whatever its documents call it."""
-        return sorted(_one_name_each([self.release.listings[document].entry for document in self.readable]), key=fold)
-
     def _conditions(self, where: Where) -> list[_Condition]:
         """On a command line and in a query string, year>=2021 comes as the key "year>"."""
         conditions = []
@@ -93,7 +87,8 @@ class Filters:
             named = (name for name in self.principal.known(self.release.by_collection) if fold(name) == fold(wanted))
             return self._readable_of(self.release.by_collection[name] for name in named)
         if key == "organisation":
-            return self._of_organisation(wanted)
+            meant = self.release.organisations(self.readable).called(wanted)
+            return {document for organisation in meant for document in organisation.documents}
         holders = self._holders(key)
         if key in ("kind", "form"):
             filed = self._holders("form").get(fold(self.kinds.form_called(wanted)), ())
@@ -110,59 +105,15 @@ class Filters:
     def _readable_of(self, groups: Iterable[Collection[str]]) -> set[str]:
         return {document for group in groups for document in group if document in self.readable}
 
-    def _of_organisation(self, wanted: str) -> set[str]:
-        """With the company's documents that call it by another of its names."""
-        named = self._readable_of([self.release.by_name.get(name_key(wanted), ())])
-        companies = {_company(self.release.listings[document].entry) for document in named}
-        near = self._readable_of(self.release.by_name[name] for company in companies for name in company.names)
-        return named | {
-            document
-            for document in near
-            if any(map(_company(self.release.listings[document].entry).is_same_as, companies))
-        }
-
     def _values(self, key: str, documents: set[str]) -> str:
         listings = [self.release.listings[document] for document in sorted(documents)]
         if key == "collection":
             values = [name for listing in listings for name in self.principal.known(listing.readers)]
         elif key == "organisation":
-            values = _one_name_each([listing.entry for listing in listings])
+            owners = map(self.release.organisations(self.readable).of, documents)
+            values = [owner.name for owner in owners if owner and owner.is_stated]
         else:
             values = [value for listing in listings for value in listed(listing.entry.filterable, key)]
         distinct = sorted({fold(value): shorten(value, MAX_SHOWN) for value in values}.values(), key=fold)
         more = [f"and {len(distinct) - VALUES_SHOWN} more"] * (len(distinct) > VALUES_SHOWN)
         return "; ".join(distinct[:VALUES_SHOWN] + more)
-
-
-@dataclass(frozen=True)
-class _Company:
-    own: frozenset[str]
-    names: frozenset[str]  # its own and its aliases
-    tickers: frozenset[str]
-
-    def is_same_as(self, other: "_Company") -> bool:
-        """An alias alone may be two companies' first word, and a ticker alone theirs on two exchanges."""
-        is_listed_apart = self.tickers and other.tickers and self.tickers.isdisjoint(other.tickers)
-        names_the_other = self.own & other.names or other.own & self.names
-        return bool(self.own & other.own or (names_the_other and not is_listed_apart)) or bool(
-            self.tickers & other.tickers and self.names & other.names
-        )
-
-
-def _company(entry: Entry) -> _Company:
-    facts = entry.facts
-    own, aliases, tickers = (frozenset(map(name_key, listed(facts, k))) for k in ("organisation", "aliases", "ticker"))
-    return _Company(own, own | aliases, tickers)
-
-
-def _one_name_each(entries: list[Entry]) -> list[str]:
-    """Of a company that has several, the fullest."""
-    companies = {(name, _company(entry)) for entry in entries for name in listed(entry.facts, "organisation")[:1]}
-    by_name: dict[str, list[_Company]] = {}
-    chosen = []
-    for name, company in sorted(companies, key=lambda pair: (-len(pair[0]), pair[0])):
-        if not any(company.is_same_as(other) for key in company.names for other in by_name.get(key, ())):
-            chosen.append(name)
-        for key in company.names:
-            by_name.setdefault(key, []).append(company)
-    return chosen

@@ -65,7 +65,7 @@ def list_documents(
 def list_organisations(readers: Readers, *, release: ReleaseName = None) -> list[str]:
     """Whose documents there are. A company that has several spellings is listed once."""
     reader = readers.at(release) if release else readers.active()
-    return reader.filters.organisations() if reader else []
+    return list(dict.fromkeys(one.name for one in reader.organisations.all if one.is_stated)) if reader else []
 
 
 @operation("GET /documents/{document}", for_agents=False)

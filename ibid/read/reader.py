@@ -12,6 +12,7 @@ from ibid.document import Box, Document
 from ibid.errors import NotFoundError
 from ibid.index.bm25 import Mask
 from ibid.index.chunks import Chunk
+from ibid.meaning.facts.organisations import Organisations
 from ibid.models.loading import Models
 from ibid.pdf.from_picture import pdf_of
 from ibid.pdf.pictures import pages_with_boxes
@@ -91,6 +92,10 @@ class Reader:
     @cached_property
     def filters(self) -> Filters:
         return Filters(self._release, self._principal, self.ids, self._readers.releases.vocabulary(self.config).kinds)
+
+    @cached_property
+    def organisations(self) -> Organisations:
+        return self._release.organisations(self.ids)
 
     def collections(self, entry: Entry) -> list[str]:
         return self._principal.known(self._release.listings[entry.id].readers)

@@ -12,9 +12,8 @@ from ibid.catalog.manifest import Entry
 from ibid.document import Facts, listed
 from ibid.index.bm25 import Mask, Numbers
 from ibid.meaning.facts.kinds import built_in_kinds
-from ibid.meaning.facts.names import short_forms
 from ibid.meaning.facts.standards import edition_of
-from ibid.text import fold, has_han
+from ibid.text import fold
 from ibid.text.terms import terms
 
 Key = TypeVar("Key", bound=Hashable)
@@ -27,10 +26,6 @@ class Card:
         def first(key: str) -> str:
             return next(iter(listed(facts, key)), "")
 
-        names = listed(facts, "organisation", "aliases", "ticker")
-        self.names = {*names, *(short for name in listed(facts, "organisation") for short in short_forms(name))}
-        self.identity = {fold(name) for name in names if len(name) > 2}
-        self.tickers = set(listed(facts, "ticker")) - set(listed(facts, "aliases"))
         self.publishers = {fold(name) for name in listed(facts, "publisher")}
         self.kind, self.date, self.standard = built_in_kinds().called(first("kind")), first("date"), first("standard")
         self.series, self.edition = edition_of(self.standard)
@@ -64,16 +59,12 @@ class Cards:
     """They only grow, so that the next release can start from these. A mask says which of them exist."""
 
     all: list[Card] = field(default_factory=list)
-    names: Holders[str] = field(default_factory=Holders)
-    identities: Holders[str] = field(default_factory=Holders)
-    tickers: Holders[str] = field(default_factory=Holders)
     publishers: Holders[str] = field(default_factory=Holders)
     series: Holders[str] = field(default_factory=Holders)
     families: Holders[str] = field(default_factory=Holders)
     dates: Holders[str] = field(default_factory=Holders)
     years: Holders[int | None] = field(default_factory=Holders)
     titles: Holders[str] = field(default_factory=Holders)
-    spellings: dict[str, str] = field(default_factory=dict)
     # Cards of one sort fit a question's period and kind equally well.
     sorts: dict[Hashable, tuple[int, Card]] = field(default_factory=dict)
     sort: Numbers = field(default_factory=lambda: np.zeros(0, np.int64))
@@ -84,16 +75,12 @@ class Cards:
         sort = [sorts.setdefault((c.year, c.quarter, c.kind, bool(c.series)), (len(sorts), c))[0] for c in cards]
         return Cards(
             all=self.all + cards,
-            names=self.names.plus(new, lambda card: card.names),
-            identities=self.identities.plus(new, lambda card: card.identity),
-            tickers=self.tickers.plus(new, lambda card: card.tickers),
             publishers=self.publishers.plus(new, lambda card: card.publishers),
             series=self.series.plus(new, lambda card: filter(None, [card.series])),
             families=self.families.plus(new, lambda card: {card.series, card.series.partition(".")[0]}),
             dates=self.dates.plus(new, lambda card: [card.date]),
             years=self.years.plus(new, lambda card: [card.year]),
             titles=self.titles.plus(new, lambda card: card.title),
-            spellings=self.spellings | {name: _spelling(fold(name)) for card in cards for name in card.names},
             sorts=sorts,
             sort=np.append(self.sort, np.array(sort, np.int64)),
         )
@@ -105,16 +92,3 @@ class Cards:
 
     def of(self, documents: Mask) -> list[Card]:
         return [self.all[index] for index in np.flatnonzero(documents)]
-
-    def names_in(self, folded: str) -> list[str]:
-        """The names whose letters stand in this text, which is less than that it mentions them."""
-        letters = _letters(folded)
-        return [name for name, spelling in self.spellings.items() if spelling in letters or spelling in folded]
-
-
-def _spelling(name: str) -> str:
-    return name if has_han(name) else _letters(name)
-
-
-def _letters(text: str) -> str:
-    return re.sub("[^a-z0-9&]", "", text)

@@ -41,10 +41,7 @@ class Question:
 
 def understand(text: str, route: Route, vocabulary: Vocabulary) -> Question:
     ignored, chinese_ignored = vocabulary.ignored
-    topic = fold(text)
-    for name in route.names:
-        topic = topic.replace(name, " ")
-    topic = topic if any(map(str.isalnum, topic)) else fold(text)
+    topic = route.topic if any(map(str.isalnum, route.topic)) else fold(text)
 
     def telling(words: str) -> list[str]:
         return [term for term in terms(words) if term not in _STOP_STEMS and term not in ignored]

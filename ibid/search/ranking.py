@@ -57,7 +57,7 @@ class Ranker:
 
     def __init__(self, view: View, text: str, visible: Mask, allowed: Mask, embedder: Embedder) -> None:
         self.view, self.visible, self.allowed = view, visible, allowed
-        route = self.document_route = view.router.route(text, allowed)
+        route = self.document_route = view.router.route(text, allowed, visible)
         self.shown = view.best_holders(allowed, route.weights)  # for each text, the document that its hits name
         self.texts = view.texts(allowed)
         self.route: Route = replace(

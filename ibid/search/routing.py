@@ -1,18 +1,19 @@
 """Which documents a question is about. It is a preference: no document is ruled out."""
 
 import re
-import unicodedata
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 
 import numpy as np
 
 from ibid.index.bm25 import Mask, Scores
 from ibid.meaning.facts.kinds import Kinds, without_forms
+from ibid.meaning.facts.organisations import Organisations
 from ibid.meaning.facts.standards import edition_of, standards_in
+from ibid.meaning.facts.words import blanked
 from ibid.meaning.periods import mention_in
 from ibid.search.cards import Card, Cards
-from ibid.text import fold, has_han
+from ibid.text import fold
 from ibid.text.terms import STOP_WORDS, terms
 
 # What is left of a document's weight when it is not what the question names.
@@ -36,14 +37,21 @@ _TRADE = re.compile("(?:证券|国际|研究| securities| research)$")
 class Route:
     weights: Scores  # for each document; the best has 1
     names: list[str]  # the words of the question, folded, that named documents
+    topic: str  # the question, folded, without them
     subjects: list[Mask]  # where it compares companies or years: the documents of each
     about: Mask  # those of the organisations and standards that it names; all if it names none
     names_standard: bool
 
 
 class Router:
-    def __init__(self, cards: Cards, kinds: Kinds) -> None:
-        self._cards, self._kinds = cards, kinds
+    def __init__(
+        self,
+        cards: Cards,
+        kinds: Kinds,
+        organisations: Callable[[Mask], Organisations],
+        documents: Callable[[Iterable[str]], Mask],
+    ) -> None:
+        self._cards, self._kinds, self._organisations, self._documents = cards, kinds, organisations, documents
 
     def superseded_by(self, document: int, visible: Mask) -> str | None:
         card = self._cards.all[document]
@@ -53,19 +61,19 @@ class Router:
         newest = max(editions, key=lambda other: other.edition or 0, default=card)
         return newest.standard if (newest.edition or 0) > card.edition else None
 
-    def route(self, question: str, among: Mask) -> Route:
-        """Only the documents `among` exist."""
+    def route(self, question: str, among: Mask, visible: Mask | None = None) -> Route:
+        """Only the documents `among` exist. Names are those of the `visible` ones, which by default are the same."""
         cards, folded = self._cards, fold(question)
         weights, about = among.astype(np.float64), among
 
         published, names = _publishers(folded, cards, among)
-        rest = _without(folded, names)
-        organisations, found = _organisations(question, rest, cards, among)
-        names += found
+        organisations, spans = self._named(question, among, among if visible is None else visible, names)
+        rest = _without(fold(blanked(question, spans)), names)
+        names += [fold(question[start:stop]) for start, stop in spans]
         if organisations:
             about = np.logical_or.reduce(organisations)
-            short, found = _publishers(_without(rest, found), cards, about, short=True)
-            published, names = published | short, names + found
+            short, found = _publishers(rest, cards, about, short=True)
+            published, names, rest = published | short, names + found, _without(rest, found)
             weights[~about] *= OTHER_ORGANISATION
         if published.any():
             weights[~published] *= OTHER_PUBLISHER
@@ -75,12 +83,12 @@ class Router:
         if standards:
             about = np.logical_or.reduce(standards)
             weights[~about] *= OTHER_STANDARD
-            names += [
+            found = [
                 printed
                 for printed, series, _ in cited
                 if cards.series.among(among, (own for own in cards.series if own.startswith(series))).any()
             ]
-        rest = _without(folded, names)
+            names, rest = names + found, _without(rest, found)
         asked = self._kinds.asked_in(rest)
         said = mention_in(without_forms(rest, asked))
         years = {*said.years, *(day.year for day in said.dates), *(year for _, _, year in cited if year)}
@@ -97,9 +105,21 @@ class Router:
         publishers = sorted({min(card.publishers) for card in cards.of(published)})
         by_publisher = [cards.publishers.among(published, [name]) for name in publishers]
         subjects = next((groups for groups in (organisations, standards, by_publisher, by_year) if len(groups) > 1), [])
-        return Route(
-            weights / weights.max(initial=1e-9), sorted(names, key=len, reverse=True), subjects, about, bool(standards)
-        )
+        return Route(weights / weights.max(initial=1e-9), names, rest, subjects, about, bool(standards))
+
+    def _named(
+        self, question: str, among: Mask, visible: Mask, publishers: list[str]
+    ) -> tuple[list[Mask], list[tuple[int, int]]]:
+        """The documents of each organisation that is named, and where the question names them."""
+        groups: list[Mask] = []
+        spans = []
+        for named in self._organisations(visible).named_in(question):
+            group, words = self._documents(named.documents) & among, fold(question[named.start : named.stop])
+            if group.any() and not any(words in publisher for publisher in publishers):
+                joined = np.logical_or.reduce([group, *(other for other in groups if (other & group).any())])
+                groups = [*(other for other in groups if not (other & group).any()), joined]
+                spans.append((named.start, named.stop))
+        return groups, spans
 
 
 def _not_empty(groups: Iterable[Mask]) -> list[Mask]:
@@ -110,41 +130,6 @@ def _without(text: str, names: list[str]) -> str:
     for name in sorted(names, key=len, reverse=True):
         text = text.replace(name, " ")
     return text
-
-
-def _mention(name: str, question: str, folded: str, *, ticker: bool) -> str | None:
-    """The words by which a question uses a name."""
-    key = fold(name)
-    if has_han(key):
-        return key if key in folded else None
-    # COST, ON and IT are tickers, and Gap a company, only with their capitals.
-    letters = re.findall(r"[a-z0-9&]+", key)
-    match = (
-        re.search(rf"(?<![a-z0-9]){'[ .,-]*'.join(map(re.escape, letters))}(?![a-z0-9])", folded) if letters else None
-    )
-    if match and key.isalpha() and (len(key) <= 3 or key in STOP_WORDS or ticker):
-        typed = re.findall(rf"(?i)(?<![a-z]){key}(?![a-z])", unicodedata.normalize("NFKC", question))
-        return key if any(word == name or (word[0] + word[-1]).isupper() for word in typed) else None
-    return match[0] if match else None
-
-
-def _organisations(question: str, folded: str, cards: Cards, among: Mask) -> tuple[list[Mask], list[str]]:
-    """The documents of each organisation that is named, and the words that name them."""
-    mentions = {
-        name: _mention(name, question, folded, ticker=bool(cards.tickers.among(among, [name]).any()))
-        for name in cards.names_in(folded)
-        if among[cards.names[name]].any()
-    }
-    found = sorted({mention for mention in mentions.values() if mention}, key=lambda mention: (-len(mention), mention))
-    # 平安 inside 平安银行 is no second company.
-    found = [name for index, name in enumerate(found) if name in _without(folded, found[:index])]
-    groups: list[Mask] = []
-    for words in found:
-        named = cards.names.among(among, (name for name, mention in mentions.items() if mention == words))
-        group = named | cards.identities.among(among, {name for card in cards.of(named) for name in card.identity})
-        joined = np.logical_or.reduce([group, *(other for other in groups if (other & group).any())])
-        groups = [*(other for other in groups if not (other & group).any()), joined]
-    return groups, found
 
 
 def _publishers(folded: str, cards: Cards, among: Mask, *, short: bool = False) -> tuple[Mask, list[str]]:

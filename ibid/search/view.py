@@ -19,6 +19,7 @@ from ibid.errors import StoreError
 from ibid.index.bm25 import Bm25, Mask, Numbers, Scores
 from ibid.index.chunks import Chunk
 from ibid.index.segments import Blocks, blocks_of
+from ibid.meaning.facts.organisations import Organisations
 from ibid.meaning.vocabulary import Vocabulary
 from ibid.search.cards import Cards
 from ibid.search.routing import Router
@@ -78,7 +79,7 @@ class View:
         self.release, self.vocabulary, self._database = release, vocabulary, database
         self._numbering: _Numbering = (other._numbering if other else _Numbering()).after(release.listings)
         self.entries, self._columns = self._numbering.entries, self._numbering.columns
-        self.router = Router(self._numbering.cards, vocabulary.kinds)
+        self.router = Router(self._numbering.cards, vocabulary.kinds, self.organisations, self.documents)
 
         listed = np.flatnonzero(self._columns["listed"])
         self.chunk_sets, first, texts = np.unique(
@@ -107,6 +108,11 @@ class View:
         chosen = np.zeros(len(self.entries), bool)
         chosen[[self._numbering.numbers[document] for document in ids]] = True
         return chosen
+
+    def organisations(self, documents: Mask) -> Organisations:
+        if np.count_nonzero(documents) == len(self.release.listings):
+            return self.release.organisations(self.release.listings)
+        return self.release.organisations([self.entries[number].id for number in np.flatnonzero(documents).tolist()])
 
     def texts(self, documents: Mask) -> Mask:
         chosen = np.zeros(len(self.chunk_sets), bool)
