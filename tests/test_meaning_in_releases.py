@@ -94,31 +94,27 @@ def test_a_damaged_meaning_is_refused_and_found_by_verify(ports):
     assert "its meaning" in ports.verify().problems[0]
 
 
-def hit_of(url):
-    return url.split("/")[-2]
-
-
 def test_a_cell_s_url_shows_it_marked_on_its_page(quick, write):
     quick.add([write("a.pdf", Pdf().grid(100, ["Item|2024", "Dues|1,250", "Rents|310"]).bytes())], parser="native")
     dues = quick.get_table("a.pdf", "t1", format="cells").cells[1][1]
-    assert [place.bbox for place in quick.get_hit(hit_of(dues.url)).boxes] == [dues.bbox]
-    marked, plain = quick.get_hit_page(hit_of(dues.url)), quick.get_page_image("a.pdf", 1)
+    assert [place.bbox for place in quick.get_hit(dues.url).boxes] == [dues.bbox]
+    marked, plain = quick.get_hit_page(dues.url), quick.get_page_image("a.pdf", 1)
     assert Image.open(io.BytesIO(marked)).tobytes() != Image.open(io.BytesIO(plain)).tobytes()
 
 
 def test_without_pages_a_cell_s_url_gives_its_place_and_words(ports):
-    shown = ports.get_hit_page(hit_of(cell(ports).url))
+    shown = ports.get_hit_page(cell(ports).url)
     assert ("ports.md, line 7" in shown, "| Dues | $1,250 |" in shown) == (True, True)
 
 
 def test_a_cell_s_url_is_only_for_its_document_s_readers(ports):
     with pytest.raises(NotFoundError):
-        ports.restricted_to(["others"]).get_hit(hit_of(cell(ports).url))
+        ports.restricted_to(["others"]).get_hit(cell(ports).url)
 
 
 def test_the_url_of_a_cell_that_is_not_there_finds_nothing(ports):
     with pytest.raises(NotFoundError):
-        ports.get_hit(hit_of(cell(ports).url).replace("t1r2", "t1r9"))
+        ports.get_hit(cell(ports).url.replace("t1r2", "t1r9"))
 
 
 def test_exports_follow_the_document_s_decimal_mark_and_keep_a_cell_s_own_words(parse, write):

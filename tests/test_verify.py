@@ -49,7 +49,7 @@ def test_without_a_page_a_match_has_its_page_and_its_cell(sample_base):
 @pytest.mark.parametrize("quote", ["(1,146)", "it employed 31,400 people"])
 def test_a_matchs_url_shows_its_boxes(sample_base, quote):
     match = sample_base.verify_quote(EN, quote=quote).matches[0]
-    assert sample_base.get_hit(match.url.split("/")[-2]).boxes == match.boxes
+    assert sample_base.get_hit(match.url).boxes == match.boxes
 
 
 def test_a_figure_on_another_page_is_not_verified(sample_base):

@@ -32,7 +32,7 @@ from ibid.document import Facts
 from ibid.errors import IbidError, UsageError
 from ibid.ingest.workers import Workers
 from ibid.models.loading import Models
-from ibid.read import listing, passages, pictures, quotes, review, searching, tables
+from ibid.read import downloads, listing, passages, pictures, quotes, review, searching, tables
 from ibid.read.answers import Verification
 from ibid.read.operations import validated
 from ibid.read.reader import Readers
@@ -187,7 +187,12 @@ class KnowledgeBase:
     findings = _reading(review.list_findings)
     review_page = _reading(review.get_review_page)
     review_image = _reading(review.get_review_image)
-    hit_url = _reading(Readers.hit_url)
+    get_file = _reading(downloads.get_file)
+    export_table = _reading(downloads.export_table)
+
+    def hit_url(self, release: str, hit: str) -> str:
+        """The url of a hit that a search in that release has given. It outlives the release."""
+        return self.readers.hit_url(hit)
 
     def verify_quote(
         self,

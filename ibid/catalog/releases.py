@@ -48,6 +48,15 @@ class Listing:
     readers: frozenset[str]  # the collections that had it when the release was made, and have not lost it since
 
 
+class KeptVersion(Data):
+    """A document as one release lists it."""
+
+    release: int
+    config: Config
+    entry: Entry
+    readers: list[str]
+
+
 Difference = Mapping[str, Listing | None]
 """By document, what a release lists in place of what its parent does."""
 
@@ -208,6 +217,11 @@ def disown(connection: Connection, document: str, taken: Collection[str]) -> Non
 def kept_entries(connection: Connection) -> list[Entry]:
     """Those of all kept releases, the oldest first."""
     return [Entry.model_validate_json(data) for data in _sql.values(connection, "kept_entries")]
+
+
+def versions_of(connection: Connection, document: str) -> list[KeptVersion]:
+    """From each kept release that lists it otherwise than its parent does, the newest first."""
+    return _sql.rows(connection, KeptVersion, "versions_of", document=document)
 
 
 def that_list(connection: Connection, document: str) -> list[int]:

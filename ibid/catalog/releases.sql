@@ -41,6 +41,11 @@ WHERE document IN (SELECT document FROM listings WHERE collections && %(collecti
 -- name: rows_of
 SELECT release, entry IS NOT NULL FROM listings WHERE document = %(document)s;
 
+-- name: versions_of
+SELECT release, config, data AS entry, collections AS readers
+FROM listings JOIN entries ON entries.id = entry JOIN releases ON releases.id = release
+WHERE listings.document = %(document)s ORDER BY release DESC;
+
 -- name: kept_entries
 SELECT data::text FROM entries ORDER BY id;
 

@@ -11,12 +11,13 @@ from ibid.cli.app import Doc, ReleaseOption, columns, command, open_base, option
 from ibid.cli.operations import reader_command
 from ibid.errors import UsageError
 from ibid.read import answers
+from ibid.read.downloads import Download, FileFormat, get_file
 from ibid.read.passages import list_sections
 from ibid.read.pictures import get_figure, get_page_image, list_figures
 from ibid.read.quotes import verify_quote
 from ibid.read.review import get_review_image
 from ibid.read.tables import find_table, list_tables
-from ibid.text.export import records, to_csv, to_xlsx
+from ibid.text.export import records
 from ibid.text.markdown import as_text, table_markdown
 
 Output = Annotated[Path, typer.Option("--output", "-o", help="The file to write.")]
@@ -83,32 +84,53 @@ def table(
     output: Annotated[
         Path | None, typer.Option("--output", "-o", help="Write to this file; its extension sets the format.")
     ] = None,
+    links: Annotated[bool, typer.Option("--links", help="In CSV, add the numbers' urls.")] = False,
     release: ReleaseOption = None,
 ) -> None:
     """Print or save a table. With --json alone: every cell with its amount, period, page and url."""
     chosen = form or {".csv": "csv", ".xlsx": "xlsx", ".json": "records"}.get(output.suffix.lower() if output else "")
-    if chosen == "xlsx" and not output and (options.json or sys.stdout.isatty()):
-        raise UsageError("A workbook needs a file: add --output table.xlsx.")
+    if chosen in ("csv", "xlsx"):
+        _export_table(document, name, "csv" if chosen == "csv" else "xlsx", output, links=links, release=release)
+        return
     with open_base() as base:
         answer = base.get_table(document, name, format="cells", release=release)
         found = find_table(base.document(document, release=answer.release), name, document)
     for warning in answer.warnings:
         warn(f"Warning: {warning}")
-    if chosen == "xlsx":
-        content: bytes | str = to_xlsx(found.but(rows=answer.cells), answer.document.name)
-    elif chosen in ("csv", "records"):
-        content = to_csv(found) if chosen == "csv" else json.dumps(records(found), ensure_ascii=False, indent=1) + "\n"
+    if chosen == "records":
+        content = json.dumps(records(found), ensure_ascii=False, indent=1) + "\n"
     else:
         above = [as_text(line) for line in (found.caption, found.unit and f"({found.unit})") if line]
         content = "\n\n".join([*above, table_markdown(found), *map(as_text, found.footnotes)]) + "\n"
     if output:
-        # Without the mark, Excel reads a CSV file in the system's own encoding.
-        encoding = "utf-8-sig" if chosen == "csv" else "utf-8"
-        _save(content if isinstance(content, bytes) else content.encode(encoding), output)
-    elif isinstance(content, bytes):
-        sys.stdout.buffer.write(content)
+        _save(content.encode(), output)
     else:
         show(records(found) if chosen == "records" else content if chosen else answer, content.rstrip("\n"))
+
+
+def _export_table(
+    document: str, name: str, form: FileFormat, output: Path | None, *, links: bool, release: str | None
+) -> None:
+    if form == "xlsx" and not output and (options.json or sys.stdout.isatty()):
+        raise UsageError("A workbook needs a file: add --output table.xlsx.")
+    with open_base() as base:
+        file = base.export_table(document, name, format=form, links=links, release=release)
+    if output:
+        save_download(file, output)
+        return
+    for warning in file.warnings:
+        warn(f"Warning: {warning}")
+    if form == "xlsx":
+        sys.stdout.buffer.write(file.read())
+    else:
+        text = file.read().decode("utf-8-sig")
+        show(text, text.rstrip("\n"))
+
+
+@reader_command(get_file, "original")
+def original(file: Download, output: Output) -> None:
+    """Save a document's original file."""
+    save_download(file, output)
 
 
 @reader_command(verify_quote, "verify", dashes=True)
@@ -156,6 +178,13 @@ def page_image(content: bytes, output: Output) -> None:
 def held_page_image(content: bytes, output: Output) -> None:
     """Save a page of a held file as a PNG."""
     _save(content, output)
+
+
+def save_download(file: Download, output: Path) -> None:
+    for warning in file.warnings:
+        warn(f"Warning: {warning}")
+    file.save(output)
+    show({"file": str(output)}, f"Wrote {output}.")
 
 
 def _save(content: bytes, output: Path) -> None:

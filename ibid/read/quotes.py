@@ -6,12 +6,13 @@ from typing import Annotated
 
 from pydantic import Field
 
+from ibid.catalog.manifest import Entry
 from ibid.document import Document, Place, union
 from ibid.errors import UsageError
 from ibid.meaning.claims import Claim, Judge
 from ibid.meaning.claims.evidence import Spot
 from ibid.meaning.vocabulary import Vocabulary
-from ibid.read.answers import Answer, Match, Verification
+from ibid.read.answers import Match, Verification
 from ibid.read.operations import Doc, ReleaseName, operation
 from ibid.read.reader import Readers, check_page
 from ibid.search.results import MAX_QUERY
@@ -57,7 +58,7 @@ def verify_quote(
         check_page(parsed, page, about.document.name)
     judge = judge_of(parsed, readers.releases.vocabulary(reader.config))
     judgement = judge.judge(Claim(quote, page, row, column))
-    citing = _Citing(readers, about, parsed, judge)
+    citing = _Citing(readers, reader.entry(about.document.id), parsed, judge)
     return Verification(
         **dict(about),
         verdict=judgement.verdict,
@@ -95,7 +96,7 @@ def _judge(opened: _Opened) -> Judge:
 @dataclass(frozen=True)
 class _Citing:
     readers: Readers
-    about: Answer
+    entry: Entry
     document: Document
     judge: Judge
 
@@ -110,7 +111,7 @@ class _Citing:
             context=block.text[max(spot.start - CONTEXT, 0) : spot.stop + CONTEXT],
             page=block.page,
             boxes=[place for part in parts for place in part.block.places(part.start, part.stop)],
-            url=self.readers.words_url(self.about, block.id, spot.start, spot.stop),
+            url=self.readers.words_url(self.entry, block.id, spot.start, spot.stop),
             locator=block.locator,
             origin=block.origin,
             warnings=[_UNSURE] * block.doubtful + self._hidden(spot),
@@ -119,7 +120,7 @@ class _Citing:
     def _of_cells(self, spot: Spot) -> Match:
         assert spot.table
         table, page, cells, column = spot.table, spot.block.page, spot.cells, spot.columns[-1]
-        cell = cells[-1].but(url=self.readers.cell_url(self.about, table.id, spot.row + 1, column + 1))
+        cell = cells[-1].but(url=self.readers.cell_url(self.entry, table.id, spot.row + 1, column + 1))
         boxes = [each.bbox for each in cells if each.bbox]
         rests = [each.rest for each in cells if each.rest]
         about_it = [f.message for f in self.document.findings if f.bbox and (f.page, f.bbox) == (cell.page, cell.bbox)]

@@ -6,6 +6,7 @@ from functools import cached_property
 
 from ibid.access import names
 from ibid.access.policy import Principal
+from ibid.catalog import releases
 from ibid.catalog.manifest import Content, DocumentRef, Entry
 from ibid.catalog.releases import Release
 from ibid.document import Box, Document
@@ -19,12 +20,14 @@ from ibid.pdf.pictures import pages_with_boxes
 from ibid.read import spots
 from ibid.read.answers import Answer
 from ibid.read.filters import Filters
+from ibid.read.links import Fit, Link, spot_id
 from ibid.releases.canonicals import Canonicals
 from ibid.releases.meanings import Meanings
 from ibid.releases.opened import OpenReleases
 from ibid.search.view import View
 from ibid.settings import Settings
 from ibid.store.home import Home
+from ibid.text import printable
 
 PAGE_DPI = 110
 
@@ -48,16 +51,39 @@ class Readers:
     def active(self) -> "Reader | None":
         return Reader(self, release) if (release := self.releases.active()) else None
 
-    def hit_url(self, release: str, hit: str) -> str:
-        return f"{self.settings.base_url}/v1/releases/{release}/hits/{hit}/page"
+    def keeping(self, link: Link) -> "Reader":
+        """The release in which a link is shown: the active one if it can, or else the newest that fits best."""
+        if not link.pin:
+            raise NotFoundError(f"{str(link)!r} is not the whole id of a hit or a cell. Copy its url again.")
+        active = self.active()
+        active_fit = active.fit(link) if active else Fit.NONE
+        if active and active_fit is Fit.EXACT:
+            return active
+        with self.home.database.connection() as connection:
+            kept = releases.versions_of(connection, printable(link.document))
+        fits = {
+            one.release: link.fit(one.entry.content, one.config) for one in kept if self.principal.may_read(one.readers)
+        }
+        best = max(fits, key=lambda release: fits[release], default=None)
+        if best and fits[best] > active_fit:
+            return self.at(f"r{best}")
+        if active and active_fit:
+            return active
+        raise NotFoundError(
+            f"No kept release has {str(link)!r}. Its document may have been replaced, parsed anew or removed, "
+            "and the releases from before pruned. Search again."
+        )
 
-    def cell_url(self, about: Answer, table: str, row: int, column: int) -> str:
-        """Shows a cell marked on its page. Rows and columns count from 1."""
-        return self.hit_url(about.release, f"{about.document.id}-{spots.cell_spot(table, row, column)}")
+    def hit_url(self, hit: str) -> str:
+        return f"{self.settings.base_url}/at/{hit}"
 
-    def words_url(self, about: Answer, block: str, start: int, stop: int) -> str:
+    def cell_url(self, entry: Entry, table: str, row: int, column: int) -> str:
+        """Shows a cell marked on its page. Rows and columns count from 1. It opens nothing."""
+        return self.hit_url(spot_id(entry, spots.cell_spot(table, row, column)))
+
+    def words_url(self, entry: Entry, block: str, start: int, stop: int) -> str:
         """The same for a part of a block's text."""
-        return self.hit_url(about.release, f"{about.document.id}-{spots.words_spot(block, start, stop)}")
+        return self.hit_url(spot_id(entry, spots.words_spot(block, start, stop)))
 
     def picture(self, name: str, content: Content, pages: Mapping[int, Sequence[Box]]) -> bytes:
         """A PNG of these pages, with their boxes marked."""
@@ -116,15 +142,23 @@ class Reader:
         about = Answer(release=self.name, document=DocumentRef.of(entry))
         return about, self._readers.meanings.document(entry.content.canonical, self.config)
 
-    def hit(self, hit: str) -> tuple[Entry, Chunk]:
+    def fit(self, link: Link) -> Fit:
+        entry = self._with_id(link.document)
+        return link.fit(entry.content, self.config) if entry else Fit.NONE
+
+    def hit(self, link: Link) -> tuple[Entry, Chunk]:
         """Also the cell or the words that a `url` names."""
-        document, _, name = hit.partition("-")
-        entry = self._with_id(document)
-        if entry and spots.is_spot(name) and (chunk := spots.chunk_at(self.open(entry.id)[1], name)):
+        if (entry := self._with_id(link.document)) and (chunk := self._chunk(entry, link)):
             return entry, chunk
-        if not entry or (number := self.view.chunk_named(entry, hit)) is None:
-            raise NotFoundError(f"There is no hit {hit!r} in {self.name}. Search again.")
-        return entry, self.view.chunks([number])[number]
+        raise NotFoundError(f"There is no hit {str(link)!r} in {self.name}. Search again.")
+
+    def _chunk(self, entry: Entry, link: Link) -> Chunk | None:
+        if not (fit := self.fit(link)):
+            return None
+        if spots.is_spot(link.where):
+            return spots.chunk_at(self.open(entry.id)[1], link.where, reviewed_since=fit is Fit.REVIEWED)
+        number = self.view.chunk_named(entry, str(link))
+        return None if number is None else self.view.chunks([number])[number]
 
     def _with_id(self, document: str) -> Entry | None:
         listing = self._release.listings.get(document)

@@ -3,11 +3,13 @@
 import os
 from pathlib import Path
 
-from ibid.catalog.manifest import DocumentRef
+from ibid.catalog.manifest import DocumentRef, Entry
+from ibid.errors import NotFoundError
 from ibid.read import answers
 from ibid.read.answers import json_size, page_of
+from ibid.read.links import Link
 from ibid.read.operations import Doc, ReleaseName, operation
-from ibid.read.reader import Readers
+from ibid.read.reader import Reader, Readers
 from ibid.search import evaluation
 from ibid.search.hits import find
 from ibid.search.ranking import Ranker
@@ -34,7 +36,7 @@ def search_knowledge(readers: Readers, query: Query) -> SearchResult:
     text, embedder = printable(query.query).strip() or "?", readers.models.embedder(profile.embedder)
     reranker = readers.models.reranker_for(profile) if query.rerank else None
     ranker = Ranker(view, text, reader.visible, allowed, embedder)
-    result = find(ranker, query, reranker, lambda hit: readers.hit_url(reader.name, hit))
+    result = find(ranker, query, reranker, readers.hit_url)
     # The documents without hits can be hundreds, so they are paged too, after the hits.
     shown, more = page_of([*result.hits, *result.without_hits], query.offset, query.budget, json_size)
     split = max(len(result.hits) - query.offset, 0)
@@ -51,22 +53,47 @@ def search_document(readers: Readers, document: Doc, query: Query) -> SearchResu
 
 @operation("GET /releases/{release}/hits/{hit}", for_agents=False)
 def get_hit(readers: Readers, hit: str, *, release: ReleaseName = None) -> answers.Citation:
-    """A hit, found again by its id."""
-    reader = readers.at(release)
-    entry, chunk = reader.hit(hit)
-    shared = chunk.model_dump(include=set(answers.Citation.model_fields))
-    return answers.Citation(release=reader.name, document=DocumentRef.of(entry), id=hit, **shared)
+    """A hit, a cell or some words, found again by the id or url."""
+    reader = _showing(readers, link := Link.of(hit), release)
+    entry, chunk = reader.hit(link)
+    warnings = [*_since(readers, entry), *chunk.warnings]
+    shared = chunk.but(warnings=warnings).model_dump(include=set(answers.Citation.model_fields))
+    return answers.Citation(release=reader.name, document=DocumentRef.of(entry), id=str(link), **shared)
 
 
 def get_hit_page(readers: Readers, hit: str, *, release: ReleaseName = None) -> bytes | str:
     """What a hit's url shows: a PNG of its pages with its boxes, or without pages its text and place."""
-    entry, chunk = readers.at(release).hit(hit)
+    link = Link.of(hit)
+    entry, chunk = _showing(readers, link, release).hit(link)
     if chunk.page is None:
         where = chunk.locator.describe() if chunk.locator else " > ".join(chunk.section)
-        return f"{entry.name}, {where}\n\n{chunk.text}\n"
+        warnings = [f"Warning: {warning}" for warning in (*_since(readers, entry), *chunk.warnings)]
+        return "\n\n".join([f"{entry.name}, {where}", chunk.text, *warnings]) + "\n"
     pages = sorted({chunk.page, *(place.page for place in chunk.boxes)})
     boxes = {page: [place.bbox for place in chunk.boxes if place.page == page] for page in pages}
     return readers.picture(entry.name, entry.content, boxes)
+
+
+def _showing(readers: Readers, link: Link, release: str | None) -> Reader:
+    """A link that pins its parse needs no release, so it does not matter if the one named has been pruned."""
+    try:
+        return readers.at(release) if release else readers.keeping(link)
+    except NotFoundError:
+        if release and link.pin:
+            return readers.keeping(link)
+        raise
+
+
+def _since(readers: Readers, entry: Entry) -> list[str]:
+    """A warning if the active release has moved on from this."""
+    active = readers.active()
+    if not active or entry.id not in active.ids:
+        return ["This document is not in the active release."]
+    if (now := active.entry(entry.id)).content.sha256 != entry.content.sha256:
+        return [f"This is version {entry.version} of the document. The active release has version {now.version}."]
+    if now.content.canonical != entry.content.canonical:
+        return ["The active release has this document with other corrections, or parsed anew."]
+    return []
 
 
 def evaluate(

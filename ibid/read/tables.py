@@ -6,6 +6,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
+from ibid.catalog.manifest import Entry
 from ibid.document import Cell, Document, Table
 from ibid.errors import NotFoundError, UsageError
 from ibid.read import answers
@@ -17,6 +18,7 @@ from ibid.text.export import records
 from ibid.text.markdown import table_markdown
 
 TableFormat = Literal["markdown", "records", "cells"]
+TableName = Annotated[str, Field(description="Such as t3")]
 
 
 @operation("GET /documents/{document}/tables")
@@ -43,7 +45,7 @@ def list_tables(
 def get_table(
     readers: Readers,
     document: Doc,
-    table: Annotated[str, Field(description="Such as t3")],
+    table: TableName,
     *,
     format: Annotated[
         TableFormat, Field(description="markdown to read, records to compute, cells to cite")
@@ -54,7 +56,9 @@ def get_table(
     budget: Budget = None,
 ) -> answers.TableAnswer:
     """A whole table, joined over its pages. Numbers are as printed; `cells` adds each one's amount, period and url."""
-    about, parsed = readers.at(release).open(document)
+    reader = readers.at(release)
+    entry = reader.entry(document)
+    about, parsed = reader.open(entry.id)
     found = find_table(parsed, table, about.document.name)
     start = max((first_row or 1) - 1, 0 if format == "cells" else found.header_rows)
     first, last = 1 if first_row is None else first_row, len(found.rows) if last_row is None else last_row
@@ -64,10 +68,7 @@ def get_table(
 
     @cache
     def cells(row: int) -> list[Cell]:
-        return [
-            cell.but(url=readers.cell_url(about, found.id, row + 1, column)) if cell.text else cell
-            for column, cell in enumerate(found.rows[row], 1)
-        ]
+        return linked_row(readers, entry, found, row)
 
     def size(row: int) -> int:
         if format == "records":
@@ -77,12 +78,11 @@ def get_table(
         return sum(len(cell.text) + 4 for cell in found.rows[row]) + 8
 
     rows, more = page_of(range(min(last, len(found.rows))), start, budget, size)
-    blocks = {fragment.block for fragment in found.fragments}
     return answers.TableAnswer(
         **dict(about),
         table=_table_info(found),
         footnotes=found.footnotes,
-        warnings=warnings_of(parsed, [block for block in parsed.blocks if block.id in blocks]),
+        warnings=table_warnings(parsed, found),
         first_row=start + 1,
         last_row=start + len(rows),
         next_row=more and more + 1,
@@ -91,6 +91,19 @@ def get_table(
         records=[body[row - found.header_rows] for row in rows] if format == "records" else None,
         cells=list(map(cells, rows)) if format == "cells" else None,
     )
+
+
+def linked_row(readers: Readers, entry: Entry, table: Table, row: int) -> list[Cell]:
+    """Its cells with their urls. `row` counts from 0."""
+    return [
+        cell.but(url=readers.cell_url(entry, table.id, row + 1, column)) if cell.text else cell
+        for column, cell in enumerate(table.rows[row], 1)
+    ]
+
+
+def table_warnings(document: Document, table: Table) -> list[str]:
+    blocks = {fragment.block for fragment in table.fragments}
+    return warnings_of(document, [block for block in document.blocks if block.id in blocks])
 
 
 def find_table(document: Document, table: str, name: str) -> Table:

@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ibid.catalog import chunks as stored
-from ibid.catalog.manifest import Entry
+from ibid.catalog.manifest import Config, Content, Entry
 from ibid.catalog.releases import Listing, Release
 from ibid.document import digest
 from ibid.errors import StoreError
@@ -64,6 +64,10 @@ def _identity(listing: Listing) -> tuple[str, int]:
 
 def _order(hexadecimal: str) -> int:
     return int(hexadecimal[:15], 16)
+
+
+def hit_pin(content: Content, config: Config) -> str:
+    return digest(content.canonical, config.chunker)[:6]
 
 
 class View:
@@ -141,7 +145,7 @@ class View:
 
     def hit_id(self, entry: Entry, chunk: int) -> str:
         """It names the document, the chunk, and what they were made from, so it means the same in every release."""
-        return f"{entry.id}-{self.ordinal(chunk)}-{digest(entry.content.canonical, self.release.config.chunker)[:6]}"
+        return f"{entry.id}-{self.ordinal(chunk)}-{hit_pin(entry.content, self.release.config)}"
 
     def chunk_named(self, entry: Entry, hit: str) -> int | None:
         _, ordinal, _ = [*hit.split("-"), "", ""][:3]

@@ -11,7 +11,7 @@ from starlette.concurrency import run_in_threadpool
 from starlette.datastructures import MutableHeaders
 from starlette.exceptions import HTTPException
 from starlette.requests import Request
-from starlette.responses import JSONResponse, Response
+from starlette.responses import HTMLResponse, JSONResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from ibid.base import KnowledgeBase
@@ -23,6 +23,8 @@ from ibid.serve.signin import USED_LINK, WRONG_TOKEN, SignIn
 MAX_BODY = 1 << 20  # bytes, except for files
 OPEN_PATHS = ("/health", "/ready", "/style.css")
 _FILE_PATHS = re.compile(r"/v1/(?:parse|documents|documents/[^/]+/versions)")
+# Excel tries a link itself, without the browser's cookie, and hands it to the browser only if it is not refused.
+_OFFICE = re.compile("ms-office|Microsoft Office|MSOffice")
 _HEADERS = {
     "Cache-Control": "no-store",
     "Content-Security-Policy": (
@@ -109,6 +111,8 @@ class Guard:
             # A browser names the origin of whatever it sends but a GET, and that has been checked.
             secret = request.cookies.get(self._sign_in.cookie, "") if origin or request.method == "GET" else ""
         if not (token := await self._token(secret.strip())):
+            if path.startswith("/at/") and _OFFICE.search(request.headers.get("user-agent", "")):
+                return HTMLResponse("<!doctype html><title>ibid</title>")
             if request.method == "GET" and "text/html" in request.headers.get("accept", ""):
                 return self._sign_in.form(quote(path) + f"?{request.url.query}".rstrip("?"))
             raise HTTPException(

@@ -3,24 +3,47 @@
 import re
 from inspect import Parameter
 from typing import Annotated, Any
+from urllib.parse import quote
 
 from fastapi import APIRouter, Path, Query, Request, Response
-from fastapi.responses import PlainTextResponse, RedirectResponse
+from fastapi.responses import FileResponse, PlainTextResponse, RedirectResponse
 
 from ibid.base import KnowledgeBase
 from ibid.base.status import BaseStatus
 from ibid.catalog.tokens import Token
 from ibid.pdf.pictures import media_type
+from ibid.read.answers import Citation
+from ibid.read.downloads import Download
 from ibid.read.every import OPERATIONS
 from ibid.read.operations import Operation, pairs, with_signature
 from ibid.serve.guard import Base
 
 routes = APIRouter(prefix="/v1")
+links = APIRouter()  # outside /v1, since an answer can have hundreds of them
 _Pairs = Annotated[list[str] | None, Query(description="KEY=VALUE")]
 
 
 class PngResponse(Response):
     media_type = "image/png"
+
+
+class AttachmentResponse(Response):
+    media_type = "application/octet-stream"
+
+
+_NOT_JSON = {bytes: PngResponse, Download: AttachmentResponse}
+
+
+def _attachment(download: Download) -> Response:
+    """The name is given twice: whole but escaped, and in plain letters for the clients that know only those."""
+    plain = re.sub(r"[^A-Za-z0-9 ._-]", "_", download.name)
+    disposition = f"attachment; filename=\"{plain}\"; filename*=UTF-8''{quote(download.name, safe='')}"
+    headers = {"Content-Disposition": disposition}
+    if download.warnings:
+        headers["Ibid-Warnings"] = str(len(download.warnings))
+    if isinstance(download.source, bytes):
+        return Response(download.source, media_type=download.media_type, headers=headers)
+    return FileResponse(download.source, media_type=download.media_type, headers=headers)
 
 
 def _add_route(operation: Operation) -> None:
@@ -32,6 +55,8 @@ def _add_route(operation: Operation) -> None:
         if "where" in given:
             given["where"] = pairs(given["where"])
         answer = operation.call(base.readers, **dict(given.pop("body", {})), **given)
+        if isinstance(answer, Download):
+            return _attachment(answer)
         return Response(answer, media_type=media_type(answer)) if isinstance(answer, bytes) else answer
 
     parameters = [Parameter("base", Parameter.KEYWORD_ONLY, annotation=Base)]
@@ -48,11 +73,11 @@ def _add_route(operation: Operation) -> None:
             else Parameter(name, Parameter.KEYWORD_ONLY, annotation=_Pairs, default=None)
             for name in others
         ]
-    is_picture = operation.answer is bytes
-    options: dict[str, Any] = {"response_class": PngResponse} if is_picture else {}
+    response_class = _NOT_JSON.get(operation.answer)
+    options: dict[str, Any] = {"response_class": response_class} if response_class else {}
     routes.add_api_route(
         operation.route,
-        with_signature(endpoint, parameters, Response if is_picture else operation.answer),
+        with_signature(endpoint, parameters, Response if response_class else operation.answer),
         methods=[operation.method],
         name=operation.name,
         description=operation.description,
@@ -64,14 +89,35 @@ for _operation in OPERATIONS:
     _add_route(_operation)
 
 
+@links.get("/at/{hit}", response_class=PngResponse)
+def open_url(base: Base, request: Request, hit: str) -> Response:
+    """A `url`: its pages with its boxes drawn, or its text where there are none. A browser gets the web page."""
+    if _is_browser(request):  # the page says so if there is no such hit
+        return RedirectResponse(f"../#/hit/{quote(hit, safe='')}", 303)
+    return _shown(base.get_hit_page(hit))
+
+
+@routes.get("/hits/{hit}")
+def find_hit(base: Base, hit: str) -> Citation:
+    """The hit, cell or words of a `url`, by its last part, from whichever release keeps them."""
+    return base.get_hit(hit)
+
+
 @routes.get("/releases/{release}/hits/{hit}/page", response_class=PngResponse)
 def get_hit_page(base: Base, request: Request, release: str, hit: str) -> Response:
-    """A hit's `url`: its pages with its boxes drawn, or its text where there are none. A browser gets the web page."""
-    if "text/html" in request.headers.get("accept", ""):
+    """What a hit's `url` shows, in one release."""
+    if _is_browser(request):
         found = base.get_hit(hit, release=release)
         return RedirectResponse(f"../../../../../#/hit/{found.release}/{found.id}", 303)
-    shown = base.get_hit_page(hit, release=release)
-    return PngResponse(shown) if isinstance(shown, bytes) else PlainTextResponse(shown)
+    return _shown(base.get_hit_page(hit, release=release))
+
+
+def _is_browser(request: Request) -> bool:
+    return "text/html" in request.headers.get("accept", "")
+
+
+def _shown(page: bytes | str) -> Response:
+    return PngResponse(page) if isinstance(page, bytes) else PlainTextResponse(page)
 
 
 @routes.get("/status")

@@ -68,8 +68,8 @@ def create_app(base: KnowledgeBase) -> FastAPI:
         redoc_url=None,
         generate_unique_id_function=lambda route: route.name,
     )
-    for module in (rest, writing, dify):
-        app.include_router(module.routes, dependencies=[Depends(HTTPBearer(auto_error=False))])
+    for routes in (rest.routes, rest.links, writing.routes, dify.routes):
+        app.include_router(routes, dependencies=[Depends(HTTPBearer(auto_error=False))])
 
     @app.get("/health")
     async def health() -> dict[str, str]:

@@ -54,7 +54,7 @@ def fetch(base: KnowledgeBase, id: Annotated[str, Field(description="From `searc
     return Fetched(
         id=id,
         title=title_of(hit.document.name, hit.page),
-        url=base.hit_url(hit.release, name),
+        url=base.readers.hit_url(hit.id),
         text=text,
         metadata=metadata,
     )

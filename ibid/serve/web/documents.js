@@ -24,6 +24,7 @@ export async function documentView([id], asked) {
   const read = (part, options) => api(withQuery(path`documents/${id}/` + part, { release: outline.release, ...options }));
   const [{ tables }, content, pane] = [await read("tables"), h("section", { class: "content" }), newPane()];
   const show = (page, boxes) => page && showPages(pane, pageImages(id, outline.release), page, boxes);
+  const download = (part, label, format) => h("a", { href: withQuery(path`v1/documents/${id}/` + part, { release: outline.release, format }) }, label);
   const more = (next, action) => next && h("button", { onclick: () => action(next) }, t("More"));
 
   async function openText(part, offset = 0) {
@@ -49,7 +50,7 @@ export async function documentView([id], asked) {
     };
     fill(content,
       h("h2", {}, table.caption ?? name),
-      h("p", { class: "quiet" }, table.unit),
+      h("p", { class: "row quiet" }, table.unit, download(path`tables/${name}/file`, "xlsx", "xlsx"), download(path`tables/${name}/file`, "CSV", "csv")),
       warnings(answer.warnings),
       about,
       cellTable(cells, table.header_rows - answer.first_row + 1, picked),
@@ -82,5 +83,5 @@ export async function documentView([id], asked) {
   else if (asked.has("section")) await openSection(asked.get("section"));
   else await openText(asked.has("page") ? path`pages/${asked.get("page")}` : "markdown");
   show(Number(asked.get("page")));
-  return [h("h1", {}, outline.document.name, h("small", {}, outline.release)), h("div", { class: "split three" }, contents, content, pane)];
+  return [h("h1", {}, outline.document.name, h("small", {}, outline.release), h("small", {}, download("file", t("Original file")))), h("div", { class: "split three" }, contents, content, pane)];
 }

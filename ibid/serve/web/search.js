@@ -59,8 +59,10 @@ async function results(asked) {
   return h("div", { class: "split" }, list, pane);
 }
 
-export async function hitView([release, id]) {
-  const [hit, pane] = [await api(path`releases/${release}/hits/${id}`), newPane()];
+export async function hitView(parts) {
+  const [id, named] = [parts.at(-1), parts.at(-2)];
+  const [hit, pane] = [await api(named ? path`releases/${named}/hits/${id}` : path`hits/${id}`), newPane()];
+  const { release } = hit;
   showHit(pane, hit, release);
   return h("div", { class: "split" }, h("section", {}, card(hit, release, () => showHit(pane, hit, release))), pane);
 }
@@ -80,7 +82,7 @@ function card(hit, release, onclick) {
     quote,
     h("p", { class: "row quiet" },
       about,
-      h("a", { href: path`v1/releases/${release}/hits/${hit.id}/page` }, t("Link to this hit")),
+      h("a", { href: path`at/${hit.id}` }, t("Link to this hit")),
       h("a", { href: inDocument }, t("Open the document")),
     ),
   );
