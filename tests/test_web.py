@@ -28,10 +28,10 @@ def site(sample_base, tmp_path_factory):
         yield url, sample_base.create_token("web-tests")
 
 
-def drawn(page, selector=".box.strong"):
+def drawn(page):
     """The stressed box, in fractions of its page's picture."""
     page.wait_for_function("() => document.querySelector('.page img')?.naturalWidth")
-    box, image = page.locator(selector).first.bounding_box(), page.locator(".page img").first.bounding_box()
+    box, image = page.locator(".box.strong").first.bounding_box(), page.locator(".page img").first.bounding_box()
     x, y = (box["x"] - image["x"]) / image["width"], (box["y"] - image["y"]) / image["height"]
     return pytest.approx((x, y, x + box["width"] / image["width"], y + box["height"] / image["height"]), abs=0.003)
 
@@ -73,7 +73,11 @@ def test_a_cell_s_url_leads_a_browser_to_the_cell(site, sample_base):
         page.goto(f"/signin?token={token}")
         page.goto(match.url.removeprefix(sample_base.settings.base_url))
         expect(page.locator(".hit")).to_contain_text("(1,146)")
-        assert match.cell.bbox == drawn(page, ".box")
+        assert match.cell.bbox == drawn(page)
+        page.get_by_role("link", name="Open the document").click()
+        with page.expect_download() as started:
+            page.get_by_role("link", name="CSV").click()
+        assert "-1146" in started.value.path().read_text("utf-8-sig")
 
 
 def test_a_file_is_uploaded_held_corrected_and_rolled_back_and_its_text_stays_text(base, write, tmp_path):

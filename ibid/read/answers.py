@@ -112,6 +112,7 @@ class Citation(Answer):
     id: str
     text: str
     section: list[str]
+    table: str | None
     origin: Origin
     page: int | None
     boxes: list[Place]

@@ -92,5 +92,6 @@ function showHit(pane, hit, release) {
   const highlights = hit.highlights ?? [];
   if (!hit.page) return fill(pane, h("h2", {}, place(hit)), richText(hit.text, highlights.map(({ text }) => text)));
   const strong = highlights.flatMap(({ boxes }) => boxes.map((box) => ({ ...box, strong: true })));
-  showPages(pane, pageImages(hit.document.id, release), hit.page, [...hit.boxes, ...strong]);
+  const boxes = hit.boxes.map((box) => ({ ...box, strong: !hit.highlights })); // a thin frame is lost among a table's rules
+  showPages(pane, pageImages(hit.document.id, release), hit.page, [...boxes, ...strong]);
 }
