@@ -157,7 +157,7 @@ def session(base, steps):
 def test_an_agent_goes_from_a_question_to_a_verified_cell(sample_base):
     async def steps(client, call):
         tools = (await client.list_tools()).tools
-        assert len(tools) == 15 and all(
+        assert len(tools) == 17 and all(
             t.annotations.read_only_hint and t.output_schema and t.description for t in tools
         )
         found = await call("search_knowledge", query="示例电气2024年的营收是多少？")

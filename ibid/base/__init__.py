@@ -32,7 +32,18 @@ from ibid.document import Facts
 from ibid.errors import IbidError, UsageError
 from ibid.ingest.workers import Workers
 from ibid.models.loading import Models
-from ibid.read import downloads, listing, passages, pictures, quotes, review, searching, tables
+from ibid.read import (
+    comparisons,
+    downloads,
+    listing,
+    occurrences,
+    passages,
+    pictures,
+    quotes,
+    review,
+    searching,
+    tables,
+)
 from ibid.read.answers import Verification
 from ibid.read.operations import validated
 from ibid.read.reader import Readers
@@ -174,6 +185,8 @@ class KnowledgeBase:
     diff = _reading(listing.diff_releases)
     list_sections = _reading(passages.list_sections)
     read_section = _reading(passages.read_section)
+    find_all = _reading(occurrences.find_all)
+    compare_sections = _reading(comparisons.compare_sections)
     get_page_content = _reading(passages.get_page_content)
     get_markdown = _reading(passages.get_markdown)
     list_tables = _reading(tables.list_tables)

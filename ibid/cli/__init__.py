@@ -4,11 +4,11 @@ import io
 import os
 import sys
 
-from ibid.cli import changing, documents, reading, releases, serving, upkeep
+from ibid.cli import changing, comparing, documents, finding, reading, releases, serving, upkeep
 from ibid.cli.app import app, options, print_json, warn
 from ibid.errors import IbidError, UsageError
 
-__all__ = ["app", "changing", "documents", "main", "reading", "releases", "serving", "upkeep"]
+__all__ = ["app", "changing", "comparing", "documents", "finding", "main", "reading", "releases", "serving", "upkeep"]
 
 
 def main() -> None:

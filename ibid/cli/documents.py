@@ -36,7 +36,7 @@ def outline(found: answers.Outline) -> None:
 @command()
 def read(
     document: Doc,
-    section: Annotated[str | None, typer.Option(help="An id, a number such as 5.4.2, or a title.")] = None,
+    section: Annotated[str | None, typer.Option(help="An id, a title, or such as 5.4.2, Note 7 or Item 1A.")] = None,
     page: int | None = None,
     release: ReleaseOption = None,
 ) -> None:

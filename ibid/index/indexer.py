@@ -12,6 +12,7 @@ from ibid.catalog.manifest import Config
 from ibid.document import Document
 from ibid.index.chunks import Chunk, chunk_document
 from ibid.index.postings import Postings
+from ibid.index.spelling_files import SpellingFiles
 from ibid.index.windows import windows_of
 from ibid.meaning.tables import meaning_of
 from ibid.meaning.vocabulary import Vocabulary
@@ -44,6 +45,7 @@ class Indexer:
     vocabulary: Vocabulary
     load: Callable[[str], Document]
     progress: Progress
+    spellings: SpellingFiles
     helpers: Helpers | None = None
     embedded: int = 0  # how many windows it has had to embed
     _claimed: set[int] = field(default_factory=set)
@@ -81,6 +83,7 @@ class Indexer:
 
     def _chunk(self, canonical: str) -> tuple[int, list[Chunk]]:
         document, key = self.load(canonical), self.config.chunk_set(canonical)
+        self.spellings.save(canonical, document)
         meaning = meaning_of(document, self.vocabulary)
         chunks = chunk_document(meaning.of_tables(document), self.vocabulary.labels)
         return save_chunks(self.database, key, canonical, chunks, meaning.to_bytes()), chunks

@@ -14,6 +14,11 @@ from ibid.search.results import Note
 T = TypeVar("T")
 
 
+def unless_empty(description: str | None = None) -> Any:
+    """A field that is left out of the answer where it says nothing."""
+    return Field(None, exclude_if=lambda value: not value, description=description)
+
+
 class Paged(Data):
     next_offset: int | None = Field(None, description="If there is more: the offset to ask for next")
 
@@ -81,6 +86,15 @@ class TableList(Answer, Paged):
     tables: list[TableInfo]
 
 
+class RowNote(Data):
+    row: int
+    label: str
+    reference: str
+    section: str | None = Field(description="For read_section; null if the note was not found")
+    title: str | None
+    page: int | None
+
+
 class TableAnswer(Answer):
     table: TableInfo
     footnotes: list[str]
@@ -89,6 +103,7 @@ class TableAnswer(Answer):
     last_row: int
     next_row: int | None = Field(description="If the rows asked for did not all fit: the first_row to ask for next")
     row_pages: list[int | None]
+    notes: list[RowNote] = Field([], description="The notes to the accounts that these rows point to")
     markdown: str | None = None
     records: list[dict[str, Any]] | None = None
     cells: list[list[Cell]] | None = None

@@ -1,11 +1,22 @@
 """All the reader operations, in the order in which an agent should think of them."""
 
-from ibid.read import downloads, listing, passages, pictures, quotes, review, searching, tables
+from ibid.read import (
+    comparisons,
+    downloads,
+    listing,
+    occurrences,
+    passages,
+    pictures,
+    quotes,
+    review,
+    searching,
+    tables,
+)
 from ibid.read.operations import DECLARED, Operation
 
 OPERATIONS: list[Operation] = [
     declared
-    for module in (searching, quotes, listing, passages, tables, pictures, downloads, review)
+    for module in (searching, quotes, occurrences, listing, passages, tables, comparisons, pictures, downloads, review)
     for function, declared in DECLARED.items()
     if function.__module__ == module.__name__
 ]

@@ -5,12 +5,12 @@ from typing import Annotated
 from pydantic import Field
 
 from ibid.document import Block, Document, Finding, Section
-from ibid.errors import NotFoundError, UsageError
+from ibid.meaning.sections import find_part
 from ibid.read import answers
 from ibid.read.answers import json_size, page_of
 from ibid.read.operations import Budget, Doc, Offset, Page, ReleaseName, operation
 from ibid.read.reader import Readers, check_page
-from ibid.text import hidden, squeeze
+from ibid.text import hidden
 from ibid.text.markdown import blocks_markdown
 
 
@@ -35,7 +35,7 @@ def list_sections(
 def read_section(
     readers: Readers,
     document: Doc,
-    section: Annotated[str, Field(description="A hit's section_id, a number such as 5.4.2, or a title")],
+    section: Annotated[str, Field(description="A hit's section_id, a title, or such as 5.4.2, Note 7, Item 1A")],
     *,
     release: ReleaseName = None,
     offset: Offset = 0,
@@ -43,9 +43,9 @@ def read_section(
 ) -> answers.Passage:
     """Read around a hit: a section with its subsections. Open a [TABLE: t3] in it with get_table."""
     about, parsed = readers.at(release).open(document)
-    found = _section(parsed, section)
-    inside = {name for name, path in parsed.section_paths().items() if found in path}
-    return _passage(about, parsed, [block for block in parsed.blocks if block.section in inside], found, offset, budget)
+    part = find_part(parsed, section)
+    passage = _passage(about, parsed, part.blocks, part.section, offset, budget)
+    return passage.but(warnings=[part.warning, *passage.warnings]) if part.warning else passage
 
 
 @operation("GET /documents/{document}/pages/{page}")
@@ -117,21 +117,3 @@ def warnings_of(document: Document, blocks: list[Block]) -> list[str]:
 
     found = filter(concerns, document.findings)
     return [f"Page {f.page}: {f.message}" if f.page else f.message for f in found]
-
-
-def _section(document: Document, name: str) -> Section:
-    """By id, by number, by title, or by a part of the title that only one has."""
-    wanted = squeeze(name)
-    for matches in (
-        lambda s: s.id == wanted,
-        lambda s: squeeze(s.number or "").rstrip(".、") == wanted.rstrip(".、"),
-        lambda s: squeeze(s.title) == wanted,
-        lambda s: wanted in squeeze(s.title),
-    ):
-        found = [section for section in document.sections if wanted and matches(section)]
-        if len(found) == 1:
-            return found[0]
-        if found:
-            choices = "; ".join(f"{s.id} {s.title[:40]}" + (f" (page {s.page})" if s.page else "") for s in found[:8])
-            raise UsageError(f"{len(found)} sections match {name!r}. Use an id: {choices}.")
-    raise NotFoundError(f"The document has no section {name!r}. List its sections to see their ids.")

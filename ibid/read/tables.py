@@ -9,6 +9,7 @@ from pydantic import Field
 from ibid.catalog.manifest import Entry
 from ibid.document import Cell, Document, Table
 from ibid.errors import NotFoundError, UsageError
+from ibid.meaning.notes import notes_of_table
 from ibid.read import answers
 from ibid.read.answers import json_size, page_of
 from ibid.read.operations import Budget, Doc, Offset, ReleaseName, operation
@@ -70,7 +71,15 @@ def get_table(
     def cells(row: int) -> list[Cell]:
         return linked_row(readers, entry, found, row)
 
+    notes = {
+        row: [answers.RowNote(row=row + 1, label=found.rows[row][0].text, **dict(link)) for link in links]
+        for row, links in notes_of_table(parsed, found).items()
+    }
+
     def size(row: int) -> int:
+        return printed_size(row) + sum(map(json_size, notes.get(row, ())))
+
+    def printed_size(row: int) -> int:
         if format == "records":
             return len(json.dumps(body[row - found.header_rows], ensure_ascii=False)) + 5
         if format == "cells":
@@ -87,6 +96,7 @@ def get_table(
         last_row=start + len(rows),
         next_row=more and more + 1,
         row_pages=[found.rows[row][0].page for row in rows],
+        notes=[note for row in rows for note in notes.get(row, ())],
         markdown=table_markdown(found, range(start, start + len(rows))) if format == "markdown" else None,
         records=[body[row - found.header_rows] for row in rows] if format == "records" else None,
         cells=list(map(cells, rows)) if format == "cells" else None,

@@ -11,6 +11,7 @@ from ibid.catalog.releases import Difference, Listing, Release, with_difference
 from ibid.document import digest
 from ibid.errors import ForbiddenError
 from ibid.index.indexer import Helpers, Indexer
+from ibid.index.spelling_files import SpellingFiles
 from ibid.models.loading import Models
 from ibid.releases.canonicals import Canonicals
 from ibid.releases.config import config_after
@@ -114,7 +115,9 @@ class Publisher:
 
     def _indexer(self, config: Config, progress: Progress) -> Indexer:
         vocabulary, helpers = self.releases.vocabulary(config), None if config.profile.embedder.url else self.helpers
-        return Indexer(self.home.database, self.models, config, vocabulary, self.canonicals.read, progress, helpers)
+        load = self.canonicals.read
+        spellings = SpellingFiles(self.home.cache.root, load)
+        return Indexer(self.home.database, self.models, config, vocabulary, load, progress, spellings, helpers)
 
     def _refusal(self, release: Release, active: Release | None) -> str | None:
         if not (active and self.settings.questions):

@@ -1,0 +1,99 @@
+"""Numbered lines that may start a note. The outline is only a hint: it misses some, and nests others wrongly."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from ibid.document import Block, Document
+from ibid.meaning.references import HAN_NUMBER, value_of
+from ibid.text import fold, weight
+
+# How surely each kind of line is a heading.
+HEADING, TITLE, ENTRY, SCRAP = 3.0, 2.0, 1.0, 0.5
+REPEATED = 0.3  # one that says "continued"
+AS_THE_FIRST = 1.2  # times that, for being set like the first of its series
+SKIPPED = 0.4  # the cost of each number that a series lacks
+MAX_SKIPPED = 3  # in a row
+MAX_TITLE = 45  # in about tokens
+MAX_LINE = 200  # characters that are looked at
+FIRST_LETTER = 1001  # the value of A
+
+_STYLES = {
+    "note": r"(?:note|附注|注释) ?(\d{1,3}|[a-z](?= ?[.:-]))(?![\d,a-z]|\.\d)[ .:、-]*",
+    "1.": r"(\d{1,3}) ?[.、](?!\d{1,2}(?:$|[ .\d])) ?",
+    "1": r"(\d{1,2})(?: - | (?=\D)|(?=[\u4e00-\u9fff]))",
+    "(1)": r"\(? ?(\d{1,3}) ?\)[ .、]*",
+    "一、": rf"({HAN_NUMBER})(?: ?[、.]| ) ?",
+    "(一)": rf"\( ?({HAN_NUMBER}) ?\)[ .、]*",
+}
+_PATTERNS = {style: re.compile(pattern) for style, pattern in _STYLES.items()}
+_MAY_START = re.compile(rf"(?i)[(（\d]|note|附[注註]|注[释釋]|{HAN_NUMBER}")
+_CONTINUED = re.compile(r"\((?:continued|cont'd|续)\)|- ?(?:continued|续)$")
+_RUN_IN = re.compile(r"[^.:。]{3,80}[.:]")
+
+
+@dataclass(frozen=True)
+class Start:
+    index: int  # of its block
+    style: str
+    number: int
+    line: str
+    title: str  # folded, without the number
+    score: float
+    look: tuple[int | None, bool]  # its level in the outline, and whether it is in capitals
+
+
+def starts_in(document: Document) -> list[Start]:
+    levels = {section.block: section.level for section in document.sections}
+    return [
+        start for index, block in enumerate(document.blocks) for start in _starts(block, index, levels.get(block.id))
+    ]
+
+
+def _starts(block: Block, index: int, level: int | None) -> Iterator[Start]:
+    text = block.text.replace("\n", " ") if block.type == "heading" else block.text
+    line = text[:MAX_LINE].partition("\n")[0].strip(" |")
+    if not _MAY_START.match(line):
+        return
+    folded = fold(line)
+    for style, pattern in _PATTERNS.items():
+        if match := pattern.match(folded):
+            title, value = folded[match.end() :], value_of(match[1], may_be_roman=False)
+            number = int(value) if value.isdigit() else FIRST_LETTER + ord(value) - ord("a")
+            if score := REPEATED if _CONTINUED.search(title) else _score(block, line, title, style):
+                yield Start(index, style, number, line, title, score, (level, line.isupper()))
+            return
+
+
+def _score(block: Block, line: str, title: str, style: str) -> float:
+    if block.type == "heading":
+        return HEADING
+    if not title:
+        return ENTRY if style == "note" else SCRAP * (style == "1." and block.type != "furniture")
+    if line[-len(title) :][:1].islower():  # "Note 7 to the statements"
+        return 0
+    if block.type == "furniture" or block.table:
+        return SCRAP * (style != "1")
+    if weight(title) > MAX_TITLE or title.endswith((".", "。", ";")):
+        return SCRAP * (style == "note" or (style == "1." and bool(_RUN_IN.match(title))))
+    return TITLE if block.type == "text" else ENTRY
+
+
+def numbered_from(first: Start, others: Sequence[Start]) -> list[Start]:
+    """The likeliest series that rises from the first. Lists inside a note, numbered alike, stay out of it."""
+    best = {first.number: (0.0, [first])}  # by its last number
+    for start in (one for one in others if one.style == first.style and one.index > first.index):
+        own = start.score * (AS_THE_FIRST if start.look == first.look else 1)
+        ways = [
+            (score + own - SKIPPED * skipped, series)
+            for skipped in range(MAX_SKIPPED + 1)
+            if start.number - 1 - skipped in best
+            for score, series in [best[start.number - 1 - skipped]]
+        ]
+        score, series = max(ways, key=lambda way: way[0], default=(0, []))
+        if series and score > best.get(start.number, (0.0,))[0]:
+            best[start.number] = score, [*series, start]
+    series = max(best.values(), key=lambda way: way[0])[1]
+    while series[1:] and series[-1].score < ENTRY:  # only a later number shows that a scrap is a heading
+        series.pop()
+    return series

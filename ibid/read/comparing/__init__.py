@@ -1,0 +1,1 @@
+"""What changed from one document, or one of its sections, to another."""

@@ -1,0 +1,97 @@
+"""The words that differ between two texts, marked as [-removed-] and {+added+}."""
+
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+from ibid.read.comparing.sequences import common, gaps
+from ibid.read.comparing.words import Word, key_of, printed, words_of
+from ibid.text import is_wide
+
+CONTEXT = 7  # unchanged words that are kept on either side of a change; twice as many Chinese characters
+MAX_BRIDGE = 2  # unchanged words between two changes that are read as one
+_MARKS = re.compile(r"\[(?=-)|(?<=-)\]|\{(?=\+)|(?<=\+)\}")
+
+
+@dataclass(frozen=True)
+class Edit:
+    old: range
+    new: range
+
+
+class Marked:
+    def __init__(
+        self, old: Sequence[str], new: Sequence[str], is_excused: Callable[["Marked", Edit], bool] | None = None
+    ) -> None:
+        """Where one text ends and the next starts makes no difference."""
+        self.old, self.new = words_of(old), words_of(new)
+        pairs = common([word.key for word in self.old], [word.key for word in self.new])
+        found = [Edit(a, b) for a, b in gaps(pairs, range(len(self.old)), range(len(self.new))) if a or b]
+        self._exact = [edit for edit in found if self._differs(edit) and not (is_excused and is_excused(self, edit))]
+        self.edits = [edit for edit in self._bridged(self._exact) if self._differs(edit)]
+
+    def sides(self, edit: Edit) -> tuple[list[Word], list[Word]]:
+        return self.old[edit.old.start : edit.old.stop], self.new[edit.new.start : edit.new.stop]
+
+    @property
+    def figures(self) -> list[tuple[str, str]]:
+        """Each figure that took another's place."""
+        found: list[tuple[str, str]] = []
+        for edit in self._exact if self.edits else ():
+            old, new = ([word.printed.strip() for word in side if word.is_figure] for side in self.sides(edit))
+            found += zip(old, new, strict=True) if len(old) == len(new) else ()
+        return found
+
+    def text(self, *, whole: bool = False) -> str:
+        """Unless it is `whole`, long stretches without a change are cut to their ends."""
+        parts, done = list[str](), 0
+        for edit in self.edits:
+            old, new = self.sides(edit)
+            between = self.new[done : edit.new.start]
+            parts.append(as_printed(printed(between)) if whole else _cut(between, head=bool(parts), tail=True))
+            parts.append(" " * (new or old)[0].printed.startswith(" ") + removed(printed(old)) + added(printed(new)))
+            done = edit.new.stop
+        rest = self.new[done:]
+        parts.append(as_printed(printed(rest)) if whole else _cut(rest, head=True, tail=False))
+        return "".join(parts).strip()
+
+    def _differs(self, edit: Edit) -> bool:
+        """A space or a hyphen that one side lacks makes other words of the same letters."""
+        old, new = self.sides(edit)
+        return key_of(printed(old)) != key_of(printed(new))
+
+    def _bridged(self, edits: list[Edit]) -> list[Edit]:
+        """A rewritten phrase shares a "the" or a comma with the old one by chance."""
+        joined: list[Edit] = []
+        for edit in edits:
+            last = joined[-1] if joined else None
+            gap = edit.new.start - last.new.stop if last else MAX_BRIDGE + 1
+            if last and gap <= MAX_BRIDGE and gap < min(_size(last), _size(edit)):
+                joined[-1] = Edit(range(last.old.start, edit.old.stop), range(last.new.start, edit.new.stop))
+            else:
+                joined.append(edit)
+        return joined
+
+
+def removed(text: str) -> str:
+    return f"[-{as_printed(text.strip())}-]" if text else ""
+
+
+def added(text: str) -> str:
+    return f"{{+{as_printed(text.strip())}+}}" if text else ""
+
+
+def as_printed(text: str) -> str:
+    """So that a document's own [- is not taken for a mark."""
+    return _MARKS.sub(lambda bracket: bracket[0] + "\\" if bracket[0] in "[{" else "\\" + bracket[0], text)
+
+
+def _size(edit: Edit) -> int:
+    return max(len(edit.old), len(edit.new))
+
+
+def _cut(words: list[Word], *, head: bool, tail: bool) -> str:
+    reach = CONTEXT * (2 if any(is_wide(word.printed[-1]) for word in words[:CONTEXT]) else 1)
+    if len(words) <= reach * (head + tail) + CONTEXT // 2:
+        return as_printed(printed(words))
+    return as_printed(printed(words[:reach]) * head + " …" + printed(words[-reach:]) * tail)
