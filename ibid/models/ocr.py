@@ -1,10 +1,10 @@
 """Reading a picture of text with RapidOCR, whose Chinese and English weights come in its wheel."""
 
 import math
-from functools import cache, partial
+from functools import cache
 from importlib.metadata import version
 from statistics import median
-from typing import Any
+from typing import TYPE_CHECKING
 
 import cv2
 import numpy as np
@@ -12,11 +12,17 @@ from PIL import Image, ImageDraw
 
 from ibid.document import Box, Data
 
-OCR_VERSION = f"rapidocr {version('rapidocr')}/2"
-DETECTION_SIDE = 1600  # pixels; enough for 5-point figures on A4
-SURVEY_SIDE = 800
+if TYPE_CHECKING:
+    from ibid.models.ocr_engine import Corners, Engine, Recognised
+
+OCR_VERSION = f"rapidocr {version('rapidocr')}/3"
 MIN_SKEW = 0.25  # degrees
+MAX_SLIGHT_SKEW = 2  # degrees; the lines of a more crooked picture are found again once it is straight
+MIN_ASPECT = 4  # of a line whose direction is plain
+MIN_LONG_LINE = 0.2  # of the picture's longer side
 SAMPLE_LINES = 2
+PLAINLY_LEGIBLE = 0.95  # mean confidence; lines that are upside down get 0.75 at most
+MIN_LETTERS = 10  # different ones, since a few look alike both ways up
 MAX_SECOND_LOOKS = 12
 SURE = 0.8  # the confidence that a leftover mark needs to count as text
 
@@ -47,45 +53,62 @@ def straighten(picture: Image.Image, turns: int, skew: float) -> Image.Image:
 
 
 def read_picture(picture: Image.Image, *, upright: bool) -> Reading:
-    """Unless it is known to be upright, find out first how the picture lies."""
-    turns, skew = (0, 0.0) if upright else _survey(picture)
-    return Reading(turns=turns, skew=skew, lines=_read(straighten(picture, turns, skew)))
+    """Unless it is known to be upright, find out first how the grey picture lies."""
+    found = _engine().find_lines(np.array(picture))
+    turns, skew = (0, 0.0) if upright else _survey(picture, found)
+    straight = straighten(picture, turns, skew)
+    if turns or abs(skew) > MAX_SLIGHT_SKEW:
+        found = _engine().find_lines(np.array(straight))
+    elif skew:
+        found = _straightened(found, picture, skew)
+    return Reading(turns=turns, skew=skew, lines=_read(straight, found))
 
 
-def _survey(picture: Image.Image) -> tuple[int, float]:
+def _survey(picture: Image.Image, found: "Corners") -> tuple[int, float]:
     """How the picture lies, from the direction of its lines and from which way up the longest can be read."""
-    small = picture.copy()
-    small.thumbnail((SURVEY_SIDE, SURVEY_SIDE))
-    boxes = getattr(_engine()(np.array(small), use_det=True, use_cls=False, use_rec=False), "boxes", None)
     lines = []
-    for box in () if boxes is None else boxes:
+    for box in found:
         across, along = sorted((box[1] - box[0], box[3] - box[0]), key=lambda side: math.hypot(*side))
-        if math.hypot(*along) > 4 * math.hypot(*across):
-            lines.append((math.hypot(*along), *along, box * (picture.width / small.width)))
+        if math.hypot(*along) > MIN_ASPECT * math.hypot(*across):
+            lines.append((math.hypot(*along), *along, box))
     sideways = int(sum(abs(dy) for _, _, dy, _ in lines) > 2 * sum(abs(dx) for _, dx, _, _ in lines))
-    angles = [
-        (math.degrees(math.atan2(dy, dx)) + 45) % 90 - 45 for length, dx, dy, _ in lines if length > SURVEY_SIDE / 5
-    ]
+    long = MIN_LONG_LINE * max(picture.size)
+    angles = [(math.degrees(math.atan2(dy, dx)) + 45) % 90 - 45 for length, dx, dy, _ in lines if length > long]
     skew = round(median(angles), 2) if len(angles) >= 3 else 0.0
     skew = skew if abs(skew) >= MIN_SKEW else 0.0
 
-    def legibility(turns: int) -> float:
-        crops = [
-            picture.crop((*np.min(box, axis=0), *np.max(box, axis=0)))
-            for *_, box in sorted(lines, key=lambda line: -line[0])[:SAMPLE_LINES]
-        ]
-        results = [
-            _engine()(np.array(straighten(crop, turns, skew)), use_det=False, use_cls=False, use_rec=True)
-            for crop in crops
-        ]
-        return sum(result.scores[0] ** 4 * len(result.txts[0]) for result in results if getattr(result, "txts", None))
-
-    return sideways + 2 * (legibility(sideways + 2) > legibility(sideways)), skew
+    longest = sorted(lines, key=lambda line: -line[0])[:SAMPLE_LINES]
+    samples = [picture.crop((*np.min(box, axis=0), *np.max(box, axis=0))) for *_, box in longest]
+    return sideways + 2 * _are_upside_down([straighten(sample, sideways, skew) for sample in samples]), skew
 
 
-def _read(picture: Image.Image) -> list[OcrLine]:
+def _are_upside_down(samples: list[Image.Image]) -> bool:
+    def read(sample: Image.Image) -> "Recognised":
+        width, height = sample.size
+        whole = np.array([(0, 0), (width, 0), (width, height), (0, height)], np.float32)
+        return _engine().read_line(np.array(sample), whole)
+
+    def legibility(line: "Recognised") -> float:
+        return line.confidence**4 * len(line.text)
+
+    as_they_lie = []
+    for line in map(read, samples):
+        if line.confidence >= PLAINLY_LEGIBLE and len(set(filter(str.isalpha, line.text))) >= MIN_LETTERS:
+            return False
+        as_they_lie.append(line)
+    return sum(legibility(read(sample.rotate(180))) for sample in samples) > sum(map(legibility, as_they_lie))
+
+
+def _straightened(found: "Corners", picture: Image.Image, skew: float) -> "Corners":
+    """Where `straighten` takes these corners."""
+    turn = cv2.getRotationMatrix2D((picture.width / 2, picture.height / 2), skew, 1)
+    corners: Corners = cv2.transform(found, turn).round()
+    return corners
+
+
+def _read(picture: Image.Image, found: "Corners") -> list[OcrLine]:
     """The detector overlooks a short line with much white around it, so what it leaves is looked at closely."""
-    lines = _read_part(picture, (0, 0, picture.width, picture.height))
+    lines = _read_lines(np.array(picture), found, 0, 0)
     rest = picture.copy()
     for line in lines:
         ImageDraw.Draw(rest).rectangle(line.box, fill="white")
@@ -102,64 +125,32 @@ def _read(picture: Image.Image) -> list[OcrLine]:
             min(x + width + height, rest.width),
             min(y + 3 * height // 2, rest.height),
         )
-        for line in _read_part(rest, part):
+        close_up = np.array(rest.crop(part))
+        for line in _read_lines(close_up, _engine().find_lines(close_up), *part[:2]):
             if min(character.confidence for character in line.characters) > SURE:
                 lines.append(line)
                 ImageDraw.Draw(rest).rectangle(line.box, fill="white")
     return lines
 
 
-def _read_part(picture: Image.Image, part: tuple[int, int, int, int]) -> list[OcrLine]:
-    dx, dy = part[:2]
-    result = _engine()(np.array(picture.crop(part)), use_det=True, use_cls=False, use_rec=True)
-    # RapidOCR leaves spaces out of the character boxes, and drops the boxes of some lines without saying which.
-    boxed = list(getattr(result, "word_results", None) or ())
+def _read_lines(pixels: np.ndarray, found: "Corners", dx: int, dy: int) -> list[OcrLine]:
+    """The pixels are those of the picture from `dx` and `dy` on."""
     lines = []
-    for index, text in enumerate(getattr(result, "txts", None) or ()):
-        (x0, y0), (x1, y1) = result.boxes[index].min(axis=0).tolist(), result.boxes[index].max(axis=0).tolist()
-        printed = text.replace(" ", "")
-        match = next((b for b in boxed if b and isinstance(b[0], tuple) and "".join(c[0] for c in b) == printed), None)
-        if match:
-            boxed.remove(match)
-            places = [(min(x for x, _ in corners), max(x for x, _ in corners), score) for _, score, corners in match]
-        else:
-            step = (x1 - x0) / len(printed)
-            places = [(x0 + n * step, x0 + (n + 1) * step, result.scores[index]) for n in range(len(printed))]
-        characters, remaining = [], iter(places)
-        for character in text:
-            left, right, score = (0, 0, 1) if character == " " else next(remaining)
-            characters.append(Character(text=character, x0=left + dx, x1=right + dx, confidence=round(float(score), 3)))
-        lines.append(OcrLine(box=(x0 + dx, y0 + dy, x1 + dx, y1 + dy), characters=characters))
+    for corners in found:
+        read = _engine().read_line(pixels, corners)
+        characters, places = [], iter(read.places)
+        for character in read.text:
+            left, right, score = (0, 0, 1) if character.isspace() else next(places)
+            text = " " if character.isspace() else character
+            characters.append(Character(text=text, x0=left + dx, x1=right + dx, confidence=round(score, 3)))
+        if characters:
+            (x0, y0), (x1, y1) = corners.min(axis=0).tolist(), corners.max(axis=0).tolist()
+            lines.append(OcrLine(box=(x0 + dx, y0 + dy, x1 + dx, y1 + dy), characters=characters))
     return lines
 
 
 @cache
-def _engine() -> Any:
-    from rapidocr import RapidOCR
+def _engine() -> "Engine":
+    from ibid.models.ocr_engine import Engine  # it takes a second, and most files need none
 
-    engine = RapidOCR(
-        params={
-            "Global.log_level": "error",
-            "Global.text_score": 0.0,  # a doubtful line is reported, not dropped
-            "Global.max_side_len": 6000,
-            "Global.return_word_box": True,
-            "Global.return_single_char_box": True,
-            "Det.limit_type": "max",
-            "Det.limit_side_len": DETECTION_SIDE,
-            "Det.max_candidates": 5000,
-            # One line a call, hardly padded: most lines are short cells.
-            "Rec.rec_batch_num": 1,
-            "Rec.rec_img_shape": [3, 48, 96],
-            "EngineConfig.onnxruntime.intra_op_num_threads": 1,  # there is a worker for each core
-        }
-    )
-    engine.cal_rec_boxes = partial(_without_spaces, engine.cal_rec_boxes)
-    return engine
-
-
-def _without_spaces(place_characters: Any, crops: Any, boxes: Any, result: Any, *options: Any) -> Any:
-    """RapidOCR pairs the characters but for spaces with the confidences of all, which shifts them at each space."""
-    for text, line in zip(result.txts or (), result.word_results or (), strict=False):
-        if len(line.confs) == len(text):
-            line.confs = [score for character, score in zip(text, line.confs, strict=True) if not character.isspace()]
-    return place_characters(crops, boxes, result, *options)
+    return Engine()
