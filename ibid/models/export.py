@@ -10,6 +10,7 @@ from typing import Any
 import torch
 from onnxruntime.quantization import QuantType, quantize_dynamic
 
+from ibid.models.lean_layers import make_lean
 from ibid.models.profiles import Model
 from ibid.models.transformers import load_cross_encoder, load_sentence_transformer, prompts_of
 
@@ -50,6 +51,10 @@ class _Int8Table(torch.nn.Module):
         return self.table[ids].float() * self.scale[ids]
 
 
+def _pools_first_token(embedder: Any) -> bool:
+    return len(embedder) > 1 and getattr(embedder[1], "pooling_mode", None) == "cls"
+
+
 def export(role: str, spec: Model, folder: Path) -> None:
     partial = folder.with_name(folder.name + ".partial")
     shutil.rmtree(partial, ignore_errors=True)
@@ -60,6 +65,7 @@ def export(role: str, spec: Model, folder: Path) -> None:
     model.transformers_model.set_input_embeddings(
         _Int8Table(model.transformers_model.get_input_embeddings().weight.data)
     )
+    make_lean(model.transformers_model, first_token_only=role == "reranker" or _pools_first_token(model))
     sample = model.tokenizer(
         "What was the revenue?", *(["It rose."] if role == "reranker" else []), return_tensors="pt"
     )

@@ -1,6 +1,7 @@
 """Models as int8 ONNX, which need neither torch nor transformers once they are exported."""
 
 import json
+import shutil
 import subprocess
 import sys
 from collections.abc import Sequence
@@ -17,13 +18,13 @@ from ibid.errors import ModelError
 from ibid.models.interfaces import Vectors, sigmoid, unit_length
 from ibid.models.profiles import Model, cannot_load
 
-EXPORT_VERSION = 1
+EXPORT_VERSION = 2  # an earlier export gives the same results, more slowly
 
 Role = Literal["embedder", "reranker"]
 
 
-def export_name(model: Model) -> str:
-    return f"{Path(model.model).name}-{model.key}-{EXPORT_VERSION}"
+def export_name(model: Model, version: int = EXPORT_VERSION) -> str:
+    return f"{Path(model.model).name}-{model.key}-{version}"
 
 
 def exported(model: Model, role: Role, root: Path) -> Path:
@@ -33,16 +34,26 @@ def exported(model: Model, role: Role, root: Path) -> Path:
         root.mkdir(parents=True, exist_ok=True)
         with FileLock(f"{folder}.lock"):
             if not folder.exists():
-                print(f"Preparing {model.model}. This happens once.", file=sys.stderr)
-                command = [sys.executable, "-P", "-m", "ibid.models.export", role, model.model_dump_json(), str(folder)]
-                done = subprocess.run(
-                    command, stdin=subprocess.DEVNULL, capture_output=True, text=True, errors="replace", check=False
-                )
-                if done.returncode:
-                    raise cannot_load(
-                        model, done.stderr.strip().rpartition("\n")[2] or f"exit status {done.returncode}"
-                    )
+                _export(model, role, folder)
     return folder
+
+
+def _export(model: Model, role: Role, folder: Path) -> None:
+    print(f"Preparing {model.model}. This happens once.", file=sys.stderr)
+    command = [sys.executable, "-P", "-m", "ibid.models.export", role, model.model_dump_json(), str(folder)]
+    done = subprocess.run(
+        command, stdin=subprocess.DEVNULL, capture_output=True, text=True, errors="replace", check=False
+    )
+    if not done.returncode:
+        return
+    cause = done.stderr.strip().rpartition("\n")[2] or f"exit status {done.returncode}"
+    # An offline machine that got the model in a bundle has its export, and no weights to make another from.
+    earlier = folder.with_name(export_name(model, EXPORT_VERSION - 1))
+    if not earlier.exists():
+        raise cannot_load(model, cause)
+    print(f"That failed ({cause}), so its earlier, slower export is kept. Delete {folder} to retry.", file=sys.stderr)
+    shutil.copytree(earlier, f"{folder}.partial", dirs_exist_ok=True)
+    Path(f"{folder}.partial").rename(folder)
 
 
 class _Session:
