@@ -35,6 +35,17 @@ class ModelSetting(BaseModel):
     query_prefix: str | None = None
     document_prefix: str | None = None
     int8: bool | None = None
+    window: int | None = Field(None, ge=16)
+    skip_figures: bool | None = None
+
+
+class Weights(BaseModel):
+    """What a profile's models count for beside the words of a question."""
+
+    model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False)
+
+    embedder: float | None = Field(None, ge=0, le=100)
+    reranker: float | None = Field(None, ge=0, le=100)
 
 
 class ProfileSetting(BaseModel):
@@ -42,6 +53,7 @@ class ProfileSetting(BaseModel):
 
     embedder: ModelSetting | str
     reranker: ModelSetting | str | None = None
+    weights: Weights | None = None
 
 
 class Rule(BaseModel):

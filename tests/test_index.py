@@ -16,6 +16,8 @@ from ibid.text import weight
 from ibid.text.labels import built_in_labels
 from tests.support import PROSE, Pdf
 
+WHOLE = GRANITE_EMBEDDER.but(skip_figures=None)
+
 
 @pytest.fixture(scope="module")
 def embedder(sample_base):
@@ -34,8 +36,8 @@ def letters(text):
 def test_every_block_but_furniture_reaches_a_chunk_and_a_window(parse, samples, embedder, sample):
     document = parse(samples[sample])
     chunks = chunks_of(document)
-    windows = [window for chunk in chunks for window in windows_of(chunk, embedder)]
-    assert max(embedder.count(windows)) <= embedder.max_tokens == 510
+    windows = [window for chunk in chunks for window in windows_of(chunk, embedder, WHOLE)]
+    assert max(embedder.count(windows)) <= 126
     read = "".join(map(letters, windows))
     for block in document.blocks:
         for piece in re.split(r"[\s|，。]+", block.text) if block.type != "furniture" else ():
@@ -48,8 +50,8 @@ def test_every_block_but_furniture_reaches_a_chunk_and_a_window(parse, samples, 
     st.lists(st.text("营业收入增长 abc 12,3.4。_", min_size=1, max_size=600).filter(str.strip), min_size=1, max_size=5)
 )
 def test_windows_fit_and_lose_nothing(embedder, pieces):
-    windows = pack(pieces, embedder, "Ω")
-    assert max(embedder.count(windows)) <= embedder.max_tokens
+    windows = pack(pieces, embedder, 126, "Ω")
+    assert max(embedder.count(windows)) <= 126
     assert "".join(windows).replace("Ω", "").replace(" ", "") == "".join(pieces).replace(" ", "")
 
 
@@ -68,7 +70,7 @@ def test_a_very_wide_header_does_not_crowd_out_the_rows(parse, write, embedder):
     rows = [f"|Row {n}|" + "|".join(["1"] * 40) + "|" for n in range(30)]
     chunks = chunks_of(parse(write("a.md", "\n".join([header, "|-" * 41 + "|", *rows]))))
     assert weight(header) > 400 and all(chunk.text.count("| Row") >= 3 for chunk in chunks)
-    assert all("Row" in window for window in windows_of(chunks[1], embedder))
+    assert all("Row" in window for window in windows_of(chunks[1], embedder, WHOLE))
 
 
 def test_a_chunk_never_crosses_a_section(parse, samples):

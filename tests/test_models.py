@@ -3,9 +3,10 @@ import pytest
 
 from ibid.errors import ModelError
 from ibid.models.loading import Models
-from ibid.models.profiles import COMPACT_RERANKER, GRANITE_EMBEDDER, Model, profile_named
+from ibid.models.profiles import COMPACT_RERANKER, GRANITE_EMBEDDER, Model, Profile, is_defined_as, profile_named
 from ibid.settings import Settings, load_settings
 from tests.endpoint import bag_of_words, model_endpoint
+from tests.support import InProcess
 
 TEXTS = ["Net sales rose by six percent.", "公司营业收入同比增长百分之六。", "Two foundries supply the castings."]
 
@@ -81,6 +82,33 @@ def test_another_profile_is_a_new_release_with_2560_dimensions_under_hnsw(base, 
     with base.parts.database.connection() as connection:
         indexes = connection.execute("SELECT indexdef FROM pg_indexes WHERE tablename = %s", [vectors.name]).fetchall()
     assert any("hnsw" in definition for (definition,) in indexes) and vectors.dimensions == 2560
+
+
+def test_a_changed_profile_is_noticed_by_its_content_and_not_by_its_name(open_base, write, endpoint):
+    def configure(name, model, more=""):
+        embedder = f'embedder = {{ model = "{model}", url = "{endpoint.url}/v1" }}'
+        (base.folder / "ibid.toml").write_text(f'profile = "{name}"\n[profiles.{name}]\n{embedder}\n{more}')
+        base.settings = load_settings(base.folder)
+
+    base = open_base("base", workers=InProcess)
+    configure("own", "first")
+    base.add(write("a.txt", "The seal is rubber."))
+    configure("renamed", "first")
+    assert base.status().notes == []
+    configure("own", "first", "weights = { embedder = 2 }")
+    assert "The profile own has changed" in base.status().notes[0]
+    assert base.build().embedded == 0
+    configure("own", "second", "weights = { embedder = 2 }")
+    assert "The profile own has changed" in base.status().notes[0]
+    assert base.build().embedded == 1
+    assert base.status().notes == []
+
+
+def test_a_model_without_a_revision_is_unchanged_by_the_one_it_was_pinned_to():
+    settings = Settings(profiles={"own": {"embedder": "some/model"}})
+    used = Profile(name="own", embedder=Model(model="some/model", revision="abc"))
+    assert is_defined_as("own", settings, used)
+    assert not is_defined_as("own", settings, used.but(reranker=COMPACT_RERANKER))
 
 
 @pytest.fixture(scope="module")

@@ -13,10 +13,14 @@ from ibid.catalog.manifest import Entry
 from ibid.catalog.places import FilePlace
 from ibid.catalog.releases import Release
 from ibid.document import Data, digest
+from ibid.index.chunks import CHUNKER_VERSION
 from ibid.meaning.tables import MEANING_VERSION
+from ibid.models.profiles import COMPACT_EMBEDDER
 from ibid.read.review import waiting_files
 from ibid.releases.config import newly_set_profile, vocabulary_today
 from ibid.releases.versions import FAILED_AGAIN, FAILED_UPLOAD, is_held
+from ibid.settings import Settings
+from ibid.text.terms import ANALYSER_VERSION
 
 
 class FailedFile(Data):
@@ -125,6 +129,22 @@ def _notes(parts: Parts, active: Release | None) -> list[str]:
             f"The facts, amounts and periods of {active.name} are as an earlier ibid read them. "
             "`ibid release build` works them out again, without parsing."
         )
-    if active and (profile := newly_set_profile(active, parts.settings)):
-        notes.append(f"The settings name the profile {profile}. `ibid release build` switches to it.")
-    return notes
+    elif active and (active.config.chunker < CHUNKER_VERSION or active.config.analyser < ANALYSER_VERSION):
+        notes.append(
+            f"{active.name} was indexed by an earlier ibid. `ibid release build` indexes it again, without parsing."
+        )
+    return notes + (_notes_on_models(active, parts.settings) if active else [])
+
+
+def _notes_on_models(active: Release, settings: Settings) -> list[str]:
+    used, asked = active.config.profile, newly_set_profile(active, settings)
+    if asked == used.name:
+        return [f"The profile {asked} has changed since {active.name} was built. `ibid release build` applies that."]
+    if asked:
+        return [f"The settings name the profile {asked}. `ibid release build` switches to it."]
+    if used.embedder == COMPACT_EMBEDDER and used.name == "compact" and "profile" not in settings.model_fields_set:
+        return [
+            f"{active.name} keeps the profile compact. `ibid release build --profile granite` moves to the default, "
+            'which finds more and embeds everything anew. To stay, write profile = "compact" into ibid.toml.'
+        ]
+    return []

@@ -7,12 +7,14 @@ from itertools import groupby
 from typing import Literal
 
 from ibid.document import Block, Cell, Data, Document, Fragment, Locator, Origin, Place, Section, Table, overlap, union
+from ibid.index.running import printed_numbers, running_names
 from ibid.text import shorten, weight
 from ibid.text.hidden import is_hidden_at
 from ibid.text.labels import Labels
 from ibid.text.markdown import banners, markdown_row
+from ibid.text.pointers import LAST_PAGE, PAGE, PRINTED_PAGE, captions_in
 
-CHUNKER_VERSION = 1
+CHUNKER_VERSION = 1  # of where chunks begin and end, which hits' ids depend on; what finds them is the analyser's
 
 # Sizes, in about tokens.
 TEXT_SIZE = 300
@@ -47,6 +49,9 @@ class Chunk(Data):
     context: str  # what its windows and its passage for the reranker are read under
     header: tuple[int, int] | None = None  # the part of the text that an earlier chunk has too
     labels: list[str] = []
+    references: list[str] = []  # by which a question may point at it: "page 14", "figure 3"
+    caption: str | None = None  # of its picture, where another chunk has that text
+    names: list[str] = []  # in a document's first chunk: those that run through its pages
     origin: Origin
     warnings: list[str] = []
     units: list[Unit]
@@ -107,7 +112,25 @@ def chunk_document(document: Document, labels: Labels) -> list[Chunk]:
                     close()
                 open_pieces.append(piece)
     close()
-    return chunks
+    return _with_references(chunks, document)
+
+
+def _with_references(chunks: list[Chunk], document: Document) -> list[Chunk]:
+    printed, names = printed_numbers(document), running_names(document)
+    numbers = [chunk.page or (chunk.locator and chunk.locator.slide) or 0 for chunk in chunks]
+    last = max(numbers, default=0)
+
+    def pages(number: int) -> list[str]:
+        own = [f"{PAGE} {number}", *[LAST_PAGE] * (number == last)] if number else []
+        return own + ([f"{PRINTED_PAGE} {printed[number]}"] if number in printed else [])
+
+    return [
+        chunk.but(
+            references=[*pages(number), *captions_in(chunk.text, chunk.caption)],
+            names=names if chunk is chunks[0] else [],
+        )
+        for chunk, number in zip(chunks, numbers, strict=True)
+    ]
 
 
 def _pieces(document: Document) -> dict[str, list[_Piece]]:
@@ -222,6 +245,7 @@ def _chunk(pieces: list[_Piece], path: list[Section], table: Table | None, docum
     if table:
         found += [table.label or labels.of_section(table.caption or ""), table.scope]
         context = " ".join([shorten(table.caption or context, 70), *dict.fromkeys(table.columns)])
+    caption = next((block.caption for block in blocks if block.caption and block.caption not in text), None)
     return Chunk(
         kind="table" if table else "image" if blocks[-1].type == "image" else "text",
         text=text,
@@ -232,7 +256,8 @@ def _chunk(pieces: list[_Piece], path: list[Section], table: Table | None, docum
         section_id=path[-1].id if path else None,
         clauses=[section.number for section in path if section.number],
         table=table.id if table else None,
-        context=shorten(context, 200),
+        context=shorten(caption or context, 200),
+        caption=caption,
         header=header,
         labels=sorted(set(filter(None, found))),
         origin="corrected" if "corrected" in origins else "ocr" if "ocr" in origins else "native",

@@ -95,7 +95,7 @@ class Indexer:
         windows = [
             (ordinal, key_of(text), text)
             for ordinal, chunk in enumerate(chunks)
-            for text in windows_of(chunk, embedder)
+            for text in windows_of(chunk, embedder, model)
         ]
         texts = {key: text for _, key, text in windows}
         table = VectorTable.find(self.database, model.key)

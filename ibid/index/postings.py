@@ -4,7 +4,7 @@ import hashlib
 import io
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, fields
 from functools import lru_cache
 from typing import Any, Self
@@ -14,7 +14,8 @@ from numpy.typing import NDArray
 
 from ibid.index.chunks import Chunk
 from ibid.text import squeeze
-from ibid.text.terms import phrases, terms
+from ibid.text.languages import ENGLISH, JOINTS, languages_of, words_of
+from ibid.text.terms import compound_parts, phrases, stem, terms
 
 MAX_COUNT = np.iinfo(np.uint16).max
 
@@ -28,10 +29,50 @@ def label_term(label: str) -> str:
     return f"label {label}"
 
 
+def reference_term(reference: str) -> str:
+    return f"at {reference}"
+
+
+def name_term(name: str) -> str:
+    return f"about {name}"
+
+
+def language_term(language: str) -> str:
+    return f"in {language}"
+
+
 def clause_term(number: str) -> str:
     """One spelling for "Art. 13" and "Article 13", and one for "§ 5", "Sec. 5" and a plain 5."""
     name = re.sub(r"^art(?:\.|icle|ikel)?(?=\d)", "article", squeeze(number))
     return "clause " + re.sub(r"^(?:§|section|sec\.|clause)(?=\d)|^第(?=\d+条$)|(?<=\d)条$", "", name)
+
+
+def _under_its_titles(chunk: Chunk) -> str:
+    titles = [*chunk.section[-3:], chunk.caption or ""]
+    return "\n".join([*(title for title in titles if title not in chunk.text), chunk.text])
+
+
+def _counted(chunks: Sequence[Chunk]) -> Iterator[tuple[Counter[str], int]]:
+    """Each chunk's terms, and its length in words."""
+    texts = list(map(_under_its_titles, chunks))
+    languages = languages_of(texts)
+    # A compound is taken apart only into words that the document has.
+    simple = {
+        stem(word, language)
+        for text, language in zip(texts, languages, strict=True)
+        if language in JOINTS
+        for word in words_of(text)
+    }
+    for chunk, text, language in zip(chunks, texts, languages, strict=True):
+        words = terms(text, language)
+        counted = Counter([*words, *phrases(text, language)])
+        if language in JOINTS:
+            counted.update(part for word in words_of(text) for part in compound_parts(word, language, simple))
+        if language != ENGLISH:
+            counted[language_term(language)] = 1
+        counted.update([*map(label_term, chunk.labels), *map(clause_term, chunk.clauses)])
+        counted.update([*map(reference_term, chunk.references), *map(name_term, chunk.names)])
+        yield counted, len(words)
 
 
 @dataclass(frozen=True)
@@ -51,16 +92,11 @@ class Postings:
         ids: list[int] = []
         counts: list[int] = []
         owners, lengths = [], []
-        for ordinal, chunk in enumerate(chunks):
-            text = "\n".join([*(title for title in chunk.section[-3:] if title not in chunk.text), chunk.text])
-            words = terms(text)
-            counted = Counter(
-                [*words, *phrases(text), *map(label_term, chunk.labels), *map(clause_term, chunk.clauses)]
-            )
+        for ordinal, (counted, length) in enumerate(_counted(chunks)):
             ids += map(term_id, counted)
             counts += counted.values()
             owners += [ordinal] * len(counted)
-            lengths.append(len(words))
+            lengths.append(length)
         pages = [chunk.page or -int((chunk.section_id or "s0")[1:]) for chunk in chunks]
         per_chunk = (np.array(values, np.int32) for values in (lengths, pages, [len(chunks)]))
         return cls._sorted(

@@ -1,29 +1,37 @@
-"""The inputs of an embedder that reads less than a chunk. Together they hold all of its text."""
+"""The inputs of an embedder for one chunk. Together they hold all of its words."""
 
 import re
 from collections.abc import Sequence
 
-from ibid.index.chunks import Chunk
+from ibid.index.chunks import Chunk, Unit
 from ibid.models.interfaces import Embedder
+from ibid.models.profiles import Model
 
 CONTEXT_SHARE = 5  # a window's context takes at most one part in this many
 _TABLE_MARKUP = re.compile(r"(?:(?<!\\)\|(?: ---)?|\s)+")
+_FIGURE_CELL = re.compile(r"(?<=\s)\|[\d\s.,()%$€£¥+−–—-]*(?=\|)")  # never the first, which names the row
 
 
-def windows_of(chunk: Chunk, embedder: Embedder) -> list[str]:
-    limit = embedder.max_tokens
-    pieces = [
-        text for unit in chunk.units if (text := _TABLE_MARKUP.sub(" ", chunk.text[unit.start : unit.stop]).strip())
-    ]
+def windows_of(chunk: Chunk, embedder: Embedder, model: Model) -> list[str]:
+    limit = min(embedder.max_tokens, model.window or embedder.max_tokens)
+
+    def read(unit: Unit) -> str:
+        text = chunk.text[unit.start : unit.stop]
+        if model.skip_figures and unit.row is not None:  # they are most of a row's tokens, and BM25 finds them
+            text = _FIGURE_CELL.sub("", text)
+        return _TABLE_MARKUP.sub(" ", text).strip()
+
+    pieces = list(filter(None, map(read, chunk.units)))
     context = _head(chunk.context, limit // CONTEXT_SHARE, embedder) if chunk.context else ""
     # A chunk that opens with its heading or its header needs no context for its first window.
     opens = chunk.header is None and (chunk.kind == "table" or chunk.context in chunk.text[:300])
-    return pack(pieces, embedder, context, bare_first=opens)
+    return pack(pieces or [context or chunk.text], embedder, limit, context, bare_first=opens)
 
 
-def pack(pieces: Sequence[str], embedder: Embedder, context: str = "", *, bare_first: bool = True) -> list[str]:
+def pack(
+    pieces: Sequence[str], embedder: Embedder, limit: int, context: str = "", *, bare_first: bool = True
+) -> list[str]:
     """Fill windows with whole pieces, and with the start of the next where much room would be left."""
-    limit = embedder.max_tokens
     windows: list[str] = []
     queue = list(zip(pieces, embedder.count(pieces), strict=True))[::-1] if pieces else []
     context_size = embedder.count([context])[0] if context else 0

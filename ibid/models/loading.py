@@ -39,7 +39,7 @@ class Models:
 
             return TorchEmbedder(model)
 
-        return self._once((model, quantised), load)
+        return self._once((model.bare, quantised), load)
 
     def reranker(self, model: Model) -> Reranker:
         settings = self._settings

@@ -2,10 +2,11 @@
 
 import hashlib
 from pathlib import Path
+from typing import NamedTuple
 
 from ibid.document import Data, digest
 from ibid.errors import ModelError, UsageError
-from ibid.settings import ModelSetting, Settings
+from ibid.settings import ModelSetting, Settings, Weights
 
 QWEN_TASK = "Given a question, retrieve the passages and tables of a report or standard that answer it"
 
@@ -19,23 +20,52 @@ class Model(Data):
     query_prefix: str | None = None  # absent: whatever prompt the model itself declares
     document_prefix: str | None = None
     int8: bool | None = None
+    window: int | None = None  # the most tokens of a document in one vector; absent: all that it reads
+    skip_figures: bool | None = None  # whether it reads tables without their figures
 
     @property
     def key(self) -> str:
         """The identity of its output for a document. An endpoint may move without changing that."""
         return digest(self.model_copy(update={"url": "endpoint" if self.url else None, "query_prefix": None}))[:16]
 
+    @property
+    def bare(self) -> "Model":
+        """The model itself, however documents are given to it."""
+        return self.but(window=None, skip_figures=None)
+
 
 class Profile(Data):
     name: str
     embedder: Model
     reranker: Model | None = None
+    weights: Weights | None = None  # where its owner has set some
+
+    @property
+    def weights_in_use(self) -> Weights:
+        """Its owner's, or else what has been measured for its embedder. One that is absent is left to the search."""
+        own, measured = self.weights or Weights(), MEASURED.get(self.embedder.model)
+        return own.model_copy(update={"embedder": measured.weight}) if measured and own.embedder is None else own
+
+    @property
+    def similarity_scale(self) -> tuple[tuple[float, ...], tuple[float, ...]] | None:
+        measured = MEASURED.get(self.embedder.model)
+        return ((measured.unrelated, measured.answering), (0, 0.8)) if measured else None
+
+
+class Measured(NamedTuple):
+    """What `python -m benchmarks.weights` finds for an embedder."""
+
+    weight: float  # the points for a similarity of 1
+    unrelated: float  # the similarity that the nearest chunk seldom passes where the base has nothing on the question
+    answering: float  # and the one that most answers reach
 
 
 GRANITE_EMBEDDER = Model(
     model="ibm-granite/granite-embedding-107m-multilingual",
     revision="d6cffd338414d6a1c1f5decfad5fec62eebc90d5",
     int8=True,
+    window=126,  # one vector for a whole chunk blurs the sentence that answers
+    skip_figures=True,
 )
 COMPACT_EMBEDDER = Model(
     model="sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2",
@@ -45,6 +75,7 @@ COMPACT_EMBEDDER = Model(
 COMPACT_RERANKER = Model(
     model="cross-encoder/mmarco-mMiniLMv2-L12-H384-v1", revision="1427fd652930e4ba29e8149678df786c240d8825", int8=True
 )
+MEASURED = {GRANITE_EMBEDDER.model: Measured(38, 0.62, 0.8)}
 BUILT_IN = {
     "granite": (GRANITE_EMBEDDER, COMPACT_RERANKER),
     "compact": (COMPACT_EMBEDDER, COMPACT_RERANKER),
@@ -55,6 +86,28 @@ QWEN_QUERY = f"Instruct: {QWEN_TASK}\nQuery:"
 
 
 def profile_named(name: str, settings: Settings) -> Profile:
+    profile = _as_defined(name, settings)
+    return profile.but(embedder=pinned(profile.embedder), reranker=profile.reranker and pinned(profile.reranker))
+
+
+def is_defined_as(name: str, settings: Settings, profile: Profile) -> bool:
+    """Whether the name stands for the profile's models and weights. The hub is not asked for a newer revision."""
+    defined = _as_defined(name, settings)
+    return (
+        _is_pinned_as(defined.embedder, profile.embedder)
+        and _is_pinned_as(defined.reranker, profile.reranker)
+        and defined.weights == profile.weights
+    )
+
+
+def _is_pinned_as(defined: Model | None, used: Model | None) -> bool:
+    if defined and used and not (defined.revision or defined.url):
+        folder = Path(defined.model).expanduser()
+        defined = defined.but(model=str(folder.resolve()) if folder.is_dir() else defined.model, revision=used.revision)
+    return defined == used
+
+
+def _as_defined(name: str, settings: Settings) -> Profile:
     if own := settings.profiles.get(name):
         embedder, reranker = from_setting(own.embedder), from_setting(own.reranker) if own.reranker else None
     elif name in BUILT_IN:
@@ -66,7 +119,7 @@ def profile_named(name: str, settings: Settings) -> Profile:
         )
     if "qwen3-embedding" in embedder.model.lower() and embedder.query_prefix is None:
         embedder = embedder.model_copy(update={"query_prefix": QWEN_QUERY})
-    return Profile(name=name, embedder=pinned(embedder), reranker=pinned(reranker) if reranker else None)
+    return Profile(name=name, embedder=embedder, reranker=reranker, weights=own.weights if own else None)
 
 
 def from_setting(setting: ModelSetting | str) -> Model:

@@ -24,7 +24,7 @@ Role = Literal["embedder", "reranker"]
 
 
 def export_name(model: Model, version: int = EXPORT_VERSION) -> str:
-    return f"{Path(model.model).name}-{model.key}-{version}"
+    return f"{Path(model.model).name}-{model.bare.key}-{version}"
 
 
 def exported(model: Model, role: Role, root: Path) -> Path:

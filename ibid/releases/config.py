@@ -5,7 +5,7 @@ from ibid.catalog.releases import Release
 from ibid.index.chunks import CHUNKER_VERSION
 from ibid.meaning.tables import MEANING_VERSION
 from ibid.meaning.vocabulary import OWN_FILES, Vocabulary, load_vocabulary
-from ibid.models.profiles import Profile, profile_named
+from ibid.models.profiles import BUILT_IN, Profile, is_defined_as, profile_named
 from ibid.settings import Settings
 from ibid.store.home import Home
 from ibid.text.terms import ANALYSER_VERSION
@@ -34,8 +34,12 @@ def renewed(active: Release | None, home: Home, profile: Profile) -> Config:
 
 
 def newly_set_profile(active: Release, settings: Settings) -> str | None:
-    differs = "profile" in settings.model_fields_set and settings.profile != active.config.profile.name
-    return settings.profile if differs else None
+    """The profile that the settings ask for, if its models or weights are not the release's, whatever its name."""
+    used, is_named = active.config.profile, "profile" in settings.model_fields_set
+    name = settings.profile if is_named else used.name
+    if name not in settings.profiles and not (is_named and name in BUILT_IN):
+        return name if name != used.name else None
+    return None if is_defined_as(name, settings, used) else name
 
 
 def vocabulary_today(active: Release | None, home: Home) -> Vocabulary:

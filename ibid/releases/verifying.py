@@ -84,7 +84,8 @@ def _problems(
     except (ValidationError, ValueError, OSError, EOFError, BadZipFile):
         yield f"its chunks or terms in the database cannot be read. {REBUILD}"
         return
-    if config.chunker == CHUNKER_VERSION and chunks != chunk_document(document, vocabulary.labels):
+    is_current = (config.chunker, config.analyser) == (CHUNKER_VERSION, ANALYSER_VERSION)
+    if is_current and chunks != chunk_document(document, vocabulary.labels):
         yield f"its chunks in the database are not those of the document. {REBUILD}"
     elif config.analyser == ANALYSER_VERSION and not postings.same_as(Postings.of(chunks)):
         yield f"its terms in the database are not those of its chunks. {REBUILD}"

@@ -15,6 +15,7 @@ from ibid.index.bm25 import Mask
 from ibid.models.interfaces import Embedder, Reranker
 from ibid.search.hits import choose
 from ibid.search.ranking import Ranker
+from ibid.search.reranking import rerank
 from ibid.search.results import MAX_QUERY
 from ibid.search.view import View
 from ibid.settings import complaints, read_utf8
@@ -108,7 +109,7 @@ def evaluate(
         ranker = Ranker(view, asked.question, visible, visible, embedder)
         ranking = ranker.fuse(ranker.texts)
         if reranker:
-            ranker.rerank(ranking, reranker)
+            rerank(ranker, ranking, reranker)
         lists = ranking.stages | {"final": choose(ranker, ranking, ranker.texts, DEPTH)}
         for stage, found in ranks.items():
             places = _places(view, lists.get(stage, []), by_page=bool(asked.pages))

@@ -11,7 +11,8 @@ from ibid.index.bm25 import Mask, Numbers
 from ibid.index.chunks import Chunk
 from ibid.models.interfaces import Reranker
 from ibid.search.passages import best_units
-from ibid.search.ranking import CANDIDATES, DEPTH, Ranker, Ranking
+from ibid.search.ranking import DEPTH, Ranker, Ranking
+from ibid.search.reranking import CANDIDATES, rerank
 from ibid.search.results import Explanation, Highlight, Hit, Query, SearchResult
 from ibid.search.view import View
 
@@ -19,6 +20,7 @@ DUPLICATE = 0.9  # of the larger chunk's words
 SUBJECT_PLACES = 2  # each subject of a comparison has a hit among this many places for each subject
 HIGHLIGHTS = 2
 MAX_COMPARED = 50  # documents in a search per document
+HALVING = 8  # points behind the best hit, at which a score is halved
 NOTHING = 0.2  # below this score a document has nothing on the question
 _WORD = re.compile(r"[a-z]+|\d[\d,.]*|\w\w?")
 
@@ -29,7 +31,7 @@ def find(ranker: Ranker, query: Query, reranker: Reranker | None, url: Callable[
     def hits(texts: Mask, shown: Numbers, count: int, *, candidates: int = CANDIDATES) -> list[Hit]:
         ranking = ranker.fuse(texts, max(DEPTH, count))
         if reranker:
-            ranker.rerank(ranking, reranker, candidates)
+            rerank(ranker, ranking, reranker, candidates)
         order = choose(ranker, ranking, texts, count)
         scores = _scores(ranker, ranking, order)
         return [
@@ -121,22 +123,26 @@ def _load(view: View, ranking: Ranking, chunks: Iterable[int]) -> None:
 
 
 def _scores(ranker: Ranker, ranking: Ranking, order: list[int]) -> list[float]:
-    """Ranks say only which hit is best. How good the best are comes from the reranker and from the words they share."""
+    """Ranks say only which hit is best. How good it is comes from its words, its vector and the reranker."""
     if not order:
         return []
 
+    scale = ranker.view.release.config.profile.similarity_scale
+
     def evidence(chunk: int) -> float:
-        covered = ranker.coverage(chunk)
-        if chunk in ranking.stages["exact"]:
+        covered = ranking.coverage.get(chunk, 0)
+        if chunk in ranking.stages["exact"][:5]:
             covered = max(covered, 0.9)
         elif chunk in ranking.stages["label"][:5] and (ranker.route.about != (ranker.route.weights > 0)).any():
             covered = max(covered, 0.65)
-        return 1 - (1 - covered**2) * (1 - ranking.reranked.get(chunk, 0))
+        near = np.interp(ranking.similarity.get(chunk, -1), *scale) if scale else 0
+        return float(1 - (1 - covered**2) * (1 - near) * (1 - ranking.reranked.get(chunk, 0)))
 
     # A hit is at least as good as any that ranks below it, so that the scores fall with the order.
     levels = np.maximum.accumulate([evidence(chunk) for chunk in reversed(order)])[::-1]
-    relative = np.minimum.accumulate([ranking.scores.get(chunk, 0) for chunk in order])
-    return (levels * (relative / max(relative[0], 1e-9)) ** 0.25).round(4).tolist()
+    points = np.minimum.accumulate([ranking.scores.get(chunk, -np.inf) for chunk in order])
+    behind = points[0] - points if order[0] in ranking.scores else np.zeros(len(order))
+    return (levels * 0.5 ** (behind / HALVING)).round(4).tolist()
 
 
 def _hit(

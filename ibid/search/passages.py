@@ -1,6 +1,7 @@
 """The sentences or rows of a chunk that matter for a question: to highlight, and for a small reranker to read."""
 
 import re
+from collections import Counter
 from collections.abc import Mapping
 
 from rank_bm25 import BM25Plus
@@ -19,7 +20,7 @@ _MARKUP = re.compile(r"(?:\| *(?:--- *)?)+")
 def best_units(chunk: Chunk, question: Question, rarity: Mapping[str, float]) -> list[tuple[Unit, float]]:
     """The units with their scores, the best first."""
     texts = [chunk.text[unit.start : unit.stop] for unit in chunk.units]
-    corpus = [[*terms(text), *phrases(text)] or [""] for text in texts]
+    corpus = [_terms_of(text, question.languages) or [""] for text in texts]
     if not corpus:
         return []
     ranker = BM25Plus(corpus, b=0.3, delta=0)
@@ -30,16 +31,18 @@ def best_units(chunk: Chunk, question: Question, rarity: Mapping[str, float]) ->
     )
 
 
+def _terms_of(text: str, languages: list[str]) -> list[str]:
+    """A chunk does not record its language, and a sentence is too short to tell it."""
+    found: Counter[str] = Counter()
+    for language in languages:
+        found |= Counter([*terms(text, language), *phrases(text, language)])
+    return list(found.elements())
+
+
 def passage(chunk: Chunk, entry: Entry, question: Question, rarity: Mapping[str, float], *, whole: bool) -> str:
-    facts = entry.facts
-    about = [
-        *listed(facts, "publisher")[:1],
-        *(listed(facts, "aliases", "organisation", "title")[:1] or [entry.name]),
-        *listed(facts, "period", "standard", "year")[:1],
-    ]
-    title = shorten(" ".join(about), 40)
+    """The whole chunk under its document's name, or its best sentences. The route has weighed the document then."""
     if whole:
-        return "\n".join([title, " > ".join(chunk.section), chunk.text])
+        return "\n".join([_title(entry), " > ".join(chunk.section), chunk.text])
     ranked = [unit for unit, _ in best_units(chunk, question, rarity) if unit.row is not None or chunk.kind != "table"]
     chosen: list[tuple[int, str]] = []
     room = float(PASSAGE_SIZE)
@@ -55,4 +58,14 @@ def passage(chunk: Chunk, entry: Entry, question: Question, rarity: Mapping[str,
         if body.startswith(chunk.context)
         else chunk.context[: int(len(chunk.context) * min(35 / max(weight(chunk.context), 1), 1))]
     )
-    return f"{title}. {context} {body}"
+    return f"{context} {body}".strip()
+
+
+def _title(entry: Entry) -> str:
+    facts = entry.facts
+    about = [
+        *listed(facts, "publisher")[:1],
+        *(listed(facts, "aliases", "organisation", "title")[:1] or [entry.name]),
+        *listed(facts, "period", "standard", "year")[:1],
+    ]
+    return shorten(" ".join(about), 40)

@@ -1,6 +1,8 @@
-"""A search's stages: BM25, vectors, labels and exact matches, fused by weighted RRF, refined by the reranker."""
+"""A search's stages: BM25, vectors, labels and exact matches find chunks, and each sign in their favour gives points.
 
-from collections import Counter, defaultdict
+Points are log odds: of two pages, the one with a point more is about e times as likely to hold the answer.
+"""
+
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
@@ -12,38 +14,30 @@ from ibid.index.bm25 import Mask, Numbers, Scored, Scores
 from ibid.index.chunks import Chunk
 from ibid.index.postings import label_term
 from ibid.index.windows import pack
-from ibid.models.interfaces import Embedder, Reranker, unit_length
-from ibid.search.passages import passage
+from ibid.models.interfaces import Embedder, unit_length
+from ibid.search.products import products_in
 from ibid.search.question import Question, understand
 from ibid.search.routing import Route
 from ibid.search.view import View
-from ibid.text import shorten
+from ibid.search.wording import Wording
 
-# Chosen on the question sets in docs/figures.md, in both languages.
 DEPTH = 100  # of each stage's list
-RRF_K = 10
-WEIGHTS = {"bm25": 1.0, "dense": 0.15, "label": 1.2, "exact": 3.0}
-LEAD = 0.5  # the power of its share of the best BM25 score that weighs a chunk's rank
-LARGE_EMBEDDER = 5.0  # times the dense weight, for one that reads a whole chunk
-SMALL_EMBEDDER = 256  # tokens
-FOREIGN_QUESTION = 8.0  # times the dense weight, where the base lacks most of the question's words
-MIN_KNOWN_WORDS = 0.35
 PAGE_SHARE = 0.5  # of a chunk's BM25 score that is its page's
-ROUTE_SIMILARITY = 0.3  # how much similarity a document loses with all of its weight
-CANDIDATES = 14  # for the reranker
-PER_PAGE = 2  # of them
-RERANKER_WEIGHT = 0.7
-RERANKER_WEIGHT_AGAINST_LABELS = 0.1  # a small one cannot see that a ratio needs the balance sheet
-ODDS_RANGE = 8  # below the best candidate's log odds, at which one gains nothing
-LARGE_RERANKER = 2.0  # times the weight and the candidates
-MAX_RERANKED_QUERY = 240  # characters
-PRIMARY_STATEMENTS = ("balance_sheet", "income_statement", "cash_flow", "equity_statement", "comprehensive_income")
+OTHER_PRODUCT = 0.6  # what is left of a document's weight when the question names another's product
+FAVOURED = 0.5  # of the best weight
+FEW_HOLDERS = 3  # chunks of one text; the more have an identifier, the less it points at each
+
+# Chosen on the tuning halves of the question sets in docs/figures.md, all at once. The embedder's is its profile's.
+POINTS = {"chunk": 1.2, "page": 1.8, "document": 1.2, "route": 7.0, "label": 4.0, "exact": 6.0, "pointer": 8.0}
+UNMEASURED_LEAD = 4.0  # points between the nearest chunk and the middle one, for an embedder without a weight
 
 
 @dataclass
 class Ranking:
     stages: dict[str, list[int]]  # each stage's chunks, the best first
-    scores: dict[int, float]  # after the last stage that ran; the best is about 1
+    scores: dict[int, float]  # the points after the last stage that ran
+    coverage: dict[int, float]  # the share of the question's words that a chunk has
+    similarity: dict[int, float]
     reranked: dict[int, float] = field(default_factory=dict)
     chunks: dict[int, Chunk] = field(default_factory=dict)
 
@@ -60,21 +54,26 @@ class Ranker:
         route = self.document_route = view.router.route(text, allowed, visible)
         self.shown = view.best_holders(allowed, route.weights)  # for each text, the document that its hits name
         self.texts = view.texts(allowed)
+        about = view.texts(route.about)
+        products = products_in(route.topic, view.bm25, self.texts & about)
+        weights = route.weights[self.shown] * self.texts * np.where(products.texts, 1, OTHER_PRODUCT)
         self.route: Route = replace(
             route,
-            weights=route.weights[self.shown] * self.texts,
+            weights=weights / weights.max(initial=1e-9),
             subjects=list(map(view.texts, route.subjects)),
-            about=view.texts(route.about),
+            about=about,
         )
-        self.question: Question = understand(text, self.route, view.vocabulary)
+        self.question: Question = understand(
+            text,
+            [*route.names, *products.names],
+            view.vocabulary,
+            lambda terms: view.bm25.occurring(terms, self.texts),
+            standard=route.names_standard,
+        )
         self.scored: Scored = view.bm25.score(self.question.weights, view.texts(visible), self.texts, PAGE_SHARE)
-        windows = pack([self.question.gist], embedder)
+        self.weights = view.release.config.profile.weights_in_use
+        windows = pack([self.question.gist], embedder, embedder.max_tokens)
         self._vector = unit_length(embedder.embed(windows, queries=True).mean(axis=0))
-        words = [term for term in self.question.own_terms if not term.isdigit()]
-        foreign = len(view.bm25.occurring(words, self.texts & self.route.about)) < MIN_KNOWN_WORDS * len(words)
-        self._dense_weight = (
-            FOREIGN_QUESTION if foreign else LARGE_EMBEDDER if embedder.max_tokens > SMALL_EMBEDDER else 1
-        )
         self._peaks = self.route.weights * self.scored.peaks
 
     def entry_of(self, chunk: int) -> Entry:
@@ -84,70 +83,46 @@ class Ranker:
         peaks = self._peaks * texts
         # Each of the best documents has a chunk that beats all of any document behind them.
         leading = self.view.bm25.chunks_of((peaks > 0) & (peaks >= _least_of_best(peaks, depth)))
+        similarity = self._nearest(texts, depth)
         stages = {
             "bm25": self._top(leading, self._lexical(leading), texts, depth),
-            "dense": self._dense(texts, depth),
-            "label": self._top(*self._labelled, texts, depth),
-            "exact": self._top(*self._exact, texts, depth),
+            "dense": self._by_similarity(similarity)[:depth],
+            "label": self._top_of(self._labelled, texts, depth),
+            "exact": self._top_of(_joined(self._exact, self._pointed), texts, depth),
         }
-        best = self.route.weights[texts & (self.view.bm25.sizes > 0)].max(initial=1e-9)
-        strongest = peaks.max(initial=1e-9)
-        # Ranks alone would forget how far ahead a chunk is. A label is in every report, so there the document counts.
-        fit = {
-            "bm25": lambda chunk: (self._lexical(chunk) / strongest) ** LEAD,
-            "dense": lambda _: self._dense_weight,
-            "label": lambda chunk: max(self.question.labels.values()) * (self._weight(chunk) / best) ** 2,
-            "exact": lambda _: 1,
+        chunks = np.unique(np.array([chunk for found in stages.values() for chunk in found], np.int64))
+        wording = Wording.of(self.question.words, self.scored.rarity, self.view.bm25, chunks)
+        points = sum(POINTS[name] * sign for name, sign in self.signs(chunks, wording).items())
+        # What is not among the nearest is at most as near as the last of them.
+        farthest = min(similarity.values(), default=0)
+        points += self._points_for(similarity) * np.array([similarity.get(one, farthest) for one in chunks.tolist()])
+        order = np.lexsort((self.view.tie_break(chunks), -points))
+        return Ranking(
+            stages | {"fused": chunks[order].tolist()},
+            scores=dict(zip(chunks[order].tolist(), points[order].tolist(), strict=True)),
+            coverage=dict(zip(chunks.tolist(), wording.coverage.tolist(), strict=True)),
+            similarity=similarity,
+        )
+
+    def signs(self, chunks: Numbers, wording: Wording) -> dict[str, Scores]:
+        # Twice the words are not twice the evidence: those of a long question go together, and many are filler.
+        scale = wording.asked**0.5
+        return {
+            "chunk": wording.chunk / scale,
+            "page": wording.page / scale,
+            "document": wording.document / scale,
+            "route": np.log(np.maximum(self._weight(chunks), 1e-9)),
+            "label": self._labelled.of(chunks),
+            "exact": self._exact.of(chunks),
+            "pointer": self._pointed.of(chunks),
         }
-        fused: dict[int, float] = defaultdict(float)
-        for stage, chunks in stages.items():
-            for rank, chunk in enumerate(chunks):
-                fused[chunk] += WEIGHTS[stage] * fit[stage](chunk) * RRF_K / (RRF_K + rank)
-        order = sorted(fused, key=lambda chunk: (-fused[chunk], self.view.tie_break(chunk)))
-        return Ranking(stages | {"fused": order}, {chunk: fused[chunk] / fused[order[0]] for chunk in order})
 
-    def rerank(self, ranking: Ranking, reranker: Reranker, count: int = CANDIDATES) -> None:
-        scale = 1 if reranker.small else LARGE_RERANKER
-        statement = ranking.stages["label"] and any(label in self.question.labels for label in PRIMARY_STATEMENTS)
-        structural = bool(ranking.stages["exact"] or (statement and reranker.small))
-        count = min(count, CANDIDATES // 2) if structural else count
-        on_page: Counter[int] = Counter()
-        candidates: list[int] = []
-        for chunk in ranking.stages["fused"]:
-            on_page[page := self.view.bm25.page_of(chunk)] += 1
-            if (on_page[page] <= PER_PAGE or not self.entry_of(chunk).content.pages) and len(
-                candidates
-            ) < count * scale:
-                candidates.append(chunk)
-        if not candidates:
-            return
-        ranking.chunks = self.view.chunks(candidates)
-        passages = [
-            passage(
-                ranking.chunks[chunk],
-                self.entry_of(chunk),
-                self.question,
-                self.scored.rarity,
-                whole=not reranker.small,
-            )
-            for chunk in candidates
-        ]
-        query = shorten(self.question.text, MAX_RERANKED_QUERY) if reranker.small else self.question.text
-        ranking.reranked = dict(zip(candidates, reranker.score(query, passages), strict=True))
-        ranking.stages["reranker"] = sorted(candidates, key=lambda chunk: -ranking.reranked[chunk])
-
-        weight = scale * (RERANKER_WEIGHT_AGAINST_LABELS if structural else RERANKER_WEIGHT)
-        # Probabilities crowd at 0 and 1, so they are compared as log odds, over the range that tells candidates apart.
-        odds = {chunk: float(np.log(max(p, 1e-6) / max(1 - p, 1e-6))) for chunk, p in ranking.reranked.items()}
-        top = max(odds.values())
-        for chunk, value in odds.items():
-            ranking.scores[chunk] += weight * self._weight(chunk) * max(1 + (value - top) / ODDS_RANGE, 0)
-
-    def coverage(self, chunk: int) -> float:
-        """How much of the question a chunk has, by the weight and rarity of the terms, however often it has them."""
-        weights, rarity = self.question.weights, self.scored.rarity
-        held = sum(weights[term] * rarity[term] for term in self.view.bm25.terms_in(chunk, sorted(weights)))
-        return min(held / (sum(weights[term] * rarity[term] for term in self.question.own_terms) or 1), 1)
+    def _points_for(self, similarity: dict[int, float]) -> float:
+        """For a similarity of 1. Embedders differ tenfold in how far apart theirs lie."""
+        if self.weights.embedder is not None or not similarity:
+            return self.weights.embedder or 0
+        nearest = list(similarity.values())
+        return UNMEASURED_LEAD / max(max(nearest) - float(np.median(nearest)), 0.01)
 
     def _weight(self, chunks: int | Numbers) -> Any:
         return self.route.weights[self.view.bm25.owner[chunks]]
@@ -160,39 +135,84 @@ class Ranker:
         kept = np.flatnonzero((scores > 0) & (scores >= _least_of_best(scores, depth)))
         return chunks[kept[np.lexsort((self.view.tie_break(chunks[kept]), -scores[kept]))]][:depth].tolist()
 
-    def _dense(self, texts: Mask, depth: int) -> list[int]:
-        """The nearest in the favoured documents, and in the others where vectors alone could make a hit."""
-        favoured = texts & (self.route.weights > 0.5 * self.route.weights[texts].max(initial=0))
+    def _top_of(self, marked: "_Marked", texts: Mask, depth: int) -> list[int]:
+        """A label or a page's number is in every document, so here the document counts most, and then BM25."""
+        chunks = marked.chunks
+        with_floor = 0.5 + self._lexical(chunks) / self._peaks.max(initial=1e-9)
+        return self._top(chunks, marked.fit * self._weight(chunks) ** 3 * with_floor, texts, depth)
+
+    def _nearest(self, texts: Mask, depth: int) -> dict[int, float]:
+        """In the favoured documents, and apart from those in the others, which could crowd them out."""
+        favoured = texts & (self.route.weights > FAVOURED * self.route.weights[texts].max(initial=0))
         found = self.view.nearest(self._vector, favoured, 2 * depth)
-        if (texts & ~favoured).any() and (self._dense_weight > 1 or len(found) < depth // 2):
-            found |= self.view.nearest(self._vector, texts & ~favoured, depth)
-        adjusted = {chunk: score + ROUTE_SIMILARITY * self._weight(chunk) for chunk, score in found.items()}
-        return sorted(adjusted, key=lambda chunk: (-adjusted[chunk], self.view.tie_break(chunk)))[:depth]
+        if (texts & ~favoured).any():
+            found |= self.view.nearest(self._vector, texts & ~favoured, depth // 2)
+        return found
+
+    def _by_similarity(self, similarity: dict[int, float]) -> list[int]:
+        chunks = np.array(list(similarity), np.int64)
+        points = self._points_for(similarity) * np.array(list(similarity.values()))
+        points += POINTS["route"] * np.log(np.maximum(self._weight(chunks), 1e-9))
+        return chunks[np.lexsort((self.view.tie_break(chunks), -points))].tolist()
 
     @cached_property
-    def _labelled(self) -> tuple[Numbers, Scores]:
-        """Chunks with a label that is asked for, in the order of BM25."""
+    def _labelled(self) -> "_Marked":
+        """The chunks with a label that is asked for."""
         labels, bm25 = self.question.labels, self.view.bm25
-        chunks, fit = np.zeros(0, np.int64), np.zeros(0)
-        for label in sorted(set(labels) - set(self.view.vocabulary.labels.scopes), key=lambda label: -labels[label]):
-            holders = bm25.holders(label_term(label), self.texts)
-            new = holders[~np.isin(holders, chunks, kind="table")]
-            chunks, fit = np.append(chunks, new), np.append(fit, np.full(len(new), labels[label]))
-        if len(chunks):  # a statement is the group's unless the parent's is asked for
-            parent = np.isin(chunks, bm25.holders(label_term("parent"), self.texts), kind="table")
-            fit *= 0.5 + 0.5 * (parent == ("parent" in labels))
-        return chunks, fit * self._weight(chunks) ** 3 * self._with_floor(chunks)
+        asked = sorted(set(labels) - set(self.view.vocabulary.labels.scopes))
+        marked = _joined(
+            *(_Marked.alike(bm25.holders(label_term(label), self.texts), labels[label]) for label in asked)
+        )
+        if not len(marked.chunks):
+            return marked
+        # A statement is the group's unless the parent's is asked for.
+        parent = np.isin(marked.chunks, bm25.holders(label_term("parent"), self.texts), kind="table")
+        return _Marked(marked.chunks, marked.fit * (0.5 + 0.5 * (parent == ("parent" in labels))))
 
     @cached_property
-    def _exact(self) -> tuple[Numbers, Scores]:
-        """The chunks with the most of what is asked for to the letter."""
-        holders = [self.view.bm25.holders(term, self.texts & self.route.about) for term in self.question.exact]
-        chunks, held = np.unique(np.concatenate([np.zeros(0, np.int64), *holders]), return_counts=True)
-        chunks = chunks[held == held.max(initial=0)]
-        return chunks, self._weight(chunks) * self._with_floor(chunks)
+    def _exact(self) -> "_Marked":
+        """The chunks with what is asked for to the letter, each by how much of that it has."""
+        bm25, found = self.view.bm25, []
+        for term in self.question.exact:
+            holders = bm25.holders(term, self.texts & self.route.about)
+            in_text = np.bincount(bm25.owner[holders])[bm25.owner[holders]]
+            found += [_Marked(holders, np.minimum(FEW_HOLDERS / in_text, 1) ** 0.5)] if len(holders) else []
+        chunks = _joined(*found).chunks
+        return _Marked(chunks, sum((one.of(chunks) for one in found), np.zeros(len(chunks))) / max(len(found), 1))
 
-    def _with_floor(self, chunks: Numbers) -> Scores:
-        return 0.5 + self._lexical(chunks) / self._peaks.max(initial=1e-9)
+    @cached_property
+    def _pointed(self) -> "_Marked":
+        """The chunks of the pages, and with the captions, that are asked for by their numbers."""
+        among = self.texts & self.route.about
+        return _joined(*(_Marked.alike(self.view.bm25.holders(term, among), 1) for term in self.question.pointers))
+
+
+@dataclass(frozen=True)
+class _Marked:
+    """Chunks in order, each with how well it fits, up to 1."""
+
+    chunks: Numbers
+    fit: Scores
+
+    @classmethod
+    def alike(cls, chunks: Numbers, fit: float) -> "_Marked":
+        return cls(chunks, np.full(len(chunks), fit, np.float64))
+
+    def of(self, chunks: Numbers) -> Scores:
+        if not len(self.chunks):
+            return np.zeros(len(chunks))
+        places = self.chunks.searchsorted(chunks).clip(max=len(self.chunks) - 1)
+        return self.fit[places] * (self.chunks[places] == chunks)
+
+
+def _joined(*parts: _Marked) -> _Marked:
+    """Each chunk with its best fit."""
+    chunks, places = np.unique(
+        np.concatenate([np.zeros(0, np.int64), *(part.chunks for part in parts)]), return_inverse=True
+    )
+    fit = np.zeros(len(chunks))
+    np.maximum.at(fit, places, np.concatenate([np.zeros(0), *(part.fit for part in parts)]))
+    return _Marked(chunks, fit)
 
 
 def _least_of_best(scores: Scores, count: int) -> float:
