@@ -6,12 +6,14 @@ import sys
 
 from ibid.cli import changing, comparing, documents, finding, reading, releases, serving, upkeep
 from ibid.cli.app import app, options, print_json, warn
+from ibid.collector import collect_less_often
 from ibid.errors import IbidError, UsageError
 
 __all__ = ["app", "changing", "comparing", "documents", "finding", "main", "reading", "releases", "serving", "upkeep"]
 
 
 def main() -> None:
+    collect_less_often()
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")

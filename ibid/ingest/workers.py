@@ -17,6 +17,7 @@ from typing import TYPE_CHECKING, Any, Self, TypeVar
 
 import psutil
 
+from ibid.collector import collect_less_often
 from ibid.errors import IbidError, WorkerError
 from ibid.settings import Settings
 
@@ -150,6 +151,7 @@ class Workers:
 
 def work() -> None:
     """A worker's life: run tasks until the parent is gone."""
+    collect_less_often()
     results = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)  # what libraries print must not reach the parent as a result
     threading.Thread(target=_follow, args=(psutil.Process().parent(),), daemon=True).start()

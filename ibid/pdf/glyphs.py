@@ -22,7 +22,8 @@ Flags = NDArray[np.bool_]
 def bare(function: Any, result: Any = ctypes.c_void_p) -> Callable[..., Any]:
     """A PDFium function that takes and returns addresses as integers: several times faster to call."""
     arguments = [ctypes.c_int if kind is ctypes.c_int else ctypes.c_void_p for kind in function.argtypes]
-    return ctypes.CFUNCTYPE(result, *arguments)(ctypes.cast(function, ctypes.c_void_p).value or 0)
+    # These calls are too short to be worth giving up the interpreter's lock for, as CFUNCTYPE would.
+    return ctypes.PYFUNCTYPE(result, *arguments)(ctypes.cast(function, ctypes.c_void_p).value or 0)
 
 
 def address(handle: Any) -> int:

@@ -28,6 +28,7 @@ MIN_OUTLINES = 25
 MIN_PALE = 190  # grey level; paper and the shading of cells are paler
 MAX_COVERS = 2000  # a page with more boxes is a drawing, and a correction is among the last
 MAX_NICK = 2  # pixels
+GLANCE = 12  # pixels
 # Chinese headings are set in Hei. TeX's bold faces are called Medi, BX and TB.
 _BOLD_NAME = re.compile(
     rb"(?i)bold|black|heavy|demi|simhei|fzht|-medi(?!um)|(?:cm|sf)(?:ss)?bx|(?:libertine|biolinum)[ot]b|"
@@ -129,8 +130,7 @@ class Sight:
             visible = (
                 mode != raw.FPDF_TEXTRENDERMODE_INVISIBLE
                 and word.size >= MIN_SIZE
-                and len(pixels) > 0
-                and max(pixels) - min(pixels) >= (MIN_CONTRAST if len(word.text) > 1 else 1)
+                and _has_contrast(pixels, MIN_CONTRAST if len(word.text) > 1 else 1)
             )
             for clip in self._drawings.clips(item) if visible else ():
                 if clip not in clips:
@@ -163,6 +163,12 @@ def is_bold_name(font: bytes) -> bool:
 def is_painted(text: pdfium.PdfTextPage, index: int) -> bool:
     """All that can be told of a character's visibility without drawing the page."""
     return bool(_render_mode(_text_object(address(text), index)) != raw.FPDF_TEXTRENDERMODE_INVISIBLE)
+
+
+def _has_contrast(pixels: bytes, least: int) -> bool:
+    """A few pixels from the middle nearly always show it."""
+    middle = len(pixels) // 2
+    return any(part and max(part) - min(part) >= least for part in (pixels[middle : middle + GLANCE], pixels))
 
 
 def _is_a_nick(changed: Flags) -> bool:

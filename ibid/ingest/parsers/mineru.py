@@ -47,23 +47,14 @@ class LocalMinerU:
     def installed(cls, tier: str) -> Self:
         if tier == "flash":
             return cls(tier)
-        from mineru.model.download import verify_model_repo
-        from mineru.model.registry import model_repos_for_tier
-
         needed = "basic" if tier == "basic" else "standard"
-        repositories = model_repos_for_tier(needed)
-        if not all(verify_model_repo(repository).ready for repository in repositories):
+        if not (folders := _weights_of(needed)):
             raise ModelError(
                 f"MinerU's {tier} tier is not installed. Get its weights with `mineru-models-download --tier "
                 f"{needed}`, "
                 "or name a MinerU server in IBID_MINERU_URL."
             )
-        files = [
-            (f.name, f.stat().st_size)
-            for r in repositories
-            for f in sorted(r.local_dir().rglob("[!.]*"))
-            if f.is_file()
-        ]
+        files = [(f.name, f.stat().st_size) for folder in folders for f in sorted(folder.rglob("[!.]*")) if f.is_file()]
         return cls(tier, digest(files)[:12])
 
     @property
@@ -143,6 +134,21 @@ class MinerUServer:
                 raise BadFileError(
                     f"the MinerU server failed: {error}. See its log, and add the file again."
                 ) from error
+
+
+def _weights_of(tier: str) -> list[Path]:
+    """Their folders, if all are there."""
+    from mineru.config import config
+
+    # To tell which weights suit this machine MinerU imports torch, which takes seconds.
+    if not Path(config.model.base_dir).expanduser().is_dir():
+        return []
+    from mineru.model.download import verify_model_repo
+    from mineru.model.registry import model_repos_for_tier
+
+    repositories = model_repos_for_tier(tier)
+    are_ready = all(verify_model_repo(repository).ready for repository in repositories)
+    return [repository.local_dir() for repository in repositories] if are_ready else []
 
 
 def regions_by_page(middle: dict[str, Any]) -> dict[int, list[Region]]:
