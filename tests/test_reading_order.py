@@ -204,6 +204,28 @@ def test_flash_is_spared_a_plain_page_and_given_the_others(parse, write, asked):
     assert document.pages[1].parser.name == "native"
 
 
+def test_a_tick_is_no_formula_for_flash_to_find(parse, write, asked):
+    pdf = Pdf().prose(150).page().prose(150).text(55, 260, "□适用 √不适用")
+    pdf.page().prose(150).text(55, 260, "标准误差为σ/√n")
+    parse(write("report.pdf", pdf.bytes()), tier="flash")
+    assert asked == [1, 3]
+
+
+def test_a_scan_is_not_given_to_flash(parse, write, asked):
+    scan = rasterised(Pdf().prose(150, 1).bytes())
+    document = parse(write("scan.pdf", Pdf().picture(scan, 0, 0, WIDTH, HEIGHT).bytes()), tier="flash")
+    assert document.blocks[0].origin == "ocr"
+    assert asked == []
+
+
+def test_a_chinese_paragraph_is_whole_where_it_is_spaced_wider_than_the_lines_before_it(own):
+    sentence = "本公司出于战略目的而计划长期持有这些投资，" * 4 + "因此不再出售。"
+    pdf = Pdf().text(55, 150, "其他说明：", 10).text(55, 163, "无变动。", 10)
+    for line, start in enumerate(range(0, len(sentence), 40)):
+        pdf.text(55, 176 + 21 * line, sentence[start : start + 40], 10)
+    assert sentence in blocks(own(pdf), "text")
+
+
 def test_a_capitalised_line_above_a_paragraph_is_a_heading_without_a_parser(own):
     pdf = Pdf().prose(150).text(55, 225, "Income Taxes").prose(245)
     assert blocks(own(pdf), "heading") == ["Income Taxes"]

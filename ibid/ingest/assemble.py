@@ -20,7 +20,7 @@ from ibid.ingest.tables.surroundings import surroundings
 from ibid.models.ocr import OCR_VERSION
 from ibid.text import fold, printable
 
-STAGES_VERSION = 3
+STAGES_VERSION = 4
 """Raise it with any change that alters what a file is parsed to. `ibid status` then lists older parses as stale."""
 READERS_VERSION = 3  # the same, for a change that leaves PDFs and pictures as they were
 

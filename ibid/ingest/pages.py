@@ -76,7 +76,8 @@ def read_window(
             }
         reasons = {page.number: no_layout_because or _too_dense(page, parser) for page, _ in pages}
         laid_out = [number for number in numbers if not reasons[number] and not plain.get(number)]
-        layout = dict(zip(laid_out, source.layout(parser, laid_out), strict=True)) if laid_out else {}
+        is_needed = any(_can_lay_out(parser.sees_scans, health) for page, health in pages if page.number in laid_out)
+        layout = dict(zip(laid_out, source.layout(parser, laid_out), strict=True)) if is_needed else {}
         tasks = [NeedsOcr(n, layout.get(n, []), parser.sees_scans, reasons[n]) for n in numbers]
         with open_pdf(source.pdf()) as pdf:
             return [
@@ -146,10 +147,14 @@ def _picture_saver(pdf: pdfium.PdfDocument, source: Source, number: int) -> Call
     return save
 
 
+def _can_lay_out(sees_scans: bool, health: Health) -> bool:
+    """In a scan a parser without models sees one picture, and on a broken page it groups rubbish."""
+    return sees_scans or health.layer in ("healthy", "mixed")
+
+
 def _fused(pdf: pdfium.PdfDocument, source: Source, page: NativePage, health: Health, task: NeedsOcr) -> DraftPage:
-    # In a scan a parser without models sees one picture, and on a broken page it has grouped rubbish.
-    # It also takes all writing to run from left to right.
-    usable = task.sees_scans or (health.layer in ("healthy", "mixed") and page.runs_rightwards)
+    # A parser without models takes all writing to run from left to right.
+    usable = _can_lay_out(task.sees_scans, health) and (task.sees_scans or page.runs_rightwards)
     fused = fuse(page, health, task.regions if usable else [], _picture_saver(pdf, source, task.number))
     if task.no_layout_because:
         message = (

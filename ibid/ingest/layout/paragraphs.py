@@ -6,10 +6,10 @@ from itertools import pairwise
 from statistics import median
 
 from ibid.ingest.layout.lines import ALIGNED, PrintedLine, printed_lines
-from ibid.ingest.layout.numbering import is_list_item
+from ibid.ingest.layout.numbering import is_list_item, number_of
 from ibid.ingest.layout.prose import FINISHED, starts_mid_sentence
 from ibid.pdf.geometry import Word, is_mostly_right_to_left
-from ibid.text import is_wide
+from ibid.text import has_han, is_wide
 
 # Distances, in ems.
 MAX_PITCH = 2.6  # from line to line in double spacing
@@ -19,6 +19,7 @@ FLUSH = 0.3
 SINGLE_PITCH = 1.7  # at most, from line to line in single spacing
 SHORT_LINE = 2.5  # left free by a line that ends its paragraph
 LABEL_WIDTH = 10.0  # lines of prose are longer
+PAGE_WIDE = 30.0  # a title or a label is shorter
 NARROW_COLUMN = 7.0
 LONGEST_WORD = 7.0
 
@@ -140,6 +141,8 @@ def _starts_paragraph(stack: Stack, index: int, start: int, *, in_row: bool) -> 
         return spacing > WIDER_PITCH**2 or (spacing > WIDER_PITCH and _stops_short(stack, index - 1))
     if is_left_open(above) and spacing < WIDER_PITCH and not is_list_item(below.text) and index - start > 1:
         return above.bold < below.bold or above.ems < OPEN_LINE * stack[index - 2].ems
+    if _wraps_in_chinese(above, below) and not _stops_short(stack, index - 1):
+        return False
     finished = bool(FINISHED.search(above.text[-4:]))
     # Capitals, and Chinese, do not show that a sentence goes on. Lines that end flush with each other do.
     around = (*stack[max(index - 2, 0) : index - 1], below)
@@ -153,6 +156,14 @@ def _starts_paragraph(stack: Stack, index: int, start: int, *, in_row: bool) -> 
     indent = (below.x0 - above.x0) / below.size
     # After a paragraph's first line either step is usual: its indent ends, or the rest hangs.
     return abs(indent) > INDENT and index - start > 1 and finished
+
+
+def _wraps_in_chinese(above: PrintedLine, below: PrintedLine) -> bool:
+    """A line across the page that ends on no stop goes on, even if it is spaced wider than the lines before it."""
+    is_open = (has_han(above.text[-1]) or above.text[-1] in "，、") and above.ems > PAGE_WIDE
+    is_indented = below.x0 - above.x0 > INDENT * below.size
+    starts_anew = is_indented or above.bold != below.bold or is_list_item(below.text) or number_of(below.text)
+    return is_open and has_han(below.text[0]) and not starts_anew
 
 
 def _stops_short(stack: Stack, index: int) -> bool:

@@ -1,5 +1,6 @@
 """Pages on which the flash tier has nothing to find: one column of prose and tables."""
 
+import re
 from collections.abc import Callable
 
 from ibid.document import Box
@@ -12,6 +13,9 @@ from ibid.ingest.layout.health import Health
 from ibid.ingest.layout.order import stand_abreast
 from ibid.ingest.parsers.choose import Native
 from ibid.pdf.page import NativePage
+from ibid.text import HAN
+
+_TICK = re.compile(f"√(?=[{HAN}□√])")
 
 
 def plain_reading(page: NativePage, health: Health, save_picture: Callable[[Box], str]) -> DraftPage | None:
@@ -30,4 +34,10 @@ def plain_reading(page: NativePage, health: Health, save_picture: Callable[[Box]
 def _is_only_writing(page: NativePage) -> bool:
     pictures = [box for box in page.pictures if not is_logo(box, page.frame)]
     drawn = pictures or page.slanted or marks_of(page)
-    return not drawn and not any(word.turned or MATHS.search(word.text) for word in page.words)
+    return not drawn and not any(word.turned for word in page.words) and not _has_maths(page)
+
+
+def _has_maths(page: NativePage) -> bool:
+    """Chinese reports tick their boxes with a root sign."""
+    text = "".join(word.text for word in page.words)
+    return bool(MATHS.search(_TICK.sub("", text)))
