@@ -63,7 +63,9 @@ def time_stages() -> Counter[str]:
 
 def without_names(base: KnowledgeBase, question: str) -> str:
     view = base.readers.at(None).view
-    return view.router.route(question, view.everything()).topic
+    return view.router.route(
+        question, view.everything(), view.organisations(view.everything()).named_in(question)
+    ).topic
 
 
 def latency(bases: Bases, questions: list[str], spent: Counter[str], **options: Any) -> dict[str, object]:

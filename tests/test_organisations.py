@@ -98,4 +98,6 @@ def test_a_shared_name_has_the_documents_of_both():
 def test_a_name_is_not_cut_out_of_other_words(quick, write):
     quick.add(write("a.md", "# Notes\n\nWe keep notes."), facts={"organisation": "Inter Corporation"})
     reader = quick.readers.at(None)
-    assert reader.view.router.route("Inter internal controls", reader.visible).topic == "internal controls"
+    question = "Inter internal controls"
+    route = reader.view.router.route(question, reader.visible, reader.organisations.named_in(question))
+    assert route.topic == "internal controls"

@@ -24,7 +24,8 @@ def search(result: SearchResult) -> None:
 
 
 def hits_text(result: SearchResult) -> str:
-    parts = [_hit_text(rank, hit) for rank, hit in enumerate(result.hits, 1)] or [result.note or "No hits."]
+    parts = [result.note] if result.note else []
+    parts = [*parts, *(_hit_text(rank, hit) for rank, hit in enumerate(result.hits, 1))] or ["No hits."]
     if result.without_hits:
         parts.append("Nothing on it in: " + ", ".join(document.name for document in result.without_hits))
     return "\n\n".join(parts)

@@ -24,6 +24,7 @@ from ibid.read.links import Fit, Link, spot_id
 from ibid.releases.canonicals import Canonicals
 from ibid.releases.meanings import Meanings
 from ibid.releases.opened import OpenReleases
+from ibid.search.naming.names import Names, names_in
 from ibid.search.view import View
 from ibid.settings import Settings
 from ibid.store.home import Home
@@ -122,6 +123,10 @@ class Reader:
     @cached_property
     def organisations(self) -> Organisations:
         return self._release.organisations(self.ids)
+
+    def names_in(self, sentence: str) -> Names:
+        """The organisations that it names: those of these documents, and those that they do not cover."""
+        return names_in(sentence, self.view, self.visible)
 
     def collections(self, entry: Entry) -> list[str]:
         return self._principal.known(self._release.listings[entry.id].readers)

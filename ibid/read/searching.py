@@ -11,7 +11,8 @@ from ibid.read.links import Link
 from ibid.read.operations import Doc, ReleaseName, operation
 from ibid.read.reader import Reader, Readers
 from ibid.search import evaluation
-from ibid.search.hits import find
+from ibid.search.gaps import gaps_of
+from ibid.search.hits import NOTHING, find
 from ibid.search.ranking import Ranker
 from ibid.search.results import Query, SearchResult
 from ibid.text import printable
@@ -22,7 +23,7 @@ def search_knowledge(readers: Readers, query: Query) -> SearchResult:
     """Start here. Finds passages and table rows in all documents, each with its page, boxes and url.
 
     Name the company, year or standard in the query, and ask for one thing at a time. A best score under 0.2 means
-    that the base probably has no answer.
+    that the base probably has no answer. Tell the user what is `not_in_base`, and never answer for it from other hits.
     """
     reader = readers.at(query.release)
     view, profile, allowed = reader.view, reader.config.profile, reader.visible
@@ -36,7 +37,8 @@ def search_knowledge(readers: Readers, query: Query) -> SearchResult:
     text, embedder = printable(query.query).strip() or "?", readers.models.embedder(profile.embedder)
     reranker = readers.models.reranker_for(profile) if query.rerank else None
     ranker = Ranker(view, text, reader.visible, allowed, embedder)
-    result = find(ranker, query, reranker, readers.hit_url)
+    gaps = gaps_of(text, ranker.names, view, reader.visible, allowed)
+    result = gaps.applied_to(find(ranker, query, reranker, readers.hit_url), NOTHING if query.per_document else None)
     # The documents without hits can be hundreds, so they are paged too, after the hits.
     shown, more = page_of([*result.hits, *result.without_hits], query.offset, query.budget, json_size)
     split = max(len(result.hits) - query.offset, 0)

@@ -15,6 +15,7 @@ from ibid.index.chunks import Chunk
 from ibid.index.postings import label_term
 from ibid.index.windows import pack
 from ibid.models.interfaces import Embedder, unit_length
+from ibid.search.naming.names import names_in
 from ibid.search.products import products_in
 from ibid.search.question import Question, understand
 from ibid.search.routing import Route
@@ -51,7 +52,8 @@ class Ranker:
 
     def __init__(self, view: View, text: str, visible: Mask, allowed: Mask, embedder: Embedder) -> None:
         self.view, self.visible, self.allowed = view, visible, allowed
-        route = self.document_route = view.router.route(text, allowed, visible)
+        self.names = names_in(text, view, visible)
+        route = self.document_route = view.router.route(text, allowed, self.names.known)
         self.shown = view.best_holders(allowed, route.weights)  # for each text, the document that its hits name
         self.texts = view.texts(allowed)
         about = view.texts(route.about)

@@ -11,7 +11,7 @@ MAX_K = 200
 MAX_QUERY = 2000  # characters
 WHERE = 'Facts that documents must have, such as {"year": "2021..2024", "kind": "10-K"}; a list means any'
 Note = Annotated[
-    str | None, Field(exclude_if=lambda note: not note, description="If no document has those facts: which there are")
+    str | None, Field(exclude_if=lambda note: not note, description="What the documents lack, or which facts they have")
 ]
 
 
@@ -75,9 +75,12 @@ class Hit(Data):
 
 class SearchResult(Data):
     release: str
+    not_in_base: list[str] = Field(
+        [], description="The organisations, periods and standards in the question that the documents do not cover"
+    )
+    note: Note = None
     hits: list[Hit]
     next_offset: int | None = Field(None, description="Where the hits go on if they did not all fit")
     without_hits: list[DocumentRef] = Field(
         [], description="With per_document: the matching documents that have nothing on it"
     )
-    note: Note = None

@@ -1,18 +1,19 @@
 """Which documents a question is about. It is a preference: no document is ruled out."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from ibid.index.bm25 import Mask, Scores
 from ibid.meaning.facts.kinds import Kinds, without_forms
-from ibid.meaning.facts.organisations import Organisations
+from ibid.meaning.facts.organisations import Named
 from ibid.meaning.facts.standards import edition_of, standards_in
 from ibid.meaning.facts.words import blanked
 from ibid.meaning.periods import mention_in
 from ibid.search.cards import Card, Cards
+from ibid.search.naming.lexicon import lexicon
 from ibid.text import fold
 from ibid.text.terms import STOP_WORDS, terms
 
@@ -48,10 +49,9 @@ class Router:
         self,
         cards: Cards,
         kinds: Kinds,
-        organisations: Callable[[Mask], Organisations],
         documents: Callable[[Iterable[str]], Mask],
     ) -> None:
-        self._cards, self._kinds, self._organisations, self._documents = cards, kinds, organisations, documents
+        self._cards, self._kinds, self._documents = cards, kinds, documents
 
     def superseded_by(self, document: int, visible: Mask) -> str | None:
         card = self._cards.all[document]
@@ -61,13 +61,43 @@ class Router:
         newest = max(editions, key=lambda other: other.edition or 0, default=card)
         return newest.standard if (newest.edition or 0) > card.edition else None
 
-    def route(self, question: str, among: Mask, visible: Mask | None = None) -> Route:
-        """Only the documents `among` exist. Names are those of the `visible` ones, which by default are the same."""
+    def editions(self, series: str, year: int | None, among: Mask) -> Mask:
+        """The documents that are this standard or a part of it, in this year's edition if one is named."""
+        found = self._cards.families.among(among, [series])
+        found[
+            [index for index in np.flatnonzero(found) if year and self._cards.all[index].edition not in (year, None)]
+        ] = False
+        return found
+
+    def publishers_in(self, folded: str, among: Mask, *, short: bool) -> list[tuple[int, int]]:
+        """Where a text has the names of the documents' publishers, and perhaps their `short` ones."""
+        names = [name for name, own in self._cards.publishers.items() if among[own].any()]
+        forms = {form for name in names for form in (name, _TRADE.sub("", name)) if len(form) > 1 and form in folded}
+        used = (form for form in forms if form in names or (short and _is_source(form, folded)))
+        return [match.span() for form in used for match in re.finditer(re.escape(form), folded)]
+
+    def sorts_among(self, documents: Mask) -> list[Card]:
+        """A card for each period and kind that these documents have."""
+        samples = self._cards.samples
+        return [samples[sort] for sort in np.unique(self._cards.sort[documents])]
+
+    def fiscal_reports(self) -> Mask:
+        is_fiscal = [self._kinds.covers(card.kind) in ("year", "part of a year") for card in self._cards.samples]
+        return np.array(is_fiscal, bool)[self._cards.sort]
+
+    def titled(self, words: Sequence[str], among: Mask) -> Mask:
+        """The documents with all these terms in their title or file name."""
+        return np.logical_and.reduce(
+            [among & bool(words), *(self._cards.titles.among(among, [word]) for word in words)]
+        )
+
+    def route(self, question: str, among: Mask, named: Sequence[Named]) -> Route:
+        """Only the documents `among` exist. `named` are the organisations in the question."""
         cards, folded = self._cards, fold(question)
         weights, about = among.astype(np.float64), among
 
         published, names = _publishers(folded, cards, among)
-        organisations, spans = self._named(question, among, among if visible is None else visible, names)
+        organisations, spans = self._organisations(question, named, among, names)
         rest = _without(fold(blanked(question, spans)), names)
         names += [fold(question[start:stop]) for start, stop in spans]
         if organisations:
@@ -107,13 +137,13 @@ class Router:
         subjects = next((groups for groups in (organisations, standards, by_publisher, by_year) if len(groups) > 1), [])
         return Route(weights / weights.max(initial=1e-9), names, rest, subjects, about, bool(standards))
 
-    def _named(
-        self, question: str, among: Mask, visible: Mask, publishers: list[str]
+    def _organisations(
+        self, question: str, names: Sequence[Named], among: Mask, publishers: list[str]
     ) -> tuple[list[Mask], list[tuple[int, int]]]:
         """The documents of each organisation that is named, and where the question names them."""
         groups: list[Mask] = []
         spans = []
-        for named in self._organisations(visible).named_in(question):
+        for named in names:
             group, words = self._documents(named.documents) & among, fold(question[named.start : named.stop])
             if group.any() and not any(words in publisher for publisher in publishers):
                 joined = np.logical_or.reduce([group, *(other for other in groups if (other & group).any())])
@@ -138,15 +168,17 @@ def _publishers(folded: str, cards: Cards, among: Mask, *, short: bool = False) 
     def is_used(form: str) -> bool:
         if len(form) < 2 or form not in folded:
             return False
-        name = re.escape(form)
-        as_source = rf"(?:^|[据按和与、，,]){name}|{name}\W*(?:的?研报|认为|预[测计]|给|and\b)"
-        return bool(
-            re.search(name + "(?!交易所|[市省厂]|分|有限|地区)", folded) and (not short or re.search(as_source, folded))
-        )
+        is_place = not re.search(re.escape(form) + "(?!交易所|[市省厂]|分|有限|地区)", folded)
+        return not is_place and (not short or _is_source(form, folded))
 
     forms = {name: _TRADE.sub("", name) if short else name for name in cards.publishers}
     used = {name: form for name, form in forms.items() if is_used(form) and among[cards.publishers[name]].any()}
     return cards.publishers.among(among, used), sorted(set(used.values()))
+
+
+def _is_source(form: str, folded: str) -> bool:
+    name = f"{re.escape(form)}(?!{lexicon().trades.pattern.pattern})"  # with another trade it is another company
+    return bool(re.search(rf"(?:^|[据按和与、，,]){name}|{name}\W*(?:的?研报|认为|预[测计]|给|and\b)", folded))
 
 
 def _other_editions(cards: Cards, among: Mask, years: set[int]) -> Iterator[int]:

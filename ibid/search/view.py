@@ -83,7 +83,7 @@ class View:
         self.release, self.vocabulary, self._database = release, vocabulary, database
         self._numbering: _Numbering = (other._numbering if other else _Numbering()).after(release.listings)
         self.entries, self._columns = self._numbering.entries, self._numbering.columns
-        self.router = Router(self._numbering.cards, vocabulary.kinds, self.organisations, self.documents)
+        self.router = Router(self._numbering.cards, vocabulary.kinds, self.documents)
 
         listed = np.flatnonzero(self._columns["listed"])
         self.chunk_sets, first, texts = np.unique(

@@ -99,14 +99,15 @@ def dify_retrieval(base: Base, asked: Retrieval | None = None) -> dict[str, Any]
             d.id for d in listing.documents if combine(c.holds(d.facts | {"name": d.name}) for c in conditions)
         ]
     result = inside.search(asked.query, k=asked.retrieval_setting.top_k, where=where, release=listing.release)
+    notes = [result.note] if result.note else []  # Dify gives its model only the content
     return {
         "records": [
             {
-                "content": "\n".join([hit.text, *(f"Warning: {warning}" for warning in hit.warnings)]),
+                "content": "\n".join([*notes, hit.text, *(f"Warning: {warning}" for warning in hit.warnings)]),
                 "score": hit.score,
                 "title": title_of(hit.document.name, hit.page),
                 "metadata": hit.document.facts
-                | {"release": result.release}
+                | {"release": result.release, "not_in_base": result.not_in_base}
                 | hit.model_dump(include={"page", "url", "origin", "section"}),
             }
             for hit in result.hits

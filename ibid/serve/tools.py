@@ -7,7 +7,7 @@ from pydantic import Field
 from ibid.base import KnowledgeBase
 from ibid.document import Data
 from ibid.read.operations import ReleaseName
-from ibid.search.results import MAX_QUERY
+from ibid.search.results import MAX_QUERY, Note
 
 BUDGET = 40_000  # characters of JSON
 ROOM = 32_000  # of them for what is paged; the rest is for the document's facts, headers and warnings
@@ -23,6 +23,7 @@ class Lead(Data):
 
 class Leads(Data):
     results: list[Lead]
+    note: Note = None
 
 
 class Fetched(Lead):
@@ -33,11 +34,14 @@ class Fetched(Lead):
 def search(base: KnowledgeBase, query: Question, release: ReleaseName = None) -> Leads:
     """For clients that know only search and fetch. Others should use search_knowledge."""
     result = base.search(query, release=release)
+    # Such a client may show its model nothing but the titles.
+    lacking = f" (not in the base: {'; '.join(result.not_in_base)})" if result.not_in_base else ""
     return Leads(
+        note=result.note,
         results=[
-            Lead(id=f"{result.release}:{hit.id}", title=title_of(hit.document.name, hit.page), url=hit.url)
+            Lead(id=f"{result.release}:{hit.id}", title=title_of(hit.document.name, hit.page) + lacking, url=hit.url)
             for hit in result.hits
-        ]
+        ],
     )
 
 

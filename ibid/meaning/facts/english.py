@@ -111,7 +111,11 @@ def _subject(front: Front) -> str:
         return found[1]
     named = [name for name, _ in _LISTED.findall(front.text)][:1] or _COMPANY.findall(front.text)
     names = [name for name in dict.fromkeys(named) if name_key(name) not in _NOT_NAMES]
-    own = [name for name in names if name in front.cover_lines or _uses(name, front) >= MIN_USES]
+    own = [
+        name
+        for name in names
+        if name in front.cover_lines or front.title.startswith(name) or _uses(name, front) >= MIN_USES
+    ]
     return max(own, key=lambda name: _uses(name, front), default="")
 
 

@@ -42,6 +42,7 @@ class Named:
     start: int
     stop: int
     organisations: tuple[Organisation, ...]
+    is_short: bool = False  # only a part of a name, and none that the documents state
 
     @property
     def documents(self) -> frozenset[str]:
@@ -75,6 +76,7 @@ class Organisations:
         self._groups = {_organisation(group, holders): group for group in grouped(holders)}
         self.all = sorted(self._groups, key=lambda one: (fold(one.name), min(one.documents)))
         self._owners = {document: one for one in self.all for document in one.documents}
+        self.stated = [document for one in self.all if one.is_stated for document in one.documents]  # whose is known
 
     def of(self, document: str) -> Organisation | None:
         return self._owners.get(document)
@@ -85,6 +87,18 @@ class Organisations:
             if claims := self._claims.get(key):
                 return list(_best(claims))
         return []
+
+    def partly_called(self, name: str) -> list[Organisation]:
+        """Those with these words in a name of theirs. That says something only of words that are no ordinary ones."""
+        part = _spaced(without_legal_form(fold(name)))
+        return [one for one, names in self._spaced_names.items() if part.strip() and part in names]
+
+    @cached_property
+    def _spaced_names(self) -> dict[Organisation, str]:
+        return {
+            one: "|".join(_spaced(name) for naming in self._groups[one] for name in (*naming.names, *naming.aliases))
+            for one in self.all
+        }
 
     def named_in(self, text: str) -> list[Named]:
         """In the text's order. Where names overlap, the first and longest counts: 平安 in 平安银行 is no company."""
@@ -104,7 +118,8 @@ class Organisations:
             count = last - first + 1
             if claims := [one for one in self._claims.get(key, ()) if _is_meant(one[0], text, start, stop, count)]:
                 ending = _LEGAL_ENDING.match(text, stop)
-                yield Named(start, ending.end() if ending else stop, _best(claims))
+                is_short = not ending and all(form.claim == _Claim.SHORT_FORM for form, _ in claims)
+                yield Named(start, ending.end() if ending else stop, _best(claims), is_short)
 
     @cached_property
     def _claims(self) -> dict[str, list[tuple[_Form, Organisation]]]:
@@ -124,6 +139,11 @@ def _organisation(group: Group, holders: Mapping[Naming, list[str]]) -> Organisa
     others = [name for naming in group for name in (*naming.aliases, *naming.tickers)[:1]]
     documents = frozenset(document for naming in group for document in holders[naming])
     return Organisation(min(names or others, key=lambda name: (-len(name), name)), documents, bool(names))
+
+
+@lru_cache(maxsize=1 << 15)
+def _spaced(name: str) -> str:
+    return f" {' '.join(word.key for word in words_of(name))} "
 
 
 def _best(claims: list[tuple[_Form, Organisation]]) -> tuple[Organisation, ...]:

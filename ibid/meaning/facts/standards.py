@@ -33,6 +33,11 @@ def standards_in(folded: str) -> list[tuple[str, str]]:
     return found
 
 
+def standard_spans(folded: str) -> list[tuple[int, int]]:
+    """Where those numbers stand."""
+    return [match.span() for match in _NUMBER.finditer(folded)]
+
+
 def edition_of(standard: str) -> tuple[str, int | None]:
     """What all editions have in common, and this one's year. People often leave out the /T."""
     match = _NUMBER.search(fold(standard))

@@ -35,12 +35,22 @@ def spelling(name: str) -> str:
     return "".join(word.key for word in words_of(name))
 
 
-def blanked(text: str, spans: Iterable[tuple[int, int]]) -> str:
-    """With spaces in place of these spans, so that all else stays where it is."""
+def folded_in_place(text: str) -> str:
+    """Folded as far as that leaves each character where it is."""
+    if text.isascii():
+        return text.lower()
+    return "".join(own if len(own := _folded(character)) == 1 else character for character in text)
+
+
+def blanked(text: str, spans: Iterable[tuple[int, int]], mark: str = " ") -> str:
+    """With a mark for each character of these spans, so that all else stays where it is."""
     characters = list(text)
     for start, stop in spans:
-        characters[start:stop] = " " * (stop - start)
+        characters[start:stop] = mark * (stop - start)
     return "".join(characters)
+
+
+_folded = lru_cache(maxsize=1 << 14)(fold)
 
 
 @lru_cache(maxsize=1 << 14)

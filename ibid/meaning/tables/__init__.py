@@ -21,7 +21,7 @@ from ibid.meaning.vocabulary import Vocabulary
 from ibid.text.labels import Labels, built_in_labels
 from ibid.text.units import Stated
 
-MEANING_VERSION = 3
+MEANING_VERSION = 4
 """Raise it with any change to what a document is taken to mean, its facts and the files in data/ included."""
 
 

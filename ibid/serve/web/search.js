@@ -38,7 +38,7 @@ export async function searchView(_, asked) {
 async function results(asked) {
   const where = Object.fromEntries(FACTS.filter((fact) => asked.has(fact)).map((fact) => [fact, asked.get(fact)]));
   const query = { query: asked.get("q"), where, documents: asked.getAll("document"), per_document: asked.has("each") ? 2 : null };
-  const { release, hits, without_hits, note } = await api("search", query);
+  const { release, hits, without_hits, note, not_in_base } = await api("search", query);
   if (!hits.length) return h("p", {}, note ?? t("No hits."));
   const [list, pane] = [h("section"), newPane()];
   const cards = hits.map((hit, index) =>
@@ -50,6 +50,7 @@ async function results(asked) {
   );
   fill(
     list,
+    not_in_base.length > 0 && warnings([`${t("Not in the base")}: ${not_in_base.join("; ")}`]),
     hits.every(({ score }) => score < NO_ANSWER) && warnings([t("The base probably has no answer to this.")]),
     cards,
     without_hits.length > 0 && h("p", {}, `${t("Nothing on it in")}: ${without_hits.map(({ name }) => name).join(", ")}`),

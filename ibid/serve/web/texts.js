@@ -3,6 +3,7 @@ const CHINESE = {
   "Documents are parsed with": "文档解析使用", Question: "问题", Filters: "筛选", Any: "不限", "No hits.": "没有结果。",
   "Name the company, the year or the standard": "请写明公司、年份或标准号",
   "The base probably has no answer to this.": "知识库中可能没有答案。", "Best of each document": "每份文档各取最佳",
+  "Not in the base": "知识库中没有",
   "Nothing on it in": "以下文档未涉及", "Superseded by": "已被代替", "Link to this hit": "此结果的链接",
   "Open the document": "打开文档", "Original file": "原始文件",
   "Page {}": "第 {} 页", "Slide {}": "第 {} 张幻灯片", "Lines {}": "第 {} 行",

@@ -1,0 +1,97 @@
+"""Whether a guess is an organisation that the reader's documents lack."""
+
+from dataclasses import dataclass
+
+from ibid.meaning.facts.names import without_legal_form
+from ibid.meaning.facts.organisations import Named
+from ibid.meaning.facts.words import blanked
+from ibid.search.naming import answering
+from ibid.search.naming.guesses import Asks, Guess, Role, Shape
+from ibid.search.naming.lexicon import is_proper
+from ibid.search.naming.printed import Passage, Shelf, Topic
+from ibid.text import fold, has_han
+
+USUAL = 5  # chunks that print some words in small letters, or in Chinese at all, make them ordinary ones
+SEVERAL = 3  # chunks of documents that are nobody's, which may then be the named one's own
+
+
+@dataclass(frozen=True)
+class Judge:
+    shelf: Shelf
+    known: list[Named]
+    asks: Asks
+    text: str
+
+    def is_missing(self, guess: Guess) -> bool:
+        typed = self.text[guess.start : guess.stop]
+        if not (self._is_meant_beside_known(guess) if self.known else self._is_meant(guess, typed)):
+            return False
+        name = without_legal_form(fold(typed)) or fold(typed)
+        topic = Topic.of(fold(blanked(self.text, [(guess.start, guess.stop)])), self.shelf.view.vocabulary)
+        if self.known and guess.role != Role.COMPARED:  # "X's sales to Y" asks what X's documents say of Y
+            theirs = self.shelf.of({document for named in self.known for document in named.documents})
+            return not theirs.passages([name], topic)
+        if self._is_answered_for(name, guess, topic):
+            return False
+        # A brand and a region may each be answered for, though they never stand together.
+        apart = [fold(word) for word in guess.proper if guess.shape == Shape.NAME and not has_han(word)]
+        return not (apart and apart != [name] and all(self._is_answered_for(word, guess, topic) for word in apart))
+
+    def _is_meant(self, guess: Guess, typed: str) -> bool:
+        """The less a name looks like a company's, the more the rest of the question must say that it is one."""
+        shelf, asks = self.shelf, self.asks
+        if guess.shape == Shape.LEGAL or not guess.role:
+            return guess.shape == Shape.LEGAL
+        if guess.shape == Shape.COMPANY:
+            return bool(asks) or shelf.is_of_companies
+        if guess.shape == Shape.NAME and guess.role >= Role.OWNER:
+            return bool(asks) or (shelf.is_of_companies and shelf.is_rich_in_the_script_of(typed))
+        if guess.shape == Shape.NAME:
+            return asks == Asks.FIGURES or (bool(asks) and shelf.is_of_companies)
+        if guess.role >= Role.OWNER and not has_han(typed):
+            return bool(asks) and shelf.is_of_companies
+        # Where there is one company only, people ask without naming any.
+        return asks == Asks.FIGURES and shelf.is_of_companies and len(shelf.organisations.all) > 1
+
+    def _is_meant_beside_known(self, guess: Guess) -> bool:
+        if guess.shape == Shape.LEGAL:
+            return True
+        if guess.shape == Shape.COMPANY:
+            return guess.role > Role.NONE
+        return guess.role == Role.COMPARED and self.asks >= (Asks.AFFAIRS if guess.proper else Asks.FIGURES)
+
+    def _is_answered_for(self, name: str, guess: Guess, topic: Topic) -> bool:
+        passages = self.shelf.passages([name], topic)
+        small = [] if has_han(name) else [one for one in passages if answering.is_in_small_letters(name, one)]
+        if guess.shape < Shape.COMPANY and self._are_ordinary_words(name, guess, passages, small):
+            return True
+        if self.shelf.titled(name).any():
+            return True
+        passages = [passage for passage in passages if passage not in small]
+        if not passages or (self.asks == Asks.ANYTHING and guess.shape < Shape.COMPANY):
+            return bool(passages)
+        nobodys = [passage for passage in passages if self.shelf.nobodys_texts[passage.text]]
+        if len(nobodys) >= SEVERAL or any(not self.asks or topic.is_in(one.chunk.text, 1 / 3) for one in nobodys):
+            return True
+        if answering.is_a_person(name, passages) or answering.is_their_own(passages, self.shelf.most_in_one_text(name)):
+            return True
+        return (answering.has_figures_for if self.asks == Asks.FIGURES else answering.speaks_of)(passages, topic)
+
+    def _are_ordinary_words(self, name: str, guess: Guess, passages: list[Passage], small: list[Passage]) -> bool:
+        """By how the documents use them."""
+        shelf = self.shelf
+        if has_han(name):
+            is_made_of_usual_words = all(len(shelf.holders(word)) >= USUAL for word in guess.words)
+            if guess.shape == Shape.WORDS and (is_made_of_usual_words or not shelf.is_rich_in_the_script_of(name)):
+                return True
+            ends_as_a_term = not guess.proper or (len(guess.words[-1]) > 1 and guess.words[-1] not in guess.proper)
+            return ends_as_a_term and len(passages) >= USUAL and not answering.is_another_company(passages)
+        if guess.proper:  # jargon is in no dictionary either
+            return len(small) > len(passages) / 2
+        if self.text[guess.stop : guess.stop + 1] in ("'", "’"):  # an ordinary word would have "the" before it
+            return False
+        if guess.shape == Shape.NAME or guess.role >= Role.OWNER:
+            return len(small) >= USUAL
+        if passages:
+            return bool(small)
+        return not is_proper(name) and (len(shelf.holders(name)) > 0 or not shelf.is_rich_in_the_script_of(name))

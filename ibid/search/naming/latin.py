@@ -1,0 +1,277 @@
+"""Guesses at the organisations that a text names in Latin letters, in any letter case."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from difflib import get_close_matches
+from itertools import pairwise
+
+from ibid.meaning.facts.organisations import Named
+from ibid.search.naming.guesses import JOINT, KNOWN, TIME, Guess, Role, Shape
+from ibid.search.naming.lexicon import is_common, is_proper, lexicon
+from ibid.text import HAN, fold
+from ibid.text.languages import ENGLISH, language_of
+
+MAX_WORDS = 5  # of a name
+CONTEXT = 60  # characters on either side that tell a name's role
+MISSPELT = 0.85  # the likeness from which a word is a topic with a slip in it
+TITLE_CASE = 0.7  # of the words have capitals; from there on capitals say nothing
+
+_LETTER = rf"[^\W_{HAN}]"
+_WORD = re.compile(rf"(?!(?<=['’])[sS]\b){_LETTER}+(?:(?:[&.-]|['’](?![sS]\b)){_LETTER}+)*|&")
+_LEGAL = re.compile(r"inc|incorporated|corp|corporation|ltd|plc|llc|gmbh|holdings")
+_LEGAL_WITH_CAPITAL = re.compile(r"co|company|limited|group|ag|se|s\.?a|n\.?v|l\.?p|s\.p\.a|ab|asa|oyj")
+_MORE_OF_A_NAME = re.compile(
+    rf"(?P<words>(?: [A-Z][A-Za-z]+){{1,3}}?)(?:(?P<legal>,? (?i:{_LEGAL.pattern})\b)|(?=['’]))"
+)
+_POSSESSIVE = re.compile(r"\.?(?:['’]s\b|(?<=s)['’](?= )| ?的)")
+_SENTENCE_START = re.compile(r"(?:^|[.?!:;。？！：；\n])[\s\"“(*•-]*$")
+_HELPING_VERB = re.compile(r"\b(?:does|did|do|has|have|had|is|was|will|would|can|should) (?:the )?$")
+_NEXT_WORDS = re.compile(r"\.?(?: \([^()]*\))? (?:(?:[a-z]+ly|also|still|not) )?([a-z]+)")
+_COMPARING = re.compile(r"\b(?:than|versus|vs\.?|against|compared? (?:to|with)|relative to) (?:that of |the )?$")
+_AND = r"(?:['’]s)? ?(?:,|,? ?and|,? ?or|with|to|vs\.?|versus|[/、和与跟及比]) ?"
+_AFTER_KNOWN = re.compile(rf"{KNOWN}{_AND}$")
+_BEFORE_KNOWN = re.compile(rf"{_AND}{KNOWN}")
+_ALSO_CALLED = re.compile(rf"(?:['’]s)? ?\([^()]*{KNOWN}|,? (?:formerly|previously|now|aka|a\.k\.a)\b[^,?]*{KNOWN}")
+_NO_SLOT = re.compile(
+    r"(?:\b(?:in|to|from|with|on|under|per|as|into|through|using|via|including|excluding|called|named)(?: the)?"
+    rf"|\b(?:an?|its|their|his|her|our|your|my|this|that|each|every|which|what|any|many|much)|['’]s|{KNOWN}|[(\"“]) ?$"
+)
+_WHOSE = re.compile(rf"(?:\b(?:for|of|at)|{TIME}) $")
+_DETERMINER = re.compile(r"\b(?:the|an?|its|their|his|her|our|your|my|this|that|each|every|which|any) $")
+
+
+@dataclass(frozen=True)
+class _Word:
+    typed: str
+    start: int
+    stop: int
+    opens_sentence: bool
+    has_capital: bool  # that tells something: inside a sentence, or inside the word
+
+    @property
+    def key(self) -> str:
+        return fold(self.typed)
+
+    @property
+    def is_topic(self) -> bool:
+        topics = lexicon().topics
+        return re.sub("[.&-]", "", self.key) in topics or all(part in topics for part in self.key.split("-"))
+
+    @property
+    def is_odd(self) -> bool:
+        """Whether it is no ordinary word, no place and no topic, even with a slip in it."""
+        if self.is_topic or self.key in lexicon().places or not any(map(str.isalpha, self.key)):
+            return False
+        is_ordinary = all(is_common(part) or part.isdigit() for part in self.key.split("-"))
+        is_abbreviation = self.has_capital and self.typed.isupper() and len(self.typed) > 1
+        return (is_abbreviation or not is_ordinary) and (self.has_capital or not _is_misspelt_topic(self.key))
+
+
+def guesses_in(text: str) -> list[Guess]:
+    """`text` has its known names and its periods marked."""
+    words = _words(text)
+    found = [guess for run in _runs(words, text) for guess in _in_run(run, text)]
+    if found and (language_of(text) != ENGLISH or _has_no_english(words)):  # whose nouns would all look like names
+        return [guess for guess in found if guess.shape == Shape.LEGAL]
+    return _with_shared_roles(found, text)
+
+
+def longer_name(text: str, named: Named) -> int | None:
+    """Where a name ends that only begins with a known one, as "Acme Hospitality Trust" does with "Acme"."""
+    found = _MORE_OF_A_NAME.match(text, named.stop)
+    if not found:
+        return None
+    words = found["words"].lower().split()
+    is_company = found["legal"] or (not lexicon().trades.english.isdisjoint(words))
+    return found.end("words") if is_company else None
+
+
+def _words(text: str) -> list[_Word]:
+    matches, known = list(_WORD.finditer(text)), lexicon()
+    opening = [bool(_SENTENCE_START.search(text[max(one.start() - CONTEXT, 0) : one.start()])) for one in matches]
+    inner = [one[0] for one, opens in zip(matches, opening, strict=True) if not opens]
+    plain = [word for word in inner if word.lower() in known.topics.english or word.lower() in known.asking.english]
+    is_cased = sum(word[0].isupper() for word in plain) <= TITLE_CASE * len(plain)
+    return [
+        _Word(one[0], *one.span(), opens, is_cased and any(map(str.isupper, one[0][1:] if opens else one[0])))
+        for one, opens in zip(matches, opening, strict=True)
+    ]
+
+
+def _runs(words: list[_Word], text: str) -> Iterator[list[_Word]]:
+    """Neighbouring words that neither ask nor join. Those with capitals stay apart from those without."""
+    run: list[_Word] = []
+    for word, after in zip(words, [*words[1:], None], strict=False):
+        if run and not _continues(run, word, after, text):
+            yield run
+            run = []
+        if run or not (_is_filler(word) or word.key == "&"):
+            run.append(word)
+    if run:
+        yield run
+
+
+def _is_filler(word: _Word) -> bool:
+    return word.key in lexicon().asking.english or not any(map(str.isalpha, word.key))
+
+
+def _continues(run: list[_Word], word: _Word, after: _Word | None, text: str) -> bool:
+    last, between = run[-1], text[run[-1].stop : word.start]
+    if _is_legal(word) and between in (" ", ", ", "., ", ".,", ". "):
+        return True
+    if between != " " or _is_legal(last):
+        return False
+    if word.key == "&" or (word.key == "of" and last.key in lexicon().trades.english):  # Bank of X
+        return after is not None and not _is_filler(after)
+    if last.key in ("&", "of"):
+        return True
+    is_capitalised = last.has_capital or (last.opens_sentence and word.has_capital)
+    return not _is_filler(word) and word.has_capital == is_capitalised
+
+
+def _is_legal(word: _Word) -> bool:
+    return bool(_LEGAL.fullmatch(word.key) or (word.has_capital and _LEGAL_WITH_CAPITAL.fullmatch(word.key)))
+
+
+def _in_run(run: list[_Word], text: str) -> Iterator[Guess]:
+    """A run that owns something or has a legal form is one name. In any other, names stand between the topics."""
+    if _is_legal(run[-1]) or _POSSESSIVE.match(text, run[-1].stop) or _is_name_by_capitals(run):
+        pieces = [run]
+    else:
+        pieces = [[]]
+        for word in run:
+            is_break = word.is_topic or (
+                pieces[-1]
+                and not word.has_capital
+                and word.key in lexicon().doing.english
+                and _is_verb(word, pieces[-1], text)
+            )
+            if is_break:
+                pieces.append([])
+            else:
+                pieces[-1].append(word)
+    for piece in pieces:
+        if piece and (guess := _guess(piece, text)):
+            yield guess
+
+
+def _is_name_by_capitals(run: list[_Word]) -> bool:
+    """ "Capital One" is, and "Customer Loyalty Liabilities" is not."""
+    return (
+        run[-1].has_capital
+        and run[-1].key not in lexicon().figures
+        and not any(word.is_topic and word.typed.isupper() for word in run)
+    )
+
+
+def _guess(words: list[_Word], text: str) -> Guess | None:
+    known = lexicon()
+    following = _NEXT_WORDS.match(text[words[-1].stop : words[-1].stop + CONTEXT].lower())
+    is_part = words[-1].key in known.parts.english or (following and following[1] in known.parts.english)
+    own = [word for word in words if not _is_legal(word) and word.key not in ("&", "of")]
+    if is_part or all(word.is_topic or word.key in known.places for word in own):
+        return None
+    if (
+        _role(text, words[0].start, words[-1].stop) == Role.NONE
+        and not _is_legal(words[-1])
+        and not any(word.has_capital for word in words)
+    ):
+        return None
+    odd = [word for word in own if word.is_odd]
+    words = _trimmed(words, odd)
+    start, stop = words[0].start, words[-1].stop
+    if len(words) > MAX_WORDS or _ALSO_CALLED.match(text, stop):
+        return None
+    is_name = bool(odd) or words[-1].has_capital
+    has_determiner = bool(_DETERMINER.search(text[max(start - CONTEXT, 0) : start].lower()))
+    if _is_legal(words[-1]) and (is_name or not has_determiner):
+        shape = Shape.LEGAL
+    elif is_name:
+        has_trade = len(words) > 1 and any(word.key in known.trades.english for word in words)
+        shape = Shape.COMPANY if has_trade else Shape.NAME
+    elif has_determiner or not _could_be_a_name_in_small_letters(words, text):
+        return None
+    else:
+        shape = Shape.WORDS
+    return Guess(
+        start, stop, shape, _role(text, start, stop), tuple(one.typed for one in words), tuple(one.typed for one in odd)
+    )
+
+
+def _could_be_a_name_in_small_letters(words: list[_Word], text: str) -> bool:
+    """It owns something, or else stands right at a topic or a period, in a text whose writer uses no capitals."""
+    start, stop = words[0].start, words[-1].stop
+    if _role(text, start, stop) >= Role.OWNER:
+        return True
+    if words[0].typed.islower() and text.lstrip()[:1].isupper():
+        return False
+    following = _NEXT_WORDS.match(text[stop : stop + CONTEXT].lower())
+    is_before_topic = text[stop:].lstrip().startswith(TIME) or (following and following[1] in lexicon().topics)
+    return bool(is_before_topic or _WHOSE.search(text[max(start - CONTEXT, 0) : start].lower()))
+
+
+def _trimmed(words: list[_Word], odd: list[_Word]) -> list[_Word]:
+    """Without capitals to go by, a name is its odd words with the trade and the legal form after them."""
+    if not odd:
+        return words
+    first, last = words.index(odd[0]), words.index(odd[-1])
+    while first and (
+        words[first - 1].has_capital or words[first - 1].key in ("&", "of") or words[first].key in ("&", "of")
+    ):
+        first -= 1
+    ends = (
+        index
+        for index, word in enumerate(words)
+        if word.has_capital or _is_legal(word) or word.key in lexicon().trades.english
+    )
+    return words[first : max([last, *ends]) + 1]
+
+
+def _role(text: str, start: int, stop: int) -> Role:
+    before, after = text[max(start - CONTEXT, 0) : start].lower(), text[stop : stop + CONTEXT].lower()
+    owns = bool(_POSSESSIVE.match(f"{text[stop - 1].lower()}{after}", 1))
+    if _COMPARING.search(before) or _AFTER_KNOWN.search(before) or _BEFORE_KNOWN.match(after):
+        return Role.COMPARED
+    if owns:
+        return Role.COMPARED if before.endswith(" and ") else Role.OWNER
+    verb = following[1] if (following := _NEXT_WORDS.match(after)) else ""
+    is_asked_of = _HELPING_VERB.search(before) and (verb in ("a", "an") or _is_verb_after_helper(verb, before))
+    is_told_of = _SENTENCE_START.search(before) and verb in lexicon().doing and re.search("(?:ed|[dt]|has)$", verb)
+    if is_asked_of or is_told_of:
+        return Role.OWNER
+    return Role.NONE if _NO_SLOT.search(before) else Role.SLOT
+
+
+def _is_verb_after_helper(word: str, before: str) -> bool:
+    return word in lexicon().doing and (not re.search(r"\b(?:is|was) (?:the )?$", before) or word.endswith("ing"))
+
+
+def _is_verb(word: _Word, subject: list[_Word], text: str) -> bool:
+    """The "buy" of "did best buy report" is none, since another follows."""
+    following = _NEXT_WORDS.match(text[word.stop : word.stop + CONTEXT].lower())
+    is_last = not (following and following[1] in lexicon().doing)
+    return is_last and _role(text, subject[0].start, subject[-1].stop) == Role.OWNER
+
+
+def _with_shared_roles(guesses: list[Guess], text: str) -> list[Guess]:
+    """In "X and Y's revenue" each is compared with the other."""
+    shared = list(guesses)
+    for index, (first, second) in enumerate(pairwise(guesses)):
+        are_names = min(first.shape, second.shape) >= Shape.NAME
+        if are_names and shared[index].role and JOINT.fullmatch(text, first.stop, second.start):
+            role = max(shared[index].role, second.role)
+            shared[index : index + 2] = [replace(first, role=role), replace(second, role=role)]
+    return shared
+
+
+def _has_no_english(words: list[_Word]) -> bool:
+    has_english = any(word.is_topic or word.key in lexicon().asking.english for word in words if len(word.key) > 3)
+    has_foreign = any(word.typed.islower() and not is_common(word.key) for word in words)
+    return len(words) > MAX_WORDS - 2 and has_foreign and not has_english
+
+
+def _is_misspelt_topic(key: str) -> bool:
+    topics = lexicon().topics
+    is_compound = any(key[:cut] in topics.english and key[cut:] in topics for cut in range(3, len(key) - 2))
+    return is_compound or (not is_proper(key) and bool(get_close_matches(key, topics.english, 1, MISSPELT)))

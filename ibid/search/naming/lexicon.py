@@ -1,0 +1,75 @@
+"""What is known of words before any document is read: data/naming.toml, and a dictionary of English."""
+
+import re
+import tomllib
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from functools import cache
+from importlib.resources import files
+
+from ibid.text import has_han
+from ibid.text.terms import stems
+
+
+class Words:
+    """Some English words in any inflection, and some Chinese ones."""
+
+    def __init__(self, words: Iterable[str]) -> None:
+        words = set(words)
+        self.english = frozenset(word for word in words if not has_han(word))
+        self.chinese = frozenset(words - self.english)
+        self.stems = frozenset(stems(" ".join(self.english)))
+        self.pattern = re.compile("|".join(sorted(self.chinese, key=lambda word: (-len(word), word))) or "(?!)")
+
+    def __contains__(self, word: str) -> bool:
+        return word in self.chinese or "".join(stems(word)) in self.stems
+
+    def __or__(self, other: "Words") -> "Words":
+        return Words(self.english | self.chinese | other.english | other.chinese)
+
+    def are_in(self, folded: str) -> bool:
+        return not self.stems.isdisjoint(stems(folded)) or self.pattern.search(folded) is not None
+
+
+@dataclass(frozen=True)
+class Lexicon:
+    """The lists of data/naming.toml, which says what each is for."""
+
+    figures: Words
+    affairs: Words
+    qualifiers: Words
+    parts: Words
+    trades: Words
+    kinds: Words
+    asking: Words
+    doing: Words
+    opining: Words
+    ahead: Words
+    outsiders: Words
+    places: Words
+    topics: Words  # the figures, the affairs and their qualifiers
+
+
+@cache
+def lexicon() -> Lexicon:
+    listed = tomllib.loads(files("ibid").joinpath("data/naming.toml").read_text("utf-8"))
+    lists = {name: Words(words.split()) for name, words in listed.items()}
+    return Lexicon(**lists, topics=lists["figures"] | lists["affairs"] | lists["qualifiers"])
+
+
+def is_common(word: str) -> bool:
+    """Whether English has this word in small letters."""
+    return word in _dictionary()
+
+
+def is_proper(word: str) -> bool:
+    """Whether English has this word with a capital. "Shell" is both."""
+    return word.title() in _dictionary()
+
+
+@cache
+def _dictionary() -> Mapping[str, str]:
+    # It takes a fifth of a second to load, and most questions do not need it.
+    from simplemma.strategies.dictionaries import DEFAULT_DICTIONARY_FACTORY
+
+    return DEFAULT_DICTIONARY_FACTORY.get_dictionary("en")

@@ -1,0 +1,107 @@
+"""From guesses at names to the organisations that are there, and those that are not."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from operator import attrgetter
+
+from ibid.index.bm25 import Mask
+from ibid.meaning.facts.organisations import Named
+from ibid.meaning.facts.words import blanked, folded_in_place
+from ibid.search.naming import chinese, latin
+from ibid.search.naming.guesses import JOINT, KNOWN, TIME, Asks, Guess, Role, Shape
+from ibid.search.naming.judging import Judge
+from ibid.search.naming.lexicon import lexicon
+from ibid.search.naming.printed import Shelf, Topic
+from ibid.search.naming.standards import Cited, cited_in
+from ibid.search.naming.times import Time, times_in
+from ibid.search.view import View
+from ibid.text import fold, has_han
+
+MAX_GUESSES = 24  # that are looked up for one text; a question has a few
+
+
+@dataclass(frozen=True)
+class Unknown:
+    """An organisation that the reader's documents do not cover: text[start:stop]."""
+
+    start: int
+    stop: int
+    name: str
+
+
+@dataclass(frozen=True)
+class Names:
+    known: list[Named]
+    unknown: list[Unknown]
+    beside_unknown: list[str]  # names that the documents answer for, in a list with an unknown one
+    times: list[Time]
+    standards: list[Cited]
+    asks: Asks
+    rest: str  # the text, folded, without its names and periods
+
+
+def names_in(text: str, view: View, visible: Mask) -> Names:
+    """For a question, or one sentence of a longer text. No document but the `visible` ones makes any difference."""
+    shelf, folded = Shelf(view, visible), folded_in_place(text)
+    known, others = _without_namesakes(shelf.organisations.named_in(text), text, shelf)
+    standards = cited_in(text)
+    unnumbered = blanked(text, _spans(standards))
+    times = times_in(unnumbered)
+    marked = blanked(unnumbered, _spans(times), TIME)
+    marked = blanked(marked, [*_spans(known), *view.router.publishers_in(folded, visible, short=bool(known))], KNOWN)
+    marked = blanked(marked, _spans(others))
+
+    guesses = [*latin.guesses_in(marked), *chinese.guesses_in(folded_in_place(marked))]
+    if any(guess.shape and guess.role for guess in guesses):  # then ordinary words are just that
+        guesses = [guess for guess in guesses if guess.shape or guess.role >= Role.OWNER]
+    guesses = sorted(guesses, key=lambda guess: (-guess.role, guess.start))[:MAX_GUESSES]
+    in_part = {guess: named for guess in guesses if (named := _named_in_part(guess, text, shelf))}
+    known += in_part.values()
+    rest = fold(blanked(marked, _spans([guess for guess in guesses if guess.shape])))
+    asks = _asks(rest, shelf, is_dated=bool(times))
+
+    judge = Judge(shelf, known, asks, marked)
+    missing = [guess for guess in guesses if guess not in in_part and judge.is_missing(guess)]
+    unknown = others + [Unknown(guess.start, guess.stop, text[guess.start : guess.stop]) for guess in missing]
+    answered = (guess for guess in guesses if guess.shape and guess not in in_part and guess not in missing)
+    beside = [text[one.start : one.stop] for one in answered if any(_are_listed(one, other, text) for other in missing)]
+    place = attrgetter("start")
+    return Names(sorted(known, key=place), sorted(unknown, key=place), beside, times, standards, asks, rest)
+
+
+def _spans(found: Iterable[Named | Unknown | Guess | Time | Cited]) -> list[tuple[int, int]]:
+    return [(one.start, one.stop) for one in found]
+
+
+def _are_listed(one: Guess, other: Guess, text: str) -> bool:
+    return JOINT.fullmatch(text, min(one.stop, other.stop), max(one.start, other.start)) is not None
+
+
+def _without_namesakes(named: list[Named], text: str, shelf: Shelf) -> tuple[list[Named], list[Unknown]]:
+    """A short name may only begin that of another company, which the documents of the first never print."""
+    known, others = [], []
+    for one in named:
+        longer = (chinese if has_han(text[one.stop - 1]) else latin).longer_name(text, one)
+        name = text[one.start : longer]
+        if longer and not shelf.of(one.documents).passages([name], Topic()):
+            others.append(Unknown(one.start, longer, name))
+        else:
+            known.append(one)
+    return known, others
+
+
+def _named_in_part(guess: Guess, text: str, shelf: Shelf) -> Named | None:
+    name = text[guess.start : guess.stop]
+    is_telling = guess.proper or (has_han(name) and guess.role >= Role.OWNER and guess.shape > Shape.WORDS)
+    found = shelf.organisations.partly_called(name) if guess.role and is_telling else []
+    return Named(guess.start, guess.stop, tuple(found), is_short=True) if found else None
+
+
+def _asks(rest: str, shelf: Shelf, *, is_dated: bool) -> Asks:
+    if lexicon().figures.are_in(rest):
+        return Asks.FIGURES
+    names_a_report = bool(shelf.view.vocabulary.kinds.printed_in(rest))
+    is_understood = has_han(rest) or lexicon().asking.are_in(rest) or lexicon().topics.are_in(rest)
+    is_about_a_year = is_dated and shelf.is_of_companies and is_understood
+    is_about_affairs = names_a_report or lexicon().affairs.are_in(rest) or is_about_a_year
+    return Asks.AFFAIRS if is_about_affairs else Asks.ANYTHING
