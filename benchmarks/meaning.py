@@ -5,7 +5,7 @@ import sys
 import time
 
 from ibid import KnowledgeBase
-from ibid.meaning.tables import meaning_of
+from ibid.meaning.interpreting import meaning_of
 
 if __name__ == "__main__":
     seconds = stored = 0.0

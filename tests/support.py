@@ -21,7 +21,7 @@ from ibid.ingest.intake import Intake
 from ibid.ingest.parsers import Choice
 from ibid.ingest.pipeline import run
 from ibid.ingest.sources.files import find_files
-from ibid.meaning.tables import interpreted
+from ibid.meaning.interpreting import interpreted
 from ibid.settings import Settings, silently
 from ibid.store.cluster import Cluster
 from ibid.text import has_han

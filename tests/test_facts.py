@@ -4,7 +4,7 @@ import pytest
 
 from ibid.meaning.facts import facts_as_listed
 from ibid.meaning.facts.kinds import built_in_kinds
-from ibid.meaning.tables import meaning_of
+from ibid.meaning.interpreting import meaning_of
 from tests.support import Pdf
 
 REGULATOR = "UNITED STATES SECURITIES AND EXCHANGE COMMISSION"

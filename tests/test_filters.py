@@ -7,7 +7,7 @@ import pytest
 
 from ibid.errors import IbidError, UsageError
 from ibid.meaning.facts.ranges import matcher_for
-from ibid.meaning.tables import MEANING_VERSION
+from ibid.meaning.interpreting import MEANING_VERSION
 from ibid.read.operations import pairs
 from tests.support import ibid, serving
 from tests.test_serve import call, over_http

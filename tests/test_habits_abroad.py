@@ -6,8 +6,8 @@ import pytest
 from ibid.meaning.claims import Claim, Judge
 from ibid.meaning.facts import facts_as_listed
 from ibid.meaning.facts.kinds import built_in_kinds
+from ibid.meaning.interpreting import meaning_of
 from ibid.meaning.items import ItemNames
-from ibid.meaning.tables import meaning_of
 from tests.support import serving
 from tests.test_cell_meaning import cells, table
 

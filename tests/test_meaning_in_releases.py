@@ -8,7 +8,7 @@ import pytest
 from PIL import Image
 
 from ibid.errors import IbidError, NotFoundError, StoreError
-from ibid.meaning.tables import MEANING_VERSION
+from ibid.meaning.interpreting import MEANING_VERSION
 from ibid.meaning.tables.amounts import Counted
 from ibid.text.export import records, to_csv, to_xlsx
 from tests.support import Pdf

@@ -36,6 +36,7 @@ from ibid.read import (
     comparisons,
     downloads,
     listing,
+    numbers,
     occurrences,
     passages,
     pictures,
@@ -179,6 +180,7 @@ class KnowledgeBase:
     def search_document(self, document: str, query: str, **options: Any) -> SearchResult:
         return self.search(query, documents=[document], **options)
 
+    get_numbers = _reading(numbers.get_numbers)
     list_documents = _reading(listing.list_documents)
     document = _reading(listing.get_document)
     releases = _reading(listing.list_releases)

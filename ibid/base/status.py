@@ -14,7 +14,7 @@ from ibid.catalog.places import FilePlace
 from ibid.catalog.releases import Release
 from ibid.document import Data, digest
 from ibid.index.chunks import CHUNKER_VERSION
-from ibid.meaning.tables import MEANING_VERSION
+from ibid.meaning.interpreting import MEANING_VERSION
 from ibid.models.profiles import COMPACT_EMBEDDER
 from ibid.read.review import waiting_files
 from ibid.releases.config import newly_set_profile, vocabulary_today

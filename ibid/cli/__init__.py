@@ -4,12 +4,24 @@ import io
 import os
 import sys
 
-from ibid.cli import changing, comparing, documents, finding, reading, releases, serving, upkeep
+from ibid.cli import changing, comparing, documents, finding, numbers, reading, releases, serving, upkeep
 from ibid.cli.app import app, options, print_json, warn
 from ibid.collector import collect_less_often
 from ibid.errors import IbidError, UsageError
 
-__all__ = ["app", "changing", "comparing", "documents", "finding", "main", "reading", "releases", "serving", "upkeep"]
+__all__ = [
+    "app",
+    "changing",
+    "comparing",
+    "documents",
+    "finding",
+    "main",
+    "numbers",
+    "reading",
+    "releases",
+    "serving",
+    "upkeep",
+]
 
 
 def main() -> None:

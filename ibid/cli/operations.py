@@ -11,8 +11,21 @@ from ibid.cli.app import app, command, open_base
 from ibid.read.operations import DECLARED, pairs, with_signature
 
 _PAGING = ("offset", "budget")  # a command prints the whole answer
-_FLAGS = {"k": "-k", "documents": "--document", "rerank": "--no-rerank"}
-_METAVARS = {"document": "DOC", "documents": "DOC", "where": "KEY=VALUE"}
+_FLAGS = {
+    "k": "-k",
+    "documents": "--document",
+    "rerank": "--no-rerank",
+    "organisations": "--organisation",
+    "periods": "--period",
+}
+_METAVARS = {
+    "document": "DOC",
+    "documents": "DOC",
+    "where": "KEY=VALUE",
+    "items": "ITEM...",
+    "organisations": "O",
+    "periods": "P",
+}
 
 
 def reader_command(

@@ -14,7 +14,7 @@ from ibid.index.chunks import Chunk, chunk_document
 from ibid.index.postings import Postings
 from ibid.index.spelling_files import SpellingFiles
 from ibid.index.windows import windows_of
-from ibid.meaning.tables import meaning_of
+from ibid.meaning.interpreting import meaning_of
 from ibid.meaning.vocabulary import Vocabulary
 from ibid.models.interfaces import Vectors
 from ibid.models.loading import Models

@@ -96,10 +96,10 @@ def _unless_it_qualifies(aside: re.Match[str]) -> str:
 
 def _key(text: str) -> Key:
     joined = re.sub(r"\bnon[- ]", "non", text).replace("'s ", " ").replace("u.s.", "us ")
-    return tuple(_singular(word) for word in _WORD.findall(joined) if word not in _SILENT)
+    return tuple(singular(word) for word in _WORD.findall(joined) if word not in _SILENT)
 
 
-def _singular(word: str) -> str:
+def singular(word: str) -> str:
     if len(word) <= 3 or not word.endswith("s") or word.endswith("ss"):
         return word
     return word[:-3] + "y" if word.endswith("ies") else word[:-2] if word.endswith(("sses", "xes")) else word[:-1]

@@ -5,6 +5,7 @@ from decimal import Decimal
 from typing import Any, Self
 
 from ibid.document import Calendar, Cell, Data, Document, Facts, Period, Scope, Table
+from ibid.meaning.line_items.ledger import Ledger
 
 _MEANT = ("value", "unit", "scale", "amount", "currency", "period", "scope")
 
@@ -42,6 +43,7 @@ class Meaning(Data):
     calendar: Calendar
     tables: list[TableMeaning]
     facts: Facts = {}  # what its pages say that it is; none before version 2
+    ledgers: list[Ledger] = []  # one for each currency of its statements, the main one first; none before version 4
 
     def to_bytes(self) -> bytes:
         return zlib.compress(self.model_dump_json(exclude_none=True).encode())

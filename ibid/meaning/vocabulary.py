@@ -51,7 +51,7 @@ class Vocabulary(Data):
     def labels_hash(self) -> str:
         """Of what meaning and chunks depend on. How a label is asked for is not part of that."""
         rules = [(name, label.but(asked_as=[])) for name, label in self.labels.labels.items()]
-        return digest(rules, self.labels.scopes, self.units, *filter(None, [self.own_kinds]))
+        return digest(rules, self.labels.scopes, self.units, *filter(None, [self.own_kinds, self.items]))
 
     @cached_property
     def _phrases(self) -> list[tuple[str, Term, bool]]:

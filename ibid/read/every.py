@@ -4,6 +4,7 @@ from ibid.read import (
     comparisons,
     downloads,
     listing,
+    numbers,
     occurrences,
     passages,
     pictures,
@@ -16,7 +17,19 @@ from ibid.read.operations import DECLARED, Operation
 
 OPERATIONS: list[Operation] = [
     declared
-    for module in (searching, quotes, occurrences, listing, passages, tables, comparisons, pictures, downloads, review)
+    for module in (
+        searching,
+        numbers,
+        quotes,
+        occurrences,
+        listing,
+        passages,
+        tables,
+        comparisons,
+        pictures,
+        downloads,
+        review,
+    )
     for function, declared in DECLARED.items()
     if function.__module__ == module.__name__
 ]

@@ -11,7 +11,7 @@ from ibid.ingest.parsers import Choice
 from ibid.ingest.pipeline import run
 from ibid.ingest.sources.download import is_url
 from ibid.ingest.workers import Workers
-from ibid.meaning.tables import interpreted
+from ibid.meaning.interpreting import interpreted
 from ibid.pdf.pictures import media_type
 from ibid.settings import Progress, Settings, load_settings, silently
 from ibid.store.blobs import Blobs

@@ -7,7 +7,7 @@ from ibid.catalog import places, waiting
 from ibid.catalog.manifest import Parsed
 from ibid.catalog.places import FilePlace
 from ibid.document import Block, Correction, Data, Finding, Table
-from ibid.meaning.tables import interpreted
+from ibid.meaning.interpreting import interpreted
 from ibid.read.operations import operation
 from ibid.read.reader import Readers
 from ibid.releases.targets import Target, find_target

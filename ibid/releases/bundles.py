@@ -17,7 +17,7 @@ from ibid.document import Data, digest
 from ibid.errors import BadFileError, UsageError
 from ibid.index.chunks import Chunk
 from ibid.index.indexer import index_vectors, save_chunks
-from ibid.meaning.tables import MEANING_VERSION
+from ibid.meaning.interpreting import MEANING_VERSION
 from ibid.models.profiles import Model, Profile
 from ibid.models.quantised import Role, export_name, exported
 from ibid.releases.draft import Draft

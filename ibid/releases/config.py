@@ -3,7 +3,7 @@
 from ibid.catalog.manifest import Config
 from ibid.catalog.releases import Release
 from ibid.index.chunks import CHUNKER_VERSION
-from ibid.meaning.tables import MEANING_VERSION
+from ibid.meaning.interpreting import MEANING_VERSION
 from ibid.meaning.vocabulary import OWN_FILES, Vocabulary, load_vocabulary
 from ibid.models.profiles import BUILT_IN, Profile, is_defined_as, profile_named
 from ibid.settings import Settings

@@ -3,33 +3,63 @@
 import zlib
 from functools import lru_cache
 
-from pydantic import ValidationError
+from pydantic import BaseModel, ValidationError
 
 from ibid.catalog import chunks
 from ibid.catalog.manifest import Config, Entry
-from ibid.document import Document
+from ibid.document import Calendar, Document
 from ibid.errors import StoreError
 from ibid.index.indexer import Indexer
 from ibid.meaning.facts import facts_as_listed
+from ibid.meaning.interpreting import meaning_of
+from ibid.meaning.line_items.books import Report
+from ibid.meaning.line_items.ledger import Ledger
 from ibid.meaning.record import Meaning
-from ibid.meaning.tables import meaning_of
+from ibid.meaning.vocabulary import Vocabulary
 from ibid.releases.canonicals import DOCUMENTS_KEPT_OPEN, Canonicals
 from ibid.store.database import Database
+
+LEDGERS_KEPT_OPEN = 256  # of some hundred kB each
+_DAMAGED = "The document's meaning is missing or damaged. `ibid release verify` says what to do."
+
+
+class _LineItems(BaseModel):
+    """Only this part of a meaning."""
+
+    calendar: Calendar
+    ledgers: list[Ledger] = []
 
 
 class Meanings:
     def __init__(self, database: Database, canonicals: Canonicals) -> None:
         self._database, self._canonicals = database, canonicals
         self._cached = lru_cache(DOCUMENTS_KEPT_OPEN)(self._read)
+        self._items = lru_cache(LEDGERS_KEPT_OPEN)(self._read_items)
 
     def document(self, canonical: str, config: Config) -> Document:
         if not config.meaning:
             return self._canonicals.cached(canonical)
         return self._cached(canonical, config.chunk_set(canonical))
 
+    def reports(self, entry: Entry, config: Config, vocabulary: Vocabulary) -> list[Report]:
+        """Its line items, which are read many times quicker than the document."""
+        canonical = entry.content.canonical
+        found: _LineItems | Meaning | None = self._items(config.chunk_set(canonical)) if config.meaning else None
+        if not (found and found.ledgers):  # a release from before there were any
+            found = meaning_of(self._canonicals.cached(canonical), vocabulary)
+        return [Report(entry.id, found.calendar, ledger) for ledger in found.ledgers]
+
+    def _read_items(self, key: str) -> _LineItems:
+        with self._database.connection() as connection:
+            stored = chunks.meaning(connection, key)
+        try:
+            return _LineItems.model_validate_json(zlib.decompress(stored or b""))
+        except (zlib.error, ValidationError):
+            raise StoreError(_DAMAGED) from None
+
     def _read(self, canonical: str, key: str) -> Document:
         if not (meaning := stored_meaning(self._database, key)):
-            raise StoreError("The document's meaning is missing or damaged. `ibid release verify` says what to do.")
+            raise StoreError(_DAMAGED)
         return meaning.of_all(self._canonicals.read(canonical))
 
 

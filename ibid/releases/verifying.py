@@ -13,7 +13,7 @@ from ibid.document import Data, digest
 from ibid.index.chunks import CHUNKER_VERSION, Chunk, chunk_document
 from ibid.index.postings import Postings
 from ibid.index.segments import segments_of
-from ibid.meaning.tables import MEANING_VERSION, meaning_of
+from ibid.meaning.interpreting import MEANING_VERSION, meaning_of
 from ibid.meaning.vocabulary import Vocabulary
 from ibid.releases.canonicals import Canonicals
 from ibid.releases.meanings import stored_meaning

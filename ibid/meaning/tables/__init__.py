@@ -1,14 +1,11 @@
-"""What a document's tables say: pure functions over the canonical document and the vocabulary."""
+"""What a document's tables say: their labels and subjects, and each number's amount, currency and period."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
 
 from ibid.document import Calendar, Document, Period, Scope, Table
 from ibid.meaning.conventions import convention_in
-from ibid.meaning.facts import read_facts
-from ibid.meaning.facts.kinds import built_in_kinds
-from ibid.meaning.periods.calendars import calendar_of
-from ibid.meaning.record import About, Meaning, Sense, TableMeaning
+from ibid.meaning.record import About, Sense, TableMeaning
 from ibid.meaning.tables.amounts import Amounts, Counted, Setting
 from ibid.meaning.tables.context import Context, contexts
 from ibid.meaning.tables.declared import counted_as_declared, period_as_declared
@@ -17,35 +14,22 @@ from ibid.meaning.tables.money import Money, money_of
 from ibid.meaning.tables.subjects import STATEMENTS, Subjects, scope_of_column
 from ibid.meaning.tables.times import Times
 from ibid.meaning.unit_words import Words
-from ibid.meaning.vocabulary import Vocabulary
-from ibid.text.labels import Labels, built_in_labels
+from ibid.text.labels import Labels
 from ibid.text.units import Stated
 
-MEANING_VERSION = 4
-"""Raise it with any change to what a document is taken to mean, its facts and the files in data/ included."""
 
-
-def interpreted(document: Document, vocabulary: Vocabulary | None = None) -> Document:
-    """The document with its meaning. Without a vocabulary, by ibid's own."""
-    return meaning_of(document, vocabulary).of_all(document)
-
-
-def meaning_of(document: Document, vocabulary: Vocabulary | None = None) -> Meaning:
-    labels, words = (vocabulary.labels, Words(vocabulary.units)) if vocabulary else (built_in_labels(), Words())
-    calendar = calendar_of(document)
-    meaning = Meaning(
-        calendar=calendar,
-        tables=[],
-        facts=read_facts(document, calendar, vocabulary.kinds if vocabulary else built_in_kinds()),
-    )
+def read_tables(
+    document: Document, calendar: Calendar, labels: Labels, words: Words
+) -> tuple[list[TableMeaning], list[list[Line]]]:
+    """Each table's meaning, and its rows of numbers as they were read."""
     if not document.tables:
-        return meaning
+        return [], []
     convention = convention_in(document)
     around = list(contexts(document, words))
     lines = [lines_of(table, convention, words) for table in map(_headed, document.tables, around)]
     units = list(_units(document.tables, around, words))
     reading = _Reading(labels, words, calendar, money_of(document, lines, units), Subjects(document, labels))
-    return meaning.but(tables=list(map(reading.of_table, document.tables, around, lines, units)))
+    return list(map(reading.of_table, document.tables, around, lines, units)), lines
 
 
 @dataclass(frozen=True)

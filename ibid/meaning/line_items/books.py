@@ -1,0 +1,205 @@
+"""What some documents of one organisation say together: the newest figure, the others beside it, and what follows."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from datetime import date
+from functools import cached_property
+
+from ibid.document import Calendar, Period
+from ibid.meaning.items import Item
+from ibid.meaning.line_items.agreement import ANCHORS
+from ibid.meaning.line_items.formulas import formula_of
+from ibid.meaning.line_items.ledger import Ledger, Standing, agree
+from ibid.meaning.line_items.terms import Reported, Term, UnknownError
+from ibid.meaning.line_items.timeline import Span, labelled
+from ibid.meaning.periods.years import DRIFT
+
+QUARTERS = (3, 6, 9)  # months
+
+
+class AbsentError(UnknownError):
+    """No document has it, so that another way to it may be tried."""
+
+
+@dataclass(frozen=True, eq=False)
+class Report:
+    """A document's ledger."""
+
+    document: str
+    calendar: Calendar
+    ledger: Ledger
+
+
+RowFinder = Callable[[Report, str], list[Reported]]
+"""The figures of a document's one row with this label."""
+
+
+class Book:
+    def __init__(self, reports: Sequence[Report], items: dict[str, Item], rows: RowFinder, *, of_parent: bool) -> None:
+        """The newest report comes first."""
+        self.reports, self._items, self._rows, self._of_parent = reports, items, rows, of_parent
+        self._figures: dict[str, dict[int, list[Reported]]] = {}
+        self._deriving: set[str] = set()
+
+    @cached_property
+    def calendar(self) -> Calendar:
+        return next((report.calendar for report in self.reports if report.calendar.year_end), Calendar())
+
+    def periods(self, name: str) -> set[Period]:
+        """In which it is printed, or an input of it is."""
+        return {
+            one.period for own in self._inputs_of(name, set()) for some in self._by_length(own).values() for one in some
+        }
+
+    def label(self, span: Span) -> str:
+        return labelled(span, self.calendar, forecast=self.is_forecast(span)).label
+
+    def is_forecast(self, span: Span) -> bool:
+        """Whether all that the reports have for that day is."""
+        periods = [one for report in self.reports for one in report.ledger.periods if span.is_near(one.end)]
+        return bool(periods) and all(one.forecast for one in periods)
+
+    def is_balance(self, name: str) -> bool:
+        if item := self._items.get(name):
+            return item.is_balance
+        return name != "days" and set(self._by_length(name)) == {0}
+
+    def term(self, name: str, span: Span) -> Term:
+        """Of an item or a row: as it is printed, or else as it follows from others."""
+        span = Span(span.end, 0) if self.is_balance(name) else span
+        item = self._items.get(name)
+        if reported := self.reported(name, span):
+            return Term.of(reported, item.measure if item else "money" if reported.figure.currency else "count")
+        reasons: list[UnknownError] = []
+        for way in self._ways_to(name, item, span):
+            try:
+                return way()
+            except UnknownError as error:
+                reasons.append(error)
+        raise next(iter(reasons), AbsentError(f"No document has {name} for {self.label(span)}."))
+
+    def worked_out(self, formula: str, span: Span) -> Term:
+        """From one report if any has all the inputs, since a restatement changes several years at once."""
+        at = formula_of(formula).at
+        for book in self._single_reports:
+            with suppress(UnknownError):
+                term = at(book, span)
+                return replace(term, inputs=tuple(map(self._with_others, term.inputs)), formula=formula)
+        return replace(at(self, span), formula=formula)
+
+    def lacks(self, name: str, span: Span) -> bool:
+        item = self._items.get(name)
+        span = Span(span.end, 0) if self.is_balance(name) else span
+        anchors = ANCHORS.get(item.statements[0], ()) if item and item.statements else ()
+        in_statement = (
+            one.figure.standing is Standing.STATEMENT for anchor in anchors for one in self._at(anchor, span)
+        )
+        return any(in_statement) and not self._at(name, span)
+
+    def reported(self, name: str, span: Span) -> Reported | None:
+        """The newest report's figure, from the best table that has that same figure."""
+        found = self._at(name, span)
+        sure = [one for one in found if one.figure.standing is not Standing.UNCHECKED] or found
+        if not sure:
+            return None
+        if doubt := sure[0].figure.doubt:
+            raise UnknownError(
+                f"{name} is in doubt, on page {sure[0].figure.page}. {doubt}" if sure[0].figure.page else doubt
+            )
+        same = [one for one in sure if _same(one, sure[0]) and not one.figure.doubt]
+        best = min(same, key=lambda one: (one.figure.step, one.figure.standing))
+        others = tuple(one for one in found if not _same(one, best) and not one.figure.doubt)
+        return replace(best, others=others) if others else best
+
+    def _with_others(self, one: Reported) -> Reported:
+        found = self._at(one.item, Span(one.period.end, one.period.months))
+        return replace(one, others=tuple(other for other in found if not _same(one, other) and not other.figure.doubt))
+
+    def _ways_to(self, name: str, item: Item | None, span: Span) -> Iterator[Callable[[], Term]]:
+        if item and name not in self._deriving:
+            yield from (lambda formula=formula: self._by_formula(name, formula, span) for formula in item.formula)  # type: ignore[misc]
+        is_additive = item.measure == "money" if item else any(one.figure.currency for one in self._all(name))
+        if is_additive and span.months and (term := self._from_other_periods(name, span)):
+            yield lambda: term
+
+    def _by_formula(self, name: str, formula: str, span: Span) -> Term:
+        self._deriving.add(name)
+        try:
+            return self.term(formula, span) if formula in self._items else self.worked_out(formula, span)
+        finally:
+            self._deriving.discard(name)
+
+    def _from_other_periods(self, name: str, span: Span) -> Term | None:
+        """A fourth quarter is the year less nine months. A trailing year is a year, plus and less a part of one."""
+
+        def part(months_back: int, months: int) -> Term | None:
+            reported = self.reported(name, Span(span.earlier(months_back).end, months))
+            return Term.of(reported, "money") if reported else None
+
+        def words(term: Term) -> str:
+            return f"{name}[{term.inputs[0].period.label}]"
+
+        length = span.months
+        plans = [[(0, length + more), (length, -more)] for more in QUARTERS if length + more <= 12]
+        plans += [[(0, last), (last, length - last)] for last in QUARTERS if last < length]
+        plans += [[(0, last), (last, 12), (12, -last)] for last in QUARTERS if length == 12]
+        plans += [[(back, 3) for back in range(0, length, 3)]] * (length in (9, 12))
+        for plan in plans:
+            parts = [part(back, abs(months)) for back, months in plan]
+            if all(parts):
+                (total, *rest) = filter(None, parts)
+                formula = words(total)
+                for term, (_, months) in zip(rest, plan[1:], strict=True):
+                    total = total.combined("+" if months > 0 else "-", term)
+                    formula += f" {'+' if months > 0 else '-'} {words(term)}"
+                return replace(total, formula=formula)
+        return None
+
+    @cached_property
+    def _single_reports(self) -> list["Book"]:
+        several = self.reports if len(self.reports) > 1 else []
+        books = [Book([report], self._items, self._rows, of_parent=self._of_parent) for report in several]
+        for book in books:
+            book._deriving = self._deriving
+        return books
+
+    def _inputs_of(self, name: str, seen: set[str]) -> Iterator[str]:
+        if name not in seen and name != "days":
+            seen.add(name)
+            yield name
+            for formula in self._items[name].formula if name in self._items else ():
+                for inner in formula_of(formula).names:
+                    yield from self._inputs_of(inner, seen)
+
+    def _at(self, name: str, span: Span) -> list[Reported]:
+        near = [one for one in self._by_length(name).get(span.months, ()) if span.is_near(one.period.end)]
+        nearest: date | None = min((one.period.end for one in near), key=lambda end: abs(end - span.end), default=None)
+        return [one for one in near if nearest and abs((one.period.end - nearest).days) <= DRIFT]
+
+    def _all(self, name: str) -> Iterator[Reported]:
+        return (one for some in self._by_length(name).values() for one in some)
+
+    def _by_length(self, name: str) -> dict[int, list[Reported]]:
+        if name not in self._figures:
+            found = defaultdict(list)
+            for report in self.reports:
+                for one in self._of_item(report, name) if name in self._items else self._rows(report, name):
+                    if one.figure.of_parent == self._of_parent:
+                        found[one.period.months].append(one)
+            self._figures[name] = dict(found)
+        return self._figures[name]
+
+    @staticmethod
+    def _of_item(report: Report, name: str) -> list[Reported]:
+        periods = report.ledger.periods
+        return [
+            Reported(name, periods[one.period], one, report.document) for one in report.ledger.figures.get(name, ())
+        ]
+
+
+def _same(one: Reported, other: Reported) -> bool:
+    first, second = one.figure, other.figure
+    is_in_one_currency = first.currency == second.currency or not (first.currency and second.currency)
+    return is_in_one_currency and agree(first.amount, first.step, second.amount, second.step)
