@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import date
-from functools import cached_property
+from functools import cached_property, partial
 
 from ibid.document import Calendar, Period
 from ibid.meaning.items import Item
@@ -119,7 +119,7 @@ class Book:
 
     def _ways_to(self, name: str, item: Item | None, span: Span) -> Iterator[Callable[[], Term]]:
         if item and name not in self._deriving:
-            yield from (lambda formula=formula: self._by_formula(name, formula, span) for formula in item.formula)  # type: ignore[misc]
+            yield from (partial(self._by_formula, name, formula, span) for formula in item.formula)
         is_additive = item.measure == "money" if item else any(one.figure.currency for one in self._all(name))
         if is_additive and span.months and (term := self._from_other_periods(name, span)):
             yield lambda: term

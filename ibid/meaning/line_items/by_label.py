@@ -137,7 +137,9 @@ def _unit_of(cell: Cell) -> str | None:
     if cell.unit in (PER_SHARE, SHARES):
         return cell.unit
     stated = stated_in(cell.unit or "") or whole_unit(cell.unit or "")
-    return None if cell.currency else cell.unit if (cell.scale or 1) == 1 else stated and stated.measure
+    if cell.currency or (cell.scale or 1) == 1:
+        return None if cell.currency else cell.unit
+    return stated.measure if stated else None
 
 
 def _step_of(cell: Cell) -> float:

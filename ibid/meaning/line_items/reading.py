@@ -41,7 +41,7 @@ def ledgers_of(document: Document, meaning: Meaning, lines: list[list[Line]], na
     tables = list(_tables(document, meaning, lines, names))
     currencies = _currencies(tables)
     ledgers = []
-    for currency in currencies or [None]:
+    for currency in currencies or [""]:
         own = [_in_currency(table, currency, currencies) for table in tables]
         taken = Agreement([_read(table, names) for table in own], names.items).taken
         ledgers.append(_ledger(taken, document, meaning.calendar, names))
@@ -72,7 +72,7 @@ def _ledger(taken: dict[str, dict[When, Taken]], document: Document, calendar: C
                 label=shorten(candidate.row.shown, MAX_LABEL),
                 text=cell.text,
                 doubt=candidate.doubt or doubts.get((name, when)) or unsure,
-                warning=warnings.get((cell.page, cell.bbox)),
+                warning=warnings.get((cell.page, cell.bbox)) if cell.bbox else None,
             )
             figures[name].append(figure)
     return Ledger(periods=list(periods), figures=figures)
@@ -102,7 +102,7 @@ def _currencies(tables: list[_Table]) -> list[str]:
     return [currency for currency, _ in counts.most_common()]
 
 
-def _in_currency(table: _Table, currency: str | None, currencies: list[str]) -> _Table:
+def _in_currency(table: _Table, currency: str, currencies: list[str]) -> _Table:
     """A ratio, and a sum in a third currency, go with the first of the table's."""
     if len(currencies) < 2:
         return table

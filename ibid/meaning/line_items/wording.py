@@ -19,7 +19,7 @@ def number_in_words(number: Number) -> str:
 
 
 def source_in_words(source: Source) -> str:
-    return ", ".join(filter(None, [source.document.name, source.page and f"page {source.page}"]))
+    return ", ".join(filter(None, [source.document.name, f"page {source.page}" if source.page else None]))
 
 
 def remarks_on(number: Number) -> list[str]:

@@ -37,7 +37,8 @@ class Answering:
     def _in_books(self, own: Book, brokers: list[Book]) -> Iterator[Number | Missing]:
         """The past comes from the organisation, or else from the newest broker. Each broker's forecast stands."""
         series = [_Series(book, self._wanted) for book in (own, *brokers) if book.reports]
-        for asked in self._periods or [None]:
+        every: list[Asked | None] = [*self._periods] or [None]
+        for asked in every:
             numbers: list[Number] = []
             reasons: list[UnknownError] = []
             for one in series:
@@ -54,7 +55,7 @@ class Answering:
                         numbers.append(number)
             yield from sorted(self._as_asked(numbers, asked), key=_in_order)
             if not numbers:
-                yield self._missing(asked and asked.text, self._why_not(reasons, series))
+                yield self._missing(asked.text if asked else None, self._why_not(reasons, series))
 
     @staticmethod
     def _as_asked(numbers: list[Number], asked: Asked | None) -> list[Number]:

@@ -1,6 +1,7 @@
 """From a term to a number in an answer: its sources, its publisher, and what a reader should be warned of."""
 
 from collections import Counter
+from typing import Any
 
 from ibid.document import Period
 from ibid.meaning.line_items.books import Book
@@ -11,6 +12,7 @@ from ibid.meaning.line_items.reading import plain_number
 from ibid.meaning.line_items.terms import Reported, Term, UnknownError
 from ibid.meaning.line_items.timeline import Span, labelled
 from ibid.meaning.line_items.wanted import Wanted
+from ibid.meaning.line_items.wording import source_in_words
 from ibid.read.numbers.shelves import Shelf
 
 DIGITS = 10  # significant ones, of a quotient
@@ -33,7 +35,7 @@ class Citing:
         is_forecast = any(one.period.forecast for one in term.inputs)
         is_printed = term.calculation == "{}" and span.is_same(Span(first.period.end, first.period.months))
         inputs = list(dict.fromkeys(term.inputs))
-        fields = {
+        fields: dict[str, Any] = {
             "item": self._wanted.text,
             "organisation": self._shelf.organisation,
             "period": first.period if is_printed else self._period(term, book, span, is_forecast),
@@ -51,7 +53,7 @@ class Citing:
             fields["formula"] = term.formula or self._wanted.name
             fields["calculation"] = term.calculation.format(*(names[one] for one in term.inputs))
             fields["inputs"] = [self._input(one, name) for one, name in names.items()]
-        return Number(**fields, **self._opinion(first.document))  # type: ignore[arg-type]
+        return Number(**fields, **self._opinion(first.document))
 
     def of_cell(self, found: Found, document: str) -> Number:
         """One without a period, as in a datasheet."""
@@ -72,7 +74,7 @@ class Citing:
 
     def unsettled(self, found: Found, document: str) -> str:
         source = self._source(found.figure, document)
-        where = ", ".join(filter(None, [source.document.name, source.page and f"page {source.page}", found.context]))
+        where = ", ".join(filter(None, [source_in_words(source), found.context]))
         return f"“{source.text}” ({where}) is not one number in a known unit. See {source.url}"
 
     def target_prices(self) -> list[Number]:
@@ -93,7 +95,7 @@ class Citing:
                         unit="per share",
                         basis="forecast",
                         sources=[source],
-                        **self._opinion(entry.id),  # type: ignore[arg-type]
+                        **self._opinion(entry.id),
                     )
                 )
         return numbers
@@ -157,7 +159,7 @@ class Citing:
         measure = self._items[one.item].measure if one.item in self._items else one.figure.unit
         return None if measure in ("money", "count") else measure
 
-    def _opinion(self, document: str) -> dict[str, object]:
+    def _opinion(self, document: str) -> dict[str, Any]:
         shelf = self._shelf
         if not shelf.is_research(document):
             return {}
