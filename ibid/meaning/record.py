@@ -43,7 +43,7 @@ class Meaning(Data):
     calendar: Calendar
     tables: list[TableMeaning]
     facts: Facts = {}  # what its pages say that it is; none before version 2
-    ledgers: list[Ledger] = []  # one for each currency of its statements, the main one first; none before version 4
+    ledgers: list[Ledger] = []  # one for each currency of its statements, the main one first; none before version 5
 
     def to_bytes(self) -> bytes:
         return zlib.compress(self.model_dump_json(exclude_none=True).encode())
