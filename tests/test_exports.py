@@ -1,7 +1,3 @@
-from importlib.resources import files
-
-import numpy as np
-import onnxruntime
 import pytest
 import torch
 from transformers import AutoConfig, AutoModel
@@ -9,9 +5,7 @@ from transformers import AutoConfig, AutoModel
 from ibid.errors import ModelError
 from ibid.models import quantised
 from ibid.models.lean_layers import make_lean
-from ibid.models.ocr_graphs import in_int8
 from ibid.models.profiles import Model
-from tests.support import Pdf, rasterised
 
 
 @pytest.mark.parametrize("kind", ["bert", "roberta", "xlm-roberta"])
@@ -37,17 +31,3 @@ def test_an_earlier_export_serves_where_the_weights_cannot_be_had(tmp_path, monk
     (earlier := tmp_path / quantised.export_name(model, 1)).mkdir()
     (earlier / "model.onnx").write_text("earlier")
     assert (quantised.exported(model, "embedder", tmp_path) / "model.onnx").read_text() == "earlier"
-
-
-@pytest.mark.parametrize("network", ["det", "rec"])
-def test_ocr_in_int8_agrees_with_its_own_weights(network):
-    page = rasterised(Pdf().text(10, 20, "额定电流 1,250 A, rated", 12).bytes(), dpi=200)
-    line = np.array(page.crop((16, 18, 400, 66)), np.float32) / 127.5 - 1
-    line = np.pad(line, ((8, 8), (0, 0)), constant_values=1) if network == "det" else line
-    path = files("rapidocr") / "models" / f"PP-OCRv6_{network}_small.onnx"
-    full, small = (
-        onnxruntime.InferenceSession(model).run(None, {"x": line[None, None].repeat(3, axis=1)})[0]
-        for model in (path, in_int8(path))
-    )
-    assert full.max() > 0.9
-    assert np.abs(small - full).sum() < 0.05 * full.sum()

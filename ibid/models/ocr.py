@@ -15,14 +15,15 @@ from ibid.document import Box, Data
 if TYPE_CHECKING:
     from ibid.models.ocr_engine import Corners, Engine, Recognised
 
-OCR_VERSION = f"rapidocr {version('rapidocr')}/3"
+OCR_VERSION = f"rapidocr {version('rapidocr')}/4"
 MIN_SKEW = 0.25  # degrees
 MAX_SLIGHT_SKEW = 2  # degrees; the lines of a more crooked picture are found again once it is straight
 MIN_ASPECT = 4  # of a line whose direction is plain
 MIN_LONG_LINE = 0.2  # of the picture's longer side
 SAMPLE_LINES = 2
+GLANCE = 10  # heights of a line, which mostly show that it is the right way up
 PLAINLY_LEGIBLE = 0.95  # mean confidence; lines that are upside down get 0.75 at most
-MIN_LETTERS = 10  # different ones, since a few look alike both ways up
+MIN_LETTERS = 8  # different ones, since a few look alike both ways up
 MAX_SECOND_LOOKS = 12
 SURE = 0.8  # the confidence that a leftover mark needs to count as text
 
@@ -88,15 +89,15 @@ def _are_upside_down(samples: list[Image.Image]) -> bool:
         whole = np.array([(0, 0), (width, 0), (width, height), (0, height)], np.float32)
         return _engine().read_line(np.array(sample), whole)
 
-    def legibility(line: "Recognised") -> float:
+    def legibility(sample: Image.Image) -> float:
+        line = read(sample)
         return line.confidence**4 * len(line.text)
 
-    as_they_lie = []
-    for line in map(read, samples):
-        if line.confidence >= PLAINLY_LEGIBLE and len(set(filter(str.isalpha, line.text))) >= MIN_LETTERS:
+    for sample in samples:
+        start = read(sample.crop((0, 0, min(sample.width, GLANCE * sample.height), sample.height)))
+        if start.confidence >= PLAINLY_LEGIBLE and len(set(filter(str.isalpha, start.text))) >= MIN_LETTERS:
             return False
-        as_they_lie.append(line)
-    return sum(legibility(read(sample.rotate(180))) for sample in samples) > sum(map(legibility, as_they_lie))
+    return sum(legibility(sample.rotate(180)) for sample in samples) > sum(map(legibility, samples))
 
 
 def _straightened(found: "Corners", picture: Image.Image, skew: float) -> "Corners":

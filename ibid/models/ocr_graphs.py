@@ -1,6 +1,6 @@
-"""RapidOCR's networks, with their heaviest layers in int8.
+"""RapidOCR's recogniser, with its heaviest layers in int8.
 
-Most of their arithmetic is in pairs of 1×1 convolutions with a GELU between them. Those are matrix products, which
+Most of its arithmetic is in pairs of 1×1 convolutions with a GELU between them. Those are matrix products, which
 ONNX Runtime does several times faster in int8. Its own quantiser leaves them convolutions, which are no faster so.
 """
 
