@@ -30,7 +30,7 @@ from ibid.store.vectors import VectorTable
 KEPT = 0.8
 NOISE, SHARED_NOISE = 0.5, 0.25  # in standard deviations of the real vectors
 YEARS = 5  # copies of a company's documents, before the next get another company
-_FIGURE = re.compile(r"[0-9]+(?:[,.][0-9]+)+")
+FIGURE = re.compile(r"[0-9]+(?:[,.][0-9]+)+")
 
 
 @dataclass
@@ -62,7 +62,7 @@ class Copier:
         kept = np.sort(random.permutation(len(original.chunks))[: self.size(number)])
         digits = str.maketrans("0123456789", "".join(map(str, random.permutation(10))))
         chunks = [
-            chunk.model_copy(update={"text": _FIGURE.sub(lambda figure: figure[0].translate(digits), chunk.text)})
+            chunk.model_copy(update={"text": FIGURE.sub(lambda figure: figure[0].translate(digits), chunk.text)})
             for chunk in (original.chunks[index] for index in kept)
         ]
         noise = random.standard_normal((len(kept) + 1, len(self._noise)), np.float32) @ self._noise
@@ -70,7 +70,7 @@ class Copier:
         keys = random.integers(1 << 63, size=len(kept)).tolist()
 
         config, name = _config(base), digest(number)
-        meaning = Meaning(calendar=Calendar(), tables=[], facts=self._facts(number))
+        meaning = Meaning(calendar=Calendar(), tables=[], facts=self.facts(number))
         chunk_set = save_chunks(base.parts.database, config.chunk_set(name), name, chunks, meaning.to_bytes())
         table = VectorTable.create(base.parts.database, config.profile.embedder.key, vectors.shape[1])
         table.save(keys, vectors)
@@ -80,7 +80,7 @@ class Copier:
             content=original.entry.content.model_copy(update={"sha256": name, "canonical": name}),
         )
 
-    def _facts(self, number: int) -> dict[str, str | list[str]]:
+    def facts(self, number: int) -> dict[str, str | list[str]]:
         facts, (generation, year) = self.original(number).entry.facts, divmod(number // len(self.originals), YEARS)
         if generation:
             letters = digest(facts.get("organisation"), generation)[:8].translate(

@@ -123,7 +123,7 @@ def blocks_of(
             CachedSegment(
                 cache / f"from-{start}" / digest(LAYOUT, config.chunk_set(""), own, list(map(canonical, own)))[:24], own
             )
-            for start, own in _halved(members, first, MAX_SETS, sizes, newest)
+            for start, own in halved(members, first, MAX_SETS, sizes, newest)
         ]
 
     blocks: Blocks = {}
@@ -138,14 +138,14 @@ def blocks_of(
     return blocks
 
 
-def _halved(
+def halved(
     members: list[int], first: int, width: int, sizes: Mapping[int, int], newest: int | None
 ) -> Iterator[tuple[int, list[int]]]:
     """Ranges of ids that do not depend on what lies outside them, so that a change touches only its own."""
     is_heavy = sum(sizes.get(member, 0) for member in members) > MAX_BYTES
     if len(members) > 1 and (is_heavy or (newest in members and width > NEWEST_SETS)):
         cut = bisect_left(members, middle := first + width // 2)
-        yield from _halved(members[:cut], first, width // 2, sizes, newest)
-        yield from _halved(members[cut:], middle, width // 2, sizes, newest)
+        yield from halved(members[:cut], first, width // 2, sizes, newest)
+        yield from halved(members[cut:], middle, width // 2, sizes, newest)
     elif members:
         yield first, members

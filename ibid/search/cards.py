@@ -10,7 +10,7 @@ import numpy as np
 
 from ibid.catalog.manifest import Entry
 from ibid.document import Facts, listed
-from ibid.index.bm25 import Mask, Numbers
+from ibid.index.bm25 import Mask, Numbers, Scores
 from ibid.meaning.facts.kinds import built_in_kinds
 from ibid.meaning.facts.standards import edition_of
 from ibid.text import fold
@@ -32,8 +32,16 @@ class Card:
         year = re.search(r"\d{4}", first("year") or first("period") or self.date)
         quarter = re.search(r"(?i)(?<=q)[1-4]|^[1-4]$", first("quarter") or first("period"))
         self.year, self.quarter = (int(found[0]) if found else None for found in (year, quarter))
+        self.time = _time(self.date, self.year, self.quarter)
         title = terms(f"{first('title')} {file_name.rpartition('.')[0]}")
         self.title = {term for term in title if len(term) > 1 and not term.isdigit()}
+
+
+def _time(day: str, year: int | None, quarter: int | None) -> float:
+    """In years. Without a date, a period is taken to end as the calendar's does."""
+    if parts := re.match(r"(\d{4})-(\d\d)-(\d\d)", day):
+        return int(parts[1]) + (int(parts[2]) - 1 + int(parts[3]) / 31) / 12
+    return np.nan if year is None else year + (quarter or 4) / 4
 
 
 class Holders(dict[Key, list[int]]):
@@ -65,6 +73,7 @@ class Cards:
     dates: Holders[str] = field(default_factory=Holders)
     years: Holders[int | None] = field(default_factory=Holders)
     titles: Holders[str] = field(default_factory=Holders)
+    times: Scores = field(default_factory=lambda: np.zeros(0))
     # Cards of one sort fit a question's period and kind equally well.
     sorts: dict[Hashable, tuple[int, Card]] = field(default_factory=dict)
     sort: Numbers = field(default_factory=lambda: np.zeros(0, np.int64))
@@ -81,6 +90,7 @@ class Cards:
             dates=self.dates.plus(new, lambda card: [card.date]),
             years=self.years.plus(new, lambda card: [card.year]),
             titles=self.titles.plus(new, lambda card: card.title),
+            times=np.append(self.times, [card.time for card in cards]),
             sorts=sorts,
             sort=np.append(self.sort, np.array(sort, np.int64)),
         )
@@ -92,3 +102,22 @@ class Cards:
 
     def of(self, documents: Mask) -> list[Card]:
         return [self.all[index] for index in np.flatnonzero(documents)]
+
+    def sorts_among(self, documents: Mask) -> list[Card]:
+        """A card for each period and kind that these documents have."""
+        samples = self.samples
+        return [samples[sort] for sort in np.unique(self.sort[documents])]
+
+    def of_kinds(self, is_wanted: Callable[[str], bool]) -> Mask:
+        return np.array([is_wanted(card.kind) for card in self.samples], bool)[self.sort]
+
+    def titled(self, words: Sequence[str], among: Mask) -> Mask:
+        """The documents with all these terms in their title or file name."""
+        return np.logical_and.reduce([among & bool(words), *(self.titles.among(among, [word]) for word in words)])
+
+    def editions(self, series: str, year: int | None, among: Mask) -> Mask:
+        """The documents that are this standard or a part of it, in this year's edition if one is named."""
+        found = self.families.among(among, [series])
+        others = [index for index in np.flatnonzero(found) if year and self.all[index].edition not in (year, None)]
+        found[others] = False
+        return found

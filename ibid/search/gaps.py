@@ -17,9 +17,10 @@ from ibid.search.naming.lexicon import lexicon
 from ibid.search.naming.names import Names
 from ibid.search.naming.printed import Passage, Shelf, Topic
 from ibid.search.naming.times import Time
+from ibid.search.naming.translating import in_another_script
 from ibid.search.results import Hit, SearchResult
 from ibid.search.view import View
-from ibid.text import fold
+from ibid.text import fold, has_han
 
 LOWERED = 0.1  # what is left of the score of a hit on something else
 YEARS_COMPARED = {"year": 2, "part of a year": 1}  # that a report prints beside its own, by what it covers
@@ -30,6 +31,7 @@ _CITING = re.compile(r"引用|提到|提及|依据|通过.*认证|\b(?:certif|ci
 class Gaps:
     names: list[str] = field(default_factory=list)  # as the question has them
     answering: frozenset[str] | None = None  # the documents on what else it names; None if any document may answer
+    remarks: list[str] = field(default_factory=list)
 
     def applied_to(self, result: SearchResult, least: float | None) -> SearchResult:
         """In a search per document, a hit under the `least` score is none."""
@@ -44,10 +46,9 @@ class Gaps:
         )
 
     def _note(self) -> str | None:
-        if not self.names:
-            return None
         hits = "The hits are about something else" if self.answering == frozenset() else "The hits answer only the rest"
-        return f"Not in the base: {'; '.join(self.names)}. {hits}."
+        lacking = [f"Not in the base: {'; '.join(self.names)}. {hits}."] if self.names else []
+        return " ".join([*lacking, *self.remarks]) or None
 
     def _scored(self, hit: Hit) -> Hit:
         keeps = self.answering is None or hit.document.id in self.answering
@@ -67,11 +68,21 @@ def gaps_of(question: str, names: Names, view: View, visible: Mask, allowed: Mas
         subjects = subjects or [_whose(allowed, shelf)]
         times, lacking = _periods(question, names, shelf, subjects)
         missing += [(time.start, question[time.start : time.stop]) for time in times]
-    if is_whole and not lacking:
-        return Gaps(_in_order(missing))
     others = map(shelf.printing, names.beside_unknown)
     kept = [subject for subject in (*subjects, *present, *others) if not any(subject is one for one in lacking)]
-    return Gaps(_in_order(missing), frozenset(view.entries[n].id for one in kept for n in np.flatnonzero(one).tolist()))
+    ids = (view.entries[number].id for documents in kept for number in np.flatnonzero(documents).tolist())
+    answering = None if is_whole and not lacking else frozenset(ids)
+    return Gaps(_in_order(missing), answering, list(_remarks(question, names, shelf)))
+
+
+def _remarks(question: str, names: Names, shelf: Shelf) -> Iterator[str]:
+    """What is less than sure about names in another script."""
+    for named in (named for named in names.known if named.is_translated):
+        meant = " or ".join(organisation.name for organisation in named.organisations)
+        yield f"{question[named.start : named.stop]} is taken to mean {meant.removesuffix('.')}."
+    for unknown in (one for one in names.unknown if in_another_script(one.name, shelf.organisations)):
+        language = "English" if has_han(unknown.name) else "Chinese"
+        yield f"The documents may have {unknown.name} under its {language} name: ask with that."
 
 
 def _in_order(missing: list[tuple[int, str]]) -> list[str]:
@@ -91,7 +102,7 @@ def _standards(
 ) -> tuple[list[Mask], list[tuple[int, str]]]:
     """The documents of each standard that is named and there, and where the question names those that are not."""
     folded, view = fold(question), shelf.view
-    found = [view.router.editions(one.series, one.year, shelf.documents) for one in names.standards]
+    found = [view.cards.editions(one.series, one.year, shelf.documents) for one in names.standards]
     present = [documents for documents in found if documents.any()]
     named = [*subjects, *present]
 
@@ -144,7 +155,7 @@ class _Asked:
         """By a report on that period, by its comparative columns, or by what else the documents say of it."""
         wants_all = self.names.asks == Asks.FIGURES and not (self.is_ahead or in_part)
         quarter = max(time.said.quarters, default=4 if wants_all else 0)
-        cards = self.view.router.sorts_among(documents)
+        cards = self.view.cards.sorts_among(documents)
         if any(self._reaches(card, time.year, quarter) for card in cards):
             return True
         # Reports on the first part of a year print its number on every page, and still do not have the rest.

@@ -52,7 +52,7 @@ class Ranker:
 
     def __init__(self, view: View, text: str, visible: Mask, allowed: Mask, embedder: Embedder) -> None:
         self.view, self.visible, self.allowed = view, visible, allowed
-        self.names = names_in(text, view, visible)
+        self.names = names_in(text, view, visible, embedder)
         route = self.document_route = view.router.route(text, allowed, self.names.known)
         self.shown = view.best_holders(allowed, route.weights)  # for each text, the document that its hits name
         self.texts = view.texts(allowed)

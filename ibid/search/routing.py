@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ibid.index.bm25 import Mask, Scores
+from ibid.index.bm25 import Mask, Numbers, Scores
 from ibid.meaning.facts.kinds import Kinds, without_forms
 from ibid.meaning.facts.organisations import Named
 from ibid.meaning.facts.standards import edition_of, standards_in
@@ -14,6 +14,7 @@ from ibid.meaning.facts.words import blanked
 from ibid.meaning.periods import mention_in
 from ibid.search.cards import Card, Cards
 from ibid.search.naming.lexicon import lexicon
+from ibid.search.recency import asks_for_a_whole_year, latest_in, recency
 from ibid.text import fold
 from ibid.text.terms import STOP_WORDS, terms
 
@@ -50,8 +51,9 @@ class Router:
         cards: Cards,
         kinds: Kinds,
         documents: Callable[[Iterable[str]], Mask],
+        owners: Callable[[Mask], Numbers],
     ) -> None:
-        self._cards, self._kinds, self._documents = cards, kinds, documents
+        self._cards, self._kinds, self._documents, self._owners = cards, kinds, documents, owners
 
     def superseded_by(self, document: int, visible: Mask) -> str | None:
         card = self._cards.all[document]
@@ -61,35 +63,12 @@ class Router:
         newest = max(editions, key=lambda other: other.edition or 0, default=card)
         return newest.standard if (newest.edition or 0) > card.edition else None
 
-    def editions(self, series: str, year: int | None, among: Mask) -> Mask:
-        """The documents that are this standard or a part of it, in this year's edition if one is named."""
-        found = self._cards.families.among(among, [series])
-        found[
-            [index for index in np.flatnonzero(found) if year and self._cards.all[index].edition not in (year, None)]
-        ] = False
-        return found
-
     def publishers_in(self, folded: str, among: Mask, *, short: bool) -> list[tuple[int, int]]:
         """Where a text has the names of the documents' publishers, and perhaps their `short` ones."""
         names = [name for name, own in self._cards.publishers.items() if among[own].any()]
         forms = {form for name in names for form in (name, _TRADE.sub("", name)) if len(form) > 1 and form in folded}
         used = (form for form in forms if form in names or (short and _is_source(form, folded)))
         return [match.span() for form in used for match in re.finditer(re.escape(form), folded)]
-
-    def sorts_among(self, documents: Mask) -> list[Card]:
-        """A card for each period and kind that these documents have."""
-        samples = self._cards.samples
-        return [samples[sort] for sort in np.unique(self._cards.sort[documents])]
-
-    def fiscal_reports(self) -> Mask:
-        is_fiscal = [self._kinds.covers(card.kind) in ("year", "part of a year") for card in self._cards.samples]
-        return np.array(is_fiscal, bool)[self._cards.sort]
-
-    def titled(self, words: Sequence[str], among: Mask) -> Mask:
-        """The documents with all these terms in their title or file name."""
-        return np.logical_and.reduce(
-            [among & bool(words), *(self._cards.titles.among(among, [word]) for word in words)]
-        )
 
     def route(self, question: str, among: Mask, named: Sequence[Named]) -> Route:
         """Only the documents `among` exist. `named` are the organisations in the question."""
@@ -124,12 +103,22 @@ class Router:
         years = {*said.years, *(day.year for day in said.dates), *(year for _, _, year in cited if year)}
         quarters = set(said.quarters)
         kinds = {named.kind for named in asked} | ({"research"} if published.any() else set())
-        fits = [_period_fit(card, years, quarters) * _kind_fit(card, kinds, quarters) for card in cards.samples]
+        latest = latest_in(rest)
+        takes_interim = bool(quarters or (latest and not asks_for_a_whole_year(rest)))
+        fits = [
+            _period_fit(one, years, quarters) * _kind_fit(one, kinds, interim=takes_interim) for one in cards.samples
+        ]
         dated = cards.dates.among(among, [] if said.whole_month else map(str, said.dates))
         weights *= np.array(fits)[cards.sort] * np.where(dated | ~dated.any(), 1, OTHER_DATE)
         weights[list(_other_editions(cards, among, years))] *= OLDER_EDITION
         if not (organisations or standards or published.any()):
             weights *= 1 + TITLE_BONUS * _title_fit(rest, cards, among)
+        if latest:
+            # Documents that are nobody's compete in age only if the question points at them, by title or by kind.
+            owners = self._owners(among)
+            competing = among & ((owners > 0) | (weights > 1) | cards.of_kinds(kinds.__contains__))
+            factors = recency(weights, np.where(competing, cards.times, np.nan), owners)
+            weights, names = weights * factors, names + (latest if (factors < 1).any() else [])
 
         by_year = _not_empty(cards.years.among(about, [year]) for year in sorted(years, reverse=True))
         publishers = sorted({min(card.publishers) for card in cards.of(published)})
@@ -199,11 +188,11 @@ def _period_fit(card: Card, years: set[int], quarters: set[int]) -> float:
     return EARLIER_YEAR_ASKED if card.year in years else NEXT_YEAR if card.year == max(years) + 1 else OTHER_YEAR
 
 
-def _kind_fit(card: Card, kinds: set[str], quarters: set[int]) -> float:
+def _kind_fit(card: Card, kinds: set[str], *, interim: bool) -> float:
     if kinds:
         return 1 if card.kind in kinds else OTHER_KIND
-    interim = card.kind in ("interim report", "earnings release") and card.quarter != 4 and not quarters
-    return SECONDARY if interim or card.kind in ("research", "current report") else 1
+    is_unasked = card.kind in ("interim report", "earnings release") and card.quarter != 4 and not interim
+    return SECONDARY if is_unasked or card.kind in ("research", "current report") else 1
 
 
 def _title_fit(question: str, cards: Cards, among: Mask) -> Scores:

@@ -83,7 +83,8 @@ class View:
         self.release, self.vocabulary, self._database = release, vocabulary, database
         self._numbering: _Numbering = (other._numbering if other else _Numbering()).after(release.listings)
         self.entries, self._columns = self._numbering.entries, self._numbering.columns
-        self.router = Router(self._numbering.cards, vocabulary.kinds, self.documents)
+        self.cards = self._numbering.cards
+        self.router = Router(self.cards, vocabulary.kinds, self.documents, self.owners)
 
         listed = np.flatnonzero(self._columns["listed"])
         self.chunk_sets, first, texts = np.unique(
@@ -117,6 +118,13 @@ class View:
         if np.count_nonzero(documents) == len(self.release.listings):
             return self.release.organisations(self.release.listings)
         return self.release.organisations([self.entries[number].id for number in np.flatnonzero(documents).tolist()])
+
+    def owners(self, documents: Mask) -> Numbers:
+        """For each of these documents a number for its organisation, or 0."""
+        owners = np.zeros(len(self.entries), np.int64)
+        for number, organisation in enumerate(self.organisations(documents).all, 1):
+            owners[[self._numbering.numbers[document] for document in organisation.documents]] = number
+        return owners
 
     def texts(self, documents: Mask) -> Mask:
         chosen = np.zeros(len(self.chunk_sets), bool)

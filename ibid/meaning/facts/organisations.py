@@ -43,6 +43,7 @@ class Named:
     stop: int
     organisations: tuple[Organisation, ...]
     is_short: bool = False  # only a part of a name, and none that the documents state
+    is_translated: bool = False  # in another script than all that they state
 
     @property
     def documents(self) -> frozenset[str]:
@@ -93,12 +94,31 @@ class Organisations:
         part = _spaced(without_legal_form(fold(name)))
         return [one for one, names in self._spaced_names.items() if part.strip() and part in names]
 
+    def names_of(self, organisation: Organisation) -> list[str]:
+        return self._names[organisation]
+
     @cached_property
-    def _spaced_names(self) -> dict[Organisation, str]:
+    def has_chinese_names(self) -> bool:
+        return any(has_han(name) for names in self._names.values() for name in names)
+
+    @cached_property
+    def without_chinese_name(self) -> list[Organisation]:
+        return [one for one, names in self._names.items() if names and not any(map(has_han, names))]
+
+    @cached_property
+    def without_latin_name(self) -> list[Organisation]:
+        return [one for one, names in self._names.items() if names and all(map(has_han, names))]
+
+    @cached_property
+    def _names(self) -> dict[Organisation, list[str]]:
         return {
-            one: "|".join(_spaced(name) for naming in self._groups[one] for name in (*naming.names, *naming.aliases))
+            one: sorted({name for naming in self._groups[one] for name in (*naming.names, *naming.aliases)})
             for one in self.all
         }
+
+    @cached_property
+    def _spaced_names(self) -> dict[Organisation, str]:
+        return {one: "|".join(map(_spaced, names)) for one, names in self._names.items()}
 
     def named_in(self, text: str) -> list[Named]:
         """In the text's order. Where names overlap, the first and longest counts: 平安 in 平安银行 is no company."""

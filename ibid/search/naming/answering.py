@@ -12,6 +12,9 @@ OFTEN = 10  # chunks of one document
 LABEL_ROOM = 24  # characters of a heading or a cell beside the name; a Chinese one counts three times
 OUTSIDE = 0.1  # of the sentences with a name
 NEAR = 3  # words between a name and its figure; Chinese may have four times as many characters
+_OFFERING = re.compile(
+    r"\bwe (?:\w+ ){0,3}(?:sell|offer|manufacture|make|develop|launched|introduced)\b|\bprograms?\b|推出|主要产品"
+)
 _BRANDS = re.compile(r"\b(?:brands|trademarks)\b|品牌|商标")
 
 
@@ -56,13 +59,20 @@ def is_another_company(passages: list[Passage], *, by_legal_form: bool = True) -
     """Enough of what is said of it calls it a competitor or a supplier, or it is printed with a legal form."""
     sentences = [(sentence, passage.name) for passage in passages for sentence in passage.sentences()]
     outside = sum(lexicon().outsiders.are_in(sentence) for sentence, _ in sentences)
-    in_full = (re.search(rf"(?:{name.pattern})[\w()]{{0,8}}有限公司", sentence) for sentence, name in sentences)
+    in_full = (
+        re.search(rf"(?:{name.pattern})(?:[\w()]{{0,8}}有限公司|,? (?:inc|corp|ltd|plc)\b)", sentence)
+        for sentence, name in sentences
+    )
     return outside > OUTSIDE * len(sentences) or (by_legal_form and any(in_full))
+
+
+def is_a_product(passages: list[Passage]) -> bool:
+    return any(_OFFERING.search(sentence) for passage in passages for sentence in passage.sentences())
 
 
 def is_a_person(name: str, passages: list[Passage]) -> bool:
     titled = re.compile(rf"\b(?:mr|ms|mrs|dr|prof)\.? (?:\w+ )?{re.escape(fold(name).split()[-1])}\b")
-    return any(titled.search(fold(passage.chunk.text)) for passage in passages)
+    return "&" not in name and any(titled.search(fold(passage.chunk.text)) for passage in passages)
 
 
 def is_in_small_letters(name: str, passage: Passage) -> bool:

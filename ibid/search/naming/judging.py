@@ -34,14 +34,18 @@ class Judge:
         if self._is_answered_for(name, guess, topic):
             return False
         # A brand and a region may each be answered for, though they never stand together.
-        apart = [fold(word) for word in guess.proper if guess.shape == Shape.NAME and not has_han(word)]
+        is_loose = guess.shape == Shape.NAME and not has_han(name) and "&" not in name
+        apart = list(map(fold, guess.proper)) if is_loose else []
         return not (apart and apart != [name] and all(self._is_answered_for(word, guess, topic) for word in apart))
 
     def _is_meant(self, guess: Guess, typed: str) -> bool:
         """The less a name looks like a company's, the more the rest of the question must say that it is one."""
         shelf, asks = self.shelf, self.asks
-        if guess.shape == Shape.LEGAL or not guess.role:
-            return guess.shape == Shape.LEGAL
+        if guess.shape == Shape.LEGAL:
+            return True
+        if not guess.role:  # wherever it stands, it is the only name in a question that needs one
+            is_written_as_a_name = any(word[0].isupper() and not word.isupper() for word in guess.proper)
+            return is_written_as_a_name and bool(asks) and shelf.is_of_several_companies
         if guess.shape == Shape.COMPANY:
             return bool(asks) or shelf.is_of_companies
         if guess.shape == Shape.NAME and guess.role >= Role.OWNER:
@@ -50,8 +54,7 @@ class Judge:
             return asks == Asks.FIGURES or (bool(asks) and shelf.is_of_companies)
         if guess.role >= Role.OWNER and not has_han(typed):
             return bool(asks) and shelf.is_of_companies
-        # Where there is one company only, people ask without naming any.
-        return asks == Asks.FIGURES and shelf.is_of_companies and len(shelf.organisations.all) > 1
+        return asks == Asks.FIGURES and shelf.is_of_several_companies
 
     def _is_meant_beside_known(self, guess: Guess) -> bool:
         if guess.shape == Shape.LEGAL:
@@ -67,11 +70,14 @@ class Judge:
             return True
         if self.shelf.titled(name).any():
             return True
-        passages = [passage for passage in passages if passage not in small]
-        if not passages or (self.asks == Asks.ANYTHING and guess.shape < Shape.COMPANY):
+        passages = [passage for passage in passages if guess.proper or passage not in small]
+        is_a_company = guess.shape >= Shape.COMPANY or answering.is_another_company(passages)
+        if not passages or not guess.role or not (self.asks or is_a_company):
             return bool(passages)
         nobodys = [passage for passage in passages if self.shelf.nobodys_texts[passage.text]]
         if len(nobodys) >= SEVERAL or any(not self.asks or topic.is_in(one.chunk.text, 1 / 3) for one in nobodys):
+            return True
+        if guess.role < Role.OWNER and not is_a_company and answering.is_a_product(passages):
             return True
         if answering.is_a_person(name, passages) or answering.is_their_own(passages, self.shelf.most_in_one_text(name)):
             return True
@@ -87,7 +93,7 @@ class Judge:
             ends_as_a_term = not guess.proper or (len(guess.words[-1]) > 1 and guess.words[-1] not in guess.proper)
             return ends_as_a_term and len(passages) >= USUAL and not answering.is_another_company(passages)
         if guess.proper:  # jargon is in no dictionary either
-            return len(small) > len(passages) / 2
+            return len(small) > len(passages) / 2 and not answering.is_another_company(passages)
         if self.text[guess.stop : guess.stop + 1] in ("'", "’"):  # an ordinary word would have "the" before it
             return False
         if guess.shape == Shape.NAME or guess.role >= Role.OWNER:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from difflib import get_close_matches
+from functools import lru_cache
 from itertools import pairwise
 
 from ibid.meaning.facts.organisations import Named
@@ -15,6 +16,8 @@ from ibid.text.languages import ENGLISH, language_of
 MAX_WORDS = 5  # of a name
 CONTEXT = 60  # characters on either side that tell a name's role
 MISSPELT = 0.85  # the likeness from which a word is a topic with a slip in it
+MIN_MISSPELT = 6  # letters
+MAX_TOPIC = 24
 TITLE_CASE = 0.7  # of the words have capitals; from there on capitals say nothing
 
 _LETTER = rf"[^\W_{HAN}]"
@@ -26,6 +29,7 @@ _MORE_OF_A_NAME = re.compile(
 )
 _POSSESSIVE = re.compile(r"\.?(?:['’]s\b|(?<=s)['’](?= )| ?的)")
 _SENTENCE_START = re.compile(r"(?:^|[.?!:;。？！：；\n])[\s\"“(*•-]*$")
+_CLAUSE_START = re.compile(r"\b(?:that|which|when|where|whether|if|because) $")
 _HELPING_VERB = re.compile(r"\b(?:does|did|do|has|have|had|is|was|will|would|can|should) (?:the )?$")
 _NEXT_WORDS = re.compile(r"\.?(?: \([^()]*\))? (?:(?:[a-z]+ly|also|still|not) )?([a-z]+)")
 _COMPARING = re.compile(r"\b(?:than|versus|vs\.?|against|compared? (?:to|with)|relative to) (?:that of |the )?$")
@@ -38,7 +42,7 @@ _NO_SLOT = re.compile(
     rf"|\b(?:an?|its|their|his|her|our|your|my|this|that|each|every|which|what|any|many|much)|['’]s|{KNOWN}|[(\"“]) ?$"
 )
 _WHOSE = re.compile(rf"(?:\b(?:for|of|at)|{TIME}) $")
-_DETERMINER = re.compile(r"\b(?:the|an?|its|their|his|her|our|your|my|this|that|each|every|which|any) $")
+_DETERMINER = re.compile(r"\b(?:the|an?|its|their|his|her|our|your|my|this|each|every|which|any) $")
 
 
 @dataclass(frozen=True)
@@ -56,16 +60,18 @@ class _Word:
     @property
     def is_topic(self) -> bool:
         topics = lexicon().topics
-        return re.sub("[.&-]", "", self.key) in topics or all(part in topics for part in self.key.split("-"))
+        if re.sub("[.&-]", "", self.key) in topics or all(part in topics for part in self.key.split("-")):
+            return True
+        return not self.has_capital and len(self.key) >= MIN_MISSPELT and _is_misspelt_topic(self.key)
 
     @property
     def is_odd(self) -> bool:
-        """Whether it is no ordinary word, no place and no topic, even with a slip in it."""
+        """Whether it is no ordinary word, no place and no topic."""
         if self.is_topic or self.key in lexicon().places or not any(map(str.isalpha, self.key)):
             return False
         is_ordinary = all(is_common(part) or part.isdigit() for part in self.key.split("-"))
         is_abbreviation = self.has_capital and self.typed.isupper() and len(self.typed) > 1
-        return (is_abbreviation or not is_ordinary) and (self.has_capital or not _is_misspelt_topic(self.key))
+        return is_abbreviation or not is_ordinary
 
 
 def guesses_in(text: str) -> list[Guess]:
@@ -216,9 +222,7 @@ def _trimmed(words: list[_Word], odd: list[_Word]) -> list[_Word]:
     if not odd:
         return words
     first, last = words.index(odd[0]), words.index(odd[-1])
-    while first and (
-        words[first - 1].has_capital or words[first - 1].key in ("&", "of") or words[first].key in ("&", "of")
-    ):
+    while first and (_is_capitalised(words[first - 1]) or {words[first - 1].key, words[first].key} & {"&", "of"}):
         first -= 1
     ends = (
         index
@@ -226,6 +230,11 @@ def _trimmed(words: list[_Word], odd: list[_Word]) -> list[_Word]:
         if word.has_capital or _is_legal(word) or word.key in lexicon().trades.english
     )
     return words[first : max([last, *ends]) + 1]
+
+
+def _is_capitalised(word: _Word) -> bool:
+    opens_with_a_name = word.opens_sentence and word.typed.istitle() and not word.is_topic
+    return word.has_capital or (opens_with_a_name and word.key not in lexicon().doing)
 
 
 def _role(text: str, start: int, stop: int) -> Role:
@@ -237,7 +246,8 @@ def _role(text: str, start: int, stop: int) -> Role:
         return Role.COMPARED if before.endswith(" and ") else Role.OWNER
     verb = following[1] if (following := _NEXT_WORDS.match(after)) else ""
     is_asked_of = _HELPING_VERB.search(before) and (verb in ("a", "an") or _is_verb_after_helper(verb, before))
-    is_told_of = _SENTENCE_START.search(before) and verb in lexicon().doing and re.search("(?:ed|[dt]|has)$", verb)
+    opens_a_clause = _SENTENCE_START.search(before) or _CLAUSE_START.search(before)
+    is_told_of = opens_a_clause and verb in lexicon().doing and re.search("[dts]$", verb)
     if is_asked_of or is_told_of:
         return Role.OWNER
     return Role.NONE if _NO_SLOT.search(before) else Role.SLOT
@@ -271,7 +281,13 @@ def _has_no_english(words: list[_Word]) -> bool:
     return len(words) > MAX_WORDS - 2 and has_foreign and not has_english
 
 
+@lru_cache(maxsize=1 << 12)
 def _is_misspelt_topic(key: str) -> bool:
+    """Or two that are run together."""
     topics = lexicon().topics
+    if len(key) > MAX_TOPIC or not key.isalpha():
+        return False
     is_compound = any(key[:cut] in topics.english and key[cut:] in topics for cut in range(3, len(key) - 2))
-    return is_compound or (not is_proper(key) and bool(get_close_matches(key, topics.english, 1, MISSPELT)))
+    alike = [word for word in topics.english if word[0] == key[0]]
+    is_alike = is_compound or bool(get_close_matches(key, alike, 1, MISSPELT))
+    return is_alike and not is_proper(key) and (is_compound or not is_common(key))

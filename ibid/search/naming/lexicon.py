@@ -47,14 +47,17 @@ class Lexicon:
     ahead: Words
     outsiders: Words
     places: Words
+    same_trades: list[tuple[str, str]]
     topics: Words  # the figures, the affairs and their qualifiers
 
 
 @cache
 def lexicon() -> Lexicon:
     listed = tomllib.loads(files("ibid").joinpath("data/naming.toml").read_text("utf-8"))
+    trades = listed.pop("same_trades").split()
     lists = {name: Words(words.split()) for name, words in listed.items()}
-    return Lexicon(**lists, topics=lists["figures"] | lists["affairs"] | lists["qualifiers"])
+    topics = lists["figures"] | lists["affairs"] | lists["qualifiers"]
+    return Lexicon(**lists, same_trades=list(zip(trades[::2], trades[1::2], strict=True)), topics=topics)
 
 
 def is_common(word: str) -> bool:

@@ -7,9 +7,10 @@ from operator import attrgetter
 from ibid.index.bm25 import Mask
 from ibid.meaning.facts.organisations import Named
 from ibid.meaning.facts.words import blanked, folded_in_place
-from ibid.search.naming import chinese, latin
+from ibid.models.interfaces import Embedder
+from ibid.search.naming import chinese, latin, translating
 from ibid.search.naming.guesses import JOINT, KNOWN, TIME, Asks, Guess, Role, Shape
-from ibid.search.naming.judging import Judge
+from ibid.search.naming.judging import USUAL, Judge
 from ibid.search.naming.lexicon import lexicon
 from ibid.search.naming.printed import Shelf, Topic
 from ibid.search.naming.standards import Cited, cited_in
@@ -40,8 +41,11 @@ class Names:
     rest: str  # the text, folded, without its names and periods
 
 
-def names_in(text: str, view: View, visible: Mask) -> Names:
-    """For a question, or one sentence of a longer text. No document but the `visible` ones makes any difference."""
+def names_in(text: str, view: View, visible: Mask, embedder: Embedder | None = None) -> Names:
+    """For a question, or one sentence of a longer text. No document but the `visible` ones makes any difference.
+
+    With an `embedder`, a name in another script may also be taken for an organisation by its sound and meaning.
+    """
     shelf, folded = Shelf(view, visible), folded_in_place(text)
     known, others = _without_namesakes(shelf.organisations.named_in(text), text, shelf)
     standards = cited_in(text)
@@ -55,15 +59,17 @@ def names_in(text: str, view: View, visible: Mask) -> Names:
     if any(guess.shape and guess.role for guess in guesses):  # then ordinary words are just that
         guesses = [guess for guess in guesses if guess.shape or guess.role >= Role.OWNER]
     guesses = sorted(guesses, key=lambda guess: (-guess.role, guess.start))[:MAX_GUESSES]
-    in_part = {guess: named for guess in guesses if (named := _named_in_part(guess, text, shelf))}
-    known += in_part.values()
+    meant = {
+        guess: _named_in_part(guess, text, shelf) or _translated(guess, text, shelf, embedder) for guess in guesses
+    }
+    known += filter(None, meant.values())
     rest = fold(blanked(marked, _spans([guess for guess in guesses if guess.shape])))
     asks = _asks(rest, shelf, is_dated=bool(times))
 
     judge = Judge(shelf, known, asks, marked)
-    missing = [guess for guess in guesses if guess not in in_part and judge.is_missing(guess)]
+    missing = [guess for guess in guesses if not meant[guess] and judge.is_missing(guess)]
     unknown = others + [Unknown(guess.start, guess.stop, text[guess.start : guess.stop]) for guess in missing]
-    answered = (guess for guess in guesses if guess.shape and guess not in in_part and guess not in missing)
+    answered = (guess for guess in guesses if guess.shape and not meant[guess] and guess not in missing)
     beside = [text[one.start : one.stop] for one in answered if any(_are_listed(one, other, text) for other in missing)]
     place = attrgetter("start")
     return Names(sorted(known, key=place), sorted(unknown, key=place), beside, times, standards, asks, rest)
@@ -95,6 +101,21 @@ def _named_in_part(guess: Guess, text: str, shelf: Shelf) -> Named | None:
     is_telling = guess.proper or (has_han(name) and guess.role >= Role.OWNER and guess.shape > Shape.WORDS)
     found = shelf.organisations.partly_called(name) if guess.role and is_telling else []
     return Named(guess.start, guess.stop, tuple(found), is_short=True) if found else None
+
+
+def _translated(guess: Guess, text: str, shelf: Shelf, embedder: Embedder | None) -> Named | None:
+    name, organisations = text[guess.start : guess.stop], shelf.organisations
+    has_others = bool(translating.in_another_script(name, organisations))
+    may_be_pinyin = guess.proper and not has_han(name) and organisations.has_chinese_names
+    if not guess.role or not (may_be_pinyin or (has_others and (guess.shape or has_han(name)))):
+        return None
+    printed = len(shelf.holders(name))
+    if printed >= USUAL and not guess.proper:
+        return None
+    found = translating.by_spelling(name, organisations) or (has_others and translating.by_gloss(name, shelf))
+    if not found and embedder and not printed:
+        found = translating.by_sound_and_meaning(name, organisations, embedder)
+    return Named(guess.start, guess.stop, tuple(found), is_translated=True) if found else None
 
 
 def _asks(rest: str, shelf: Shelf, *, is_dated: bool) -> Asks:

@@ -91,6 +91,11 @@ class Shelf:
     def is_of_companies(self) -> bool:
         return bool(self._of_companies.sum() >= COMPANIES_SHARE * max(int(self.documents.sum()), 1))
 
+    @property
+    def is_of_several_companies(self) -> bool:
+        """Where there is only one, people ask without naming it."""
+        return self.is_of_companies and len(self.organisations.all) > 1
+
     @cached_property
     def nobodys_texts(self) -> Mask:
         """Those that are no company's report."""
@@ -98,7 +103,9 @@ class Shelf:
 
     @cached_property
     def _of_companies(self) -> Mask:
-        return self.documents & (~self._unnamed | self.view.router.fiscal_reports())
+        covers = self.view.vocabulary.kinds.covers
+        is_fiscal = self.view.cards.of_kinds(lambda kind: covers(kind) in ("year", "part of a year"))
+        return self.documents & (~self._unnamed | is_fiscal)
 
     @cached_property
     def _unnamed(self) -> Mask:
@@ -115,7 +122,7 @@ class Shelf:
 
     def titled(self, name: str) -> Mask:
         """The documents without an organisation that have the name in their title."""
-        return self.view.router.titled(_sure_terms(name), self._unnamed)
+        return self.view.cards.titled(_sure_terms(name), self._unnamed)
 
     def printing(self, name: str) -> Mask:
         """The documents that have the name's words in one chunk, or are titled so."""
