@@ -214,7 +214,7 @@ class _Aligner(Generic[U]):
         while index in self._free[side] and abs(index - reached) <= MAX_SKIPPED + 1:
             unit = self._units[side][index]
             is_next = index == reached + step
-            if (is_next and _is_lacking(unit.key, own, other, step)) or _is_among(unit.features, spare):
+            if (is_next and other.count(unit.key) > own.count(unit.key)) or _is_among(unit.features, spare):
                 reached, own = index, own + unit.key if step > 0 else unit.key + own
                 spare -= unit.features
             index += step
@@ -245,15 +245,6 @@ def _likeness_in_place(old: Unit, new: Unit) -> float:
     # A short text may be one of the parts of the other.
     is_part = new.key.startswith(old.key) or old.key.startswith(new.key)
     return max(likeness(old.vocabulary, new.vocabulary), ALIKE_IN_PLACE * is_part)
-
-
-def _is_lacking(key: str, own: str, other: str, step: int) -> bool:
-    """Whether the other side has it and this one not, or has it at the place where this one stops."""
-    if len(key) >= MIN_SHARED and key in other and key not in own:
-        return True
-    if step > 0:
-        return own[-OPENING:] + key in other or (other.endswith(key) and not own.endswith(key))
-    return key + own[:OPENING] in other or (other.startswith(key) and not own.startswith(key))
 
 
 def _is_among(features: frozenset[str], spare: set[str]) -> bool:

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from itertools import groupby
 from typing import Literal
 
 from ibid.document import Block
@@ -17,7 +18,8 @@ from ibid.text import shorten
 Kind = Literal["added", "removed", "reworded", "moved"]
 
 MOVED_SHOWN = 120  # characters, by which a paragraph that only moved is known
-MAX_ROWS = 25  # in one change, so that a long table can be paged
+# In one change, so that a long table or an endless paragraph can be paged.
+MAX_ROWS, MAX_EDITS, MAX_TEXT = 25, 40, 8000
 
 
 @dataclass(frozen=True)
@@ -54,13 +56,21 @@ class Differences:
     def _of(self, match: Match[Paragraph]) -> Iterator[Difference]:
         if all(one.table for one in (*match.old, *match.new)):
             yield from self._of_tables(match)
-            return
-        found = self._of_both(match) if match.old and match.new else _of_one_side(match)
-        self.paragraphs[found.kind if found else "unchanged"] += max(len(match.old), len(match.new))
-        yield from [found] if found else []
+        elif not (match.old and match.new):
+            self.paragraphs["added" if match.new else "removed"] += 1
+            yield from _of_one_side(match)
+        elif marked := self._marked(match):
+            touched = {_nearest(marked.new, at).unit for edit in marked.edits for at in edit.new or [edit.new.start]}
+            self.paragraphs.update(reworded=len(touched), unchanged=len(match.new) - len(touched))
+            yield from (_reworded(match, marked, among) for among in _by_place(match, marked))
+        else:
+            self.paragraphs["moved" if match.moved else "unchanged"] += len(match.new)
+            if match.moved:
+                text = _labelled(first := match.new[0], as_printed(shorten(first.text, MOVED_SHOWN)))
+                yield Difference("moved", text, _whole(match.old[0]), _whole(first), first.block)
 
-    def _of_both(self, match: Match[Paragraph]) -> Difference | None:
-        block = match.new[0].block
+    def _marked(self, match: Match[Paragraph]) -> Marked | None:
+        """None if nothing has changed."""
 
         def is_excused(marked: Marked, edit: Edit) -> bool:
             return (
@@ -69,17 +79,10 @@ class Differences:
                 or _is_a_heading_in_other_capitals(match, marked, edit)
             )
 
-        old, new = [one.text for one in match.old], [one.text for one in match.new]
-        is_equal = [one.key for one in match.old] == [one.key for one in match.new]
-        if not is_equal and (marked := Marked(old, new, is_excused)).edits:
-            before = _span(match.old, marked.old, [edit.old for edit in marked.edits])
-            after = _span(match.new, marked.new, [edit.new for edit in marked.edits])
-            text = _labelled(match.new[0], marked.text())
-            return Difference("reworded", text, before, after, block, match.moved, marked.figures)
-        if match.moved:
-            text = _labelled(match.new[0], as_printed(shorten(new[0], MOVED_SHOWN)))
-            return Difference("moved", text, _whole(match.old[0]), _whole(match.new[0]), block)
-        return None
+        if [one.key for one in match.old] == [one.key for one in match.new]:
+            return None
+        marked = Marked([one.text for one in match.old], [one.text for one in match.new], is_excused)
+        return marked if marked.edits else None
 
     def _of_tables(self, match: Match[Paragraph]) -> Iterator[Difference]:
         """The changed rows of one page are one change, under their header."""
@@ -111,12 +114,37 @@ def _by_page(changes: list[RowChange]) -> Iterator[list[RowChange]]:
     yield from [run] if run else []
 
 
-def _of_one_side(match: Match[Paragraph]) -> Difference:
+def _by_place(match: Match[Paragraph], marked: Marked) -> Iterator[slice]:
+    """The edits of one paragraph and one page are one change, so that each is cited where it stands."""
+
+    def place(edit: Edit) -> tuple[int, int | None, int | None]:
+        old, new = _nearest(marked.old, edit.old.start), _nearest(marked.new, edit.new.start)
+        return new.unit, match.old[old.unit].place(old.start)[0].page, match.new[new.unit].place(new.start)[0].page
+
+    done = 0
+    for _, group in groupby(marked.edits, place):
+        stop = done + len(list(group))
+        yield from (slice(start, min(start + MAX_EDITS, stop)) for start in range(done, stop, MAX_EDITS))
+        done = stop
+
+
+def _reworded(match: Match[Paragraph], marked: Marked, among: slice) -> Difference:
+    edits = marked.edits[among]
+    before = _span(match.old, marked.old, [edit.old for edit in edits])
+    after = _span(match.new, marked.new, [edit.new for edit in edits])
+    text = _labelled(match.new[_nearest(marked.new, edits[0].new.start).unit], marked.text(among))
+    return Difference("reworded", text, before, after, after.block, match.moved, marked.figures(edits))
+
+
+def _of_one_side(match: Match[Paragraph]) -> Iterator[Difference]:
     (one,) = match.old or match.new
-    text = _labelled(one, as_printed(one.text))
-    if match.new:
-        return Difference("added", text, None, _whole(one), one.block)
-    return Difference("removed", text, _whole(one), None, one.block)
+    for start in range(0, len(one.text), MAX_TEXT):
+        text, span = _labelled(one, as_printed(one.text[start : start + MAX_TEXT])), _whole(one, start)
+        yield Difference("added", text, None, span, span.block) if match.new else Difference("removed", text, span, None, span.block)
+
+
+def _nearest(words: list[Word], index: int) -> Word:
+    return words[min(max(index, 0), len(words) - 1)]
 
 
 def _labelled(paragraph: Paragraph, text: str) -> str:
@@ -130,13 +158,13 @@ def _is_a_heading_in_other_capitals(match: Match[Paragraph], marked: Marked, edi
     return match.old[old[0].unit].text.isupper() or match.new[new[0].unit].text.isupper()
 
 
-def _whole(paragraph: Paragraph) -> Span:
-    block, start = paragraph.place(0)
+def _whole(paragraph: Paragraph, offset: int = 0) -> Span:
+    block, start = paragraph.place(offset)
     return Span(block, start, start + len(paragraph.text))
 
 
 def _span(paragraphs: Sequence[Paragraph], words: list[Word], edits: list[range]) -> Span:
     """From the first change to the last, as far as they are in one block."""
-    first, last = (words[min(max(index, 0), len(words) - 1)] for index in (edits[0].start, edits[-1].stop - 1))
+    first, last = (_nearest(words, index) for index in (edits[0].start, edits[-1].stop - 1))
     (block, start), (end_block, stop) = (paragraphs[word.unit].place(word.start) for word in (first, last))
     return Span(block, start, max(stop, start) + len(last.printed.strip()) if end_block is block else len(block.text))

@@ -1,6 +1,7 @@
 """The words that differ between two texts, marked as [-removed-] and {+added+}."""
 
 import re
+from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
@@ -33,25 +34,29 @@ class Marked:
     def sides(self, edit: Edit) -> tuple[list[Word], list[Word]]:
         return self.old[edit.old.start : edit.old.stop], self.new[edit.new.start : edit.new.stop]
 
-    @property
-    def figures(self) -> list[tuple[str, str]]:
-        """Each figure that took another's place."""
+    def figures(self, edits: Sequence[Edit]) -> list[tuple[str, str]]:
+        """Each figure that took another's place in these edits, which follow each other."""
         found: list[tuple[str, str]] = []
-        for edit in self._exact if self.edits else ():
+        first = bisect_left(self._exact, _place(edits[0]), key=_place)
+        stop = bisect_right(self._exact, (edits[-1].old.stop, edits[-1].new.stop), key=_place)
+        for edit in self._exact[first:stop]:
             old, new = ([word.printed.strip() for word in side if word.is_figure] for side in self.sides(edit))
             found += zip(old, new, strict=True) if len(old) == len(new) else ()
         return found
 
-    def text(self, *, whole: bool = False) -> str:
-        """Unless it is `whole`, long stretches without a change are cut to their ends."""
-        parts, done = list[str](), 0
-        for edit in self.edits:
+    def text(self, among: slice = slice(None), *, whole: bool = False) -> str:
+        """Of some of the edits. Unless it is `whole`, long stretches without a change are cut to their ends."""
+        first, stop, _ = among.indices(len(self.edits))
+        parts, done = list[str](), self.edits[first - 1].new.stop if first else 0
+        for edit in self.edits[among]:
             old, new = self.sides(edit)
             between = self.new[done : edit.new.start]
             parts.append(as_printed(printed(between)) if whole else _cut(between, head=bool(parts), tail=True))
             parts.append(" " * (new or old)[0].printed.startswith(" ") + removed(printed(old)) + added(printed(new)))
+            is_run_on = not new and not printed(self.new[edit.new.stop : edit.new.stop + 1]).startswith(" ")
+            parts.append(" " * (is_run_on and printed(self.old[edit.old.stop : edit.old.stop + 1]).startswith(" ")))
             done = edit.new.stop
-        rest = self.new[done:]
+        rest = self.new[done : self.edits[stop].new.start if stop < len(self.edits) else None]
         parts.append(as_printed(printed(rest)) if whole else _cut(rest, head=True, tail=False))
         return "".join(parts).strip()
 
@@ -84,6 +89,10 @@ def added(text: str) -> str:
 def as_printed(text: str) -> str:
     """So that a document's own [- is not taken for a mark."""
     return _MARKS.sub(lambda bracket: bracket[0] + "\\" if bracket[0] in "[{" else "\\" + bracket[0], text)
+
+
+def _place(edit: Edit) -> tuple[int, int]:
+    return edit.old.start, edit.new.start
 
 
 def _size(edit: Edit) -> int:

@@ -1,9 +1,10 @@
 """What is printed only because a document has pages, and so changes with its page breaks."""
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
-from itertools import groupby, pairwise
+from itertools import accumulate, groupby, pairwise
+from statistics import median
 
 from ibid.document import Block
 from ibid.meaning.flow import in_reading_order
@@ -12,19 +13,23 @@ from ibid.text import squeeze
 MIN_PAGES = 3  # on which a running header stands
 MAX_HEADER = 120  # characters
 SAME_HEIGHT = 0.02  # of the page
+MIN_NUMBERED_PAGES, MAX_PAGE_STEP = 6, 2
+MIN_PAGE = 1000  # characters
 MIN_ENTRIES = 4  # of a table of contents
 ENTRY_SHARE = 0.3  # of its lines, which end in a page number
 
 _CONTENTS = re.compile(r"目[录次]|(?:tableof)?contents|index.{0,40}")
 _LEADER = re.compile(r"(?:[.·…] ?){4,}")
 _PAGE_NUMBER = re.compile(r"(?<![\d,$])(?<!\d\.)\d{1,3}$")
+_AT_AN_END = re.compile(r"^\d{1,3}(?= |$)|(?<=[ -])\d{1,3}$")
 _CONTINUED = re.compile(r"(?i)[(（]\s*(?:continued|cont['’]d|续)\s*[)）]$|[-–—]\s*continued$")
 
 
 def without_pagination(blocks: Sequence[Block]) -> list[Block]:
     """In reading order, without headers, footers, tables of contents, and headings that a new page repeats."""
     body = [block for block in blocks if block.type != "furniture"]
-    left_out = {block.id for block in (*_stray_headers(blocks), *_contents(body), *filter(_is_repeated, body))}
+    found = (*_stray_headers(blocks), *_numbered_footers(body), *_contents(body), *filter(_is_repeated, body))
+    left_out = {block.id for block in found}
     return [block for block in in_reading_order(body) if block.id not in left_out]
 
 
@@ -44,6 +49,19 @@ def _stray_headers(blocks: Sequence[Block]) -> Iterator[Block]:
         for block in (own[0], own[-1]):
             if block.type == "text" and len(block.text) <= MAX_HEADER and running[look(block)] >= MIN_PAGES:
                 yield block
+
+
+def _numbered_footers(blocks: Sequence[Block]) -> Iterator[Block]:
+    """One line with a number that counts up, a page's worth of text apart, as HTML made for printing has."""
+    alike: dict[str, list[tuple[Block, int, int]]] = defaultdict(list)  # with its number, and where it stands
+    for block, at in zip(blocks, accumulate(len(block.text) for block in blocks), strict=True):
+        is_a_line = block.type != "heading" and len(block.text) <= MAX_HEADER
+        if is_a_line and (number := _AT_AN_END.search(text := block.text.strip(" |"))):
+            alike[squeeze(text[: number.start()] + text[number.end() :])].append((block, int(number[0]), at))
+    for own in alike.values():
+        steps = [(a, b) for a, b in pairwise(own) if 0 < b[1] - a[1] <= MAX_PAGE_STEP]
+        if len(steps) >= MIN_NUMBERED_PAGES and median(b[2] - a[2] for a, b in steps) >= MIN_PAGE:
+            yield from (block for step in steps for block, _, _ in step)
 
 
 def _contents(blocks: Sequence[Block]) -> Iterator[Block]:

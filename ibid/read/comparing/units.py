@@ -22,7 +22,7 @@ _LINE = re.compile(r"\S[^\n]*")
 _CAPTION = re.compile(
     r"(?:Table|Figure|Fig\.|图表|[表图]) ?(?:[A-Z]\.?)?\d{1,3}(?:[.-]\d\d?)*(?: ?[:：.–—-] ?| (?![a-z]))"
 )
-_MARKER = re.compile(r"[(（]?(?:[a-z]|[ivx]{2,4})[)）]\s*|[①-⑳]\s*|(?:[-–—*o·] |——)(?=[^\d\s$.])")
+_MARKER = re.compile(r"[(（]?(?:[a-z]|[ivx]{2,4})[)）]\s*|(?:[①-⑳]|⁽.{1,2}⁾)\s*|(?:[-–—*o·] |——)(?=[^\d\s$.])")
 _AFTER_A_NUMBER = re.compile(r"[\s.:：、．–—-]*")
 
 

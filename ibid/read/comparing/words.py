@@ -13,11 +13,13 @@ _BULLETS = "•●◼■◆◇▪▫◦⚫➢►▶"
 _IN_A_WORD = rf"(?<={_LETTER}{{2}})[-‐‑]\s*(?={_LETTER}{{2}})"  # a hyphen that a line's end may have put there
 _WORD = re.compile(
     r"第[一二三四五六七八九十百千零〇]+[章节条款]"
+    rf"|⁽[{RAISED}]+?⁾"
     r"|(?:\b[A-Z]\.)?\d+(?:[.,]\d+)*%?"
     rf"|{_LETTER}+(?:(?:['’]|{_IN_A_WORD}){_LETTER}+)*"
     rf"|[^\s{_BULLETS}]"
 )
 _UNSPELLED = re.compile(rf"{_IN_A_WORD}|[{_BULLETS}]|(?<![\d ]) +| +(?![\d ])")
+_NOTE_MARK = re.compile(f"⁽[{RAISED}]+?⁾")  # which a parser may not see is raised
 _FIGURE = re.compile(r"\d")
 
 
@@ -47,6 +49,7 @@ class Word(NamedTuple):
 
 def key_of(text: str) -> str:
     """Equal for texts that differ only in spaces, hyphenation, bullets, width or the shape of quotation marks."""
+    text = _NOTE_MARK.sub(lambda mark: unicodedata.normalize("NFKC", mark[0]), text) if "⁽" in text else text
     return _UNSPELLED.sub("", " ".join(text.translate(_PLAIN).split()))
 
 
