@@ -32,7 +32,10 @@ def second_edition(document, chance):
     """With the ids of the blocks that were edited."""
     blocks, edited, may_merge = [], set(), False
     for block in document.blocks:
-        text, is_prose = block.text, block.type == "text" and len(block.text) >= MIN_PARAGRAPH and "\n" not in block.text
+        text, is_prose = (
+            block.text,
+            block.type == "text" and len(block.text) >= MIN_PARAGRAPH and "\n" not in block.text,
+        )
         if block.type == "heading":
             text = re.sub(r"^\d(?=\.\d\d? ?[^\d.])|(?<=^Note )\d+(?=\.)", lambda number: str(int(number[0]) + 1), text)
         if is_prose and chance.random() < EDITED:

@@ -45,7 +45,9 @@ def counted(phrase, text):
 def check(base):
     documents = base.list_documents().documents
     parsed = {one.id: parsed_text(base.document(one.id)) for one in documents}
-    read = (subprocess.run(["pdftotext", one.paths[0], "-"], capture_output=True, text=True).stdout for one in documents)
+    read = (
+        subprocess.run(["pdftotext", one.paths[0], "-"], capture_output=True, text=True).stdout for one in documents
+    )
     printed = dict(zip(parsed, (fold(" ".join(text.split())) for text in read), strict=True))
     running = {one.id: running_text(base.document(one.id)) for one in documents}
     chance, tally = random.Random(0), Counter()
@@ -75,11 +77,17 @@ def at_scale(source, folder, count):
         copies.publish(base, stored)
         for number, copy in enumerate(stored):
             canonical = entries[copier.original(number).entry.content.sha256].content.canonical
-            shutil.copytree(source.parts.home.cache.root / canonical, base.parts.home.cache.root / copy.content.canonical)
+            shutil.copytree(
+                source.parts.home.cache.root / canonical, base.parts.home.cache.root / copy.content.canonical
+            )
         for phrase in TIMED:
             start = time.process_time()
             found = base.find_all(phrase, per_document=0)
-            yield {"phrase": phrase, "documents": found.documents_found, "seconds": round(time.process_time() - start, 2)}
+            yield {
+                "phrase": phrase,
+                "documents": found.documents_found,
+                "seconds": round(time.process_time() - start, 2),
+            }
 
 
 if __name__ == "__main__":

@@ -258,3 +258,19 @@ def test_two_editions_in_pdf_cite_both_pages_and_come_in_parts(quick, write):
     second = quick.compare_sections("2015.pdf", "2024.pdf", offset=1, budget=1)
     assert (second.changes, second.next_offset, second.counts) == (whole.changes[1:2], 2, whole.counts)
     assert "[-9-]{+12+}" in ibid("compare", "2015.pdf", "2024.pdf", "--section", "Pressure", "--base", quick.folder)
+
+
+@pytest.mark.parametrize("footer", ["Amounts are in millions.", "Pumps Inc. | Report | {page}"])
+def test_a_footer_that_was_parsed_as_text_is_no_change(footer):
+    sentences = prose(random.Random(0), 200)
+
+    def paged(size):
+        pages = enumerate(range(0, len(sentences), size), 1)
+        return [item for page, at in pages for item in (*sentences[at : at + size], footer.format(page=page), "---")]
+
+    assert changes(paged(20), paged(25)) == []
+
+
+def test_lines_that_count_up_are_compared_unless_they_are_a_page_apart():
+    old = [f"The limit of stage {stage} is {stage}" for stage in range(1, 4)] + [f"Limit {n}" for n in range(1, 9)]
+    assert changes(old, old[:-1]) == [("removed", "Limit 8")]

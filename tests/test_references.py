@@ -1,5 +1,7 @@
 """A reference gives the section that it means, or an error with the candidates."""
 
+import re
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -191,3 +193,57 @@ def test_a_table_leads_to_its_note_in_a_base(quick, write):
     (note,) = quick.get_table("report.md", "t1").notes
     assert (note.row, note.label, note.reference) == (2, "Revenue", "Note 2")
     assert quick.read_section("report.md", note.reference).text.endswith("It rose.")
+
+
+@pytest.mark.parametrize(
+    "swallowed",
+    [[["Year", "Due"], ["2025", "7"], ["NOTE 2. Leases", ""]], "It is all repaid. NOTE 2. Leases We rent our shops."],
+)
+def test_a_heading_that_the_parser_took_into_the_block_before_still_starts_its_note(swallowed):
+    document = document_of("# NOTE 1. Debt", TEXT, swallowed, "Rents rose. " + TEXT, "# NOTE 3. Tax", TEXT)
+    first, second = find_part(document, "Note 1"), find_part(document, "Note 2")
+    assert [[block.id for block in part.blocks] for part in (first, second)] == [["b1", "b2", "b3"], ["b3", "b4"]]
+    assert "starts inside" in second.warning
+
+
+def test_a_heading_that_was_parsed_as_text_is_known_by_the_gap_that_it_fills():
+    document = document_of(
+        *("# Item 4. Mines", "Item 5 of this report says more.", "Item 9. Other"),
+        *("ITEM 5. MARKET", TEXT, "# Item 6. Data", TEXT),
+    )
+    blocks = {name: [block.id for block in find_part(document, name).blocks] for name in ("Item 4", "Item 5")}
+    assert blocks == {"Item 4": ["b1", "b2", "b3"], "Item 5": ["b4", "b5"]}
+
+
+def test_a_table_s_own_footnote_is_no_note_to_the_accounts():
+    table = (
+        document_of([["项目", "人数"], ["生产人员（附注1）", "5"]]).tables[0].but(fragments=CHINESE.tables[0].fragments)
+    )
+    assert notes_of_row(CHINESE, table, 1) == []
+
+
+NOTES = "# Notes to the consolidated financial statements"
+
+
+def three(form, *after):
+    titles = enumerate(["Policies", "Debt", "Tax"], 1)
+    return [item for number, title in titles for item in (form.format(number, title), TEXT, *after)]
+
+
+@pytest.mark.parametrize(
+    "items",
+    [
+        [NOTES, *three("## ({}) {}")],
+        [NOTES, *three("## {} {}")],
+        [NOTES, "1.", "## Policies", TEXT, "2.", "## Debt", TEXT, "3.", "## Tax", TEXT],
+        ["Pumps, Inc. and Subsidiaries\nNotes to Financial Statements", *three("{}. {}")],
+        [NOTES, "1. Policies 51", "2. Debt 53", "3. Tax 54", *["Page"] * 20, *three("## {}. {}")],
+        ["See accompanying notes to financial statements", "(1) Unaudited", NOTES, *three("## {}. {}")],
+        [*[{"type": "furniture", "text": "PART II"}] * 2, *three("# Note {}: {}", "# PART II")],
+        ["# 綜合財務報表附註", *three("## {}. {}")],
+    ],
+)
+def test_notes_are_found_however_they_are_headed(items):
+    document = document_of(*items)
+    texts = [" ".join(block.text for block in find_part(document, f"Note {n}").blocks) for n in (1, 2, 3)]
+    assert [re.findall("Policies|Debt|Tax", text) for text in texts] == [["Policies"], ["Debt"], ["Tax"]]

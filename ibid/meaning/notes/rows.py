@@ -57,7 +57,14 @@ def _cited(table: Table, row: int, columns: dict[int, str]) -> Iterator[str]:
             yield from _each(match[1], columns[column]) if (match := _IN_A_CELL.fullmatch(text)) else ()
         else:
             for match in (*_IN_A_LABEL.finditer(text), *_BEHIND_A_LABEL.finditer(text)):
-                yield from _each(match[1], "")
+                yield from (one for one in _each(match[1], "") if not _is_a_footnote(table, match[0], one))
+
+
+def _is_a_footnote(table: Table, printed: str, number: str) -> bool:
+    """Outside the statements, a table may call its own footnotes 附注1 and "Note 1"."""
+    if any(re.match(rf"(?:notes?|附注) ?\(?{re.escape(number)}(?!\d)", fold(note)) for note in table.footnotes):
+        return True
+    return "附注" in printed and number.isdigit() and not table.label
 
 
 def _each(listed: str, chapter: str) -> Iterator[str]:

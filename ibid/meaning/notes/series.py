@@ -2,6 +2,7 @@
 
 import re
 from bisect import bisect_left, bisect_right
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import pairwise
@@ -15,6 +16,7 @@ from ibid.text import fold, shorten
 
 MAX_HEADING = 160  # characters
 MAX_LEAD = 15  # blocks from the heading of the notes to the first of them
+NEARBY = 100  # blocks, which a few pages have
 MIN_CONTENT = 80  # characters of a usual note, which an entry in a table of contents does not have
 AGREEING = 0.8  # of the notes that end where the outline says, for it to be trusted with the last
 
@@ -78,7 +80,10 @@ class _Finder:
         self._outline = {part.start: part for part in outline_parts(document)}
         short = {index: fold(b.text) for index, b in enumerate(document.blocks) if len(b.text) <= MAX_HEADING}
         self._titles = {index: text for index, text in short.items() if _TITLE.fullmatch(text)}
-        self._ends = {index: text for index, text in short.items() if _is_an_end(document.blocks[index], text)}
+        # A running header such as "Part II, Item 8" may have been taken for a heading on one page.
+        running = Counter(text for index, text in short.items() if document.blocks[index].type == "furniture")
+        ends = ((index, text) for index, text in short.items() if _is_an_end(document.blocks[index], text))
+        self._ends = {index: text for index, text in ends if not self._is_running(index, text, running)}
 
     def in_chapters(self) -> Iterator[Series]:
         """Chinese reports number their notes anew in each chapter, and need no heading over them all."""
@@ -109,11 +114,18 @@ class _Finder:
             yield Series(notes, is_anothers, has_chapters)
             is_first = False
 
+    def _is_running(self, index: int, text: str, running: Counter[str]) -> bool:
+        earlier = reversed(self._document.blocks[max(index - NEARBY, 0) : index])
+        return running[text] > 1 and any(block.type == "furniture" and fold(block.text) == text for block in earlier)
+
     def _openings(self) -> list[tuple[Start, int]]:
         """Each first note, with the place of the heading over it, or else its own."""
         titles, found = list(self._titles), list[tuple[Start, int]]()
         for start in self._starts:
             if start.number not in (1, FIRST_LETTER) or start.score < ENTRY:
+                continue
+            if found and start.score > found[-1][0].score and _is_listed_by(found[-1][0], start):
+                found[-1] = start, found[-1][1]
                 continue
             earliest = max(start.index - MAX_LEAD, found[-1][0].index if found else 0)
             title = max(titles[bisect_left(titles, earliest) : bisect_left(titles, start.index)], default=None)
@@ -127,9 +139,9 @@ class _Finder:
         """Where each page repeats the heading, a list in one of the notes may follow it, or the first note's title."""
         if first.score < TITLE or self._end_after(first.index) < start.index:
             return False
-        if first.style != start.style or first.score > start.score:
-            return True
         is_headed = title is not None and self._document.blocks[title].type != "furniture"
+        if first.score > start.score or (first.style != start.style and not (is_headed and first.score < start.score)):
+            return True
         return not is_headed and (first.title == start.title or start.style != "note")
 
     def _chapters_before(self, start: Start) -> list[Start]:
@@ -153,15 +165,23 @@ class _Finder:
         )
 
     def _notes(self, starts: Sequence[Start], stop: int, prefix: str, *, ends_at_stop: bool = False) -> list[Note]:
-        stops = [*(start.index for start in starts[1:]), stop if ends_at_stop else self._last_stop(starts, stop)]
+        stops = [
+            *(start.index + start.is_inside for start in starts[1:]),
+            stop if ends_at_stop else self._last_stop(starts, stop),
+        ]
         notes = []
         for start, end, following in zip(starts, stops, [*starts[1:], None], strict=False):
             number = chr(start.number - FIRST_LETTER + ord("a")) if start.number >= FIRST_LETTER else str(start.number)
             han = re.search(HAN_NUMBER, start.line) if start.style in _CHAPTERS else None
             reference = prefix + (han[0] if han else number.upper())
-            is_followed = not following or following.number == start.number + 1
-            warning = None if is_followed else f"The note after {reference} was not found, so this may run on into it."
-            notes.append(Note(number, reference, Part(self._section(start), self._document, start.index, end, warning)))
+            warning = _doubts(reference, start, following)
+            notes.append(
+                Note(
+                    number,
+                    reference,
+                    Part(self._section(start), self._document, start.index, max(end, start.index + 1), warning),
+                )
+            )
         return notes
 
     def _last_stop(self, starts: Sequence[Start], stop: int) -> int:
@@ -180,6 +200,20 @@ class _Finder:
 
     def _end_after(self, start: int) -> int:
         return next((index for index in self._ends if index > start), len(self._document.blocks))
+
+
+def _is_listed_by(entry: Start, start: Start) -> bool:
+    """Whether an earlier line is only its entry in an index of the notes."""
+    return bool(start.title) and entry.title.startswith(start.title)
+
+
+def _doubts(reference: str, start: Start, following: Start | None) -> str | None:
+    doubts = [f"{reference} starts inside its first table or paragraph, at {start.line[:60]!r}."] * start.is_inside
+    if following and following.number != start.number + 1:
+        doubts.append(f"The note after {reference} was not found, so this may run on into it.")
+    elif following and following.is_inside:
+        doubts.append(f"The next note starts inside its last table or paragraph, at {following.line[:60]!r}.")
+    return " ".join(doubts) or None
 
 
 def _is_an_end(block: Block, text: str) -> bool:

@@ -29,6 +29,10 @@ _STYLES = {
 _PATTERNS = {style: re.compile(pattern) for style, pattern in _STYLES.items()}
 _MAY_START = re.compile(rf"(?i)[(（\d]|note|附[注註]|注[释釋]|{HAN_NUMBER}")
 _CONTINUED = re.compile(r"\((?:continued|cont'd|续)\)|- ?(?:continued|续)$")
+_LINE = re.compile(r"(.+)")
+_ROW_ALONE = re.compile(r"(?m)^([^|\n]+(?:(?<=\d) \| [^|\n\d]+|(?<=\d\.) \| [^|\n\d]+)?)[ |]*$")
+_IN_A_PARAGRAPH = re.compile(r"(?<=[.)] )NOTE \d\d?\b[ .:–—-]+[A-Z][^\n.|]{0,60}")
+_ALONE = re.compile(r"(?i)note \d\d?[.:]?|\d\d?[.．、]|\(\d\d?\)")
 _RUN_IN = re.compile(r"[^.:。]{3,80}[.:]")
 
 
@@ -41,28 +45,47 @@ class Start:
     title: str  # folded, without the number
     score: float
     look: tuple[int | None, bool]  # its level in the outline, and whether it is in capitals
+    is_inside: bool = False  # its block starts with the end of what comes before
 
 
 def starts_in(document: Document) -> list[Start]:
     levels = {section.block: section.level for section in document.sections}
-    return [
-        start for index, block in enumerate(document.blocks) for start in _starts(block, index, levels.get(block.id))
-    ]
+    blocks, found = document.blocks, list[Start]()
+    for index, block in enumerate(blocks):
+        found += _starts(_with_its_title(block, blocks[index + 1 : index + 2]), index, levels.get(block.id))
+    return found
+
+
+def _with_its_title(block: Block, following: Sequence[Block]) -> Block:
+    """A wide gap may have parted a heading's number from its words."""
+    is_alone = block.type != "furniture" and len(block.text) < 10 and _ALONE.fullmatch(block.text)
+    if is_alone and following and following[0].type == "heading" and not _MAY_START.match(following[0].text):
+        return block.but(type="heading", text=f"{block.text} {following[0].text}")
+    return block
 
 
 def _starts(block: Block, index: int, level: int | None) -> Iterator[Start]:
-    text = block.text.replace("\n", " ") if block.type == "heading" else block.text
-    line = text[:MAX_LINE].partition("\n")[0].strip(" |")
-    if not _MAY_START.match(line):
+    for at, line in _lines(block):
+        folded = fold(line) if _MAY_START.match(line) else ""
+        style, match = next(((s, m) for s, pattern in _PATTERNS.items() if (m := pattern.match(folded))), ("", None))
+        if not match:
+            continue
+        title, value = folded[match.end() :], value_of(match[1], may_be_roman=False)
+        number = int(value) if value.isdigit() else FIRST_LETTER + ord(value) - ord("a")
+        if score := REPEATED if _CONTINUED.search(title) else _score(block, line, title, style):
+            score = min(score, SCRAP) if at else score
+            yield Start(index, style, number, line, title, score, (level, line.isupper()), is_inside=at > 0)
+
+
+def _lines(block: Block) -> Iterator[tuple[int, str]]:
+    """Where a heading may stand. The parser may have taken it into a table, or into the paragraph before it."""
+    if block.type == "heading":
+        yield 0, block.text[:MAX_LINE].replace("\n", " ")
         return
-    folded = fold(line)
-    for style, pattern in _PATTERNS.items():
-        if match := pattern.match(folded):
-            title, value = folded[match.end() :], value_of(match[1], may_be_roman=False)
-            number = int(value) if value.isdigit() else FIRST_LETTER + ord(value) - ord("a")
-            if score := REPEATED if _CONTINUED.search(title) else _score(block, line, title, style):
-                yield Start(index, style, number, line, title, score, (level, line.isupper()))
-            return
+    for match in _ROW_ALONE.finditer(block.text) if block.table else _LINE.finditer(block.text):
+        yield match.start(), match[1][:MAX_LINE].replace(" | ", " ").strip()
+    for match in _IN_A_PARAGRAPH.finditer(block.text) if "NOTE" in block.text else ():
+        yield match.start(), match[0]
 
 
 def _score(block: Block, line: str, title: str, style: str) -> float:

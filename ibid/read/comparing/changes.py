@@ -12,7 +12,7 @@ from ibid.read.comparing.marking import Edit, Marked, as_printed
 from ibid.read.comparing.renumbering import Renumbering, is_a_label_run_in
 from ibid.read.comparing.rows import RowChange, row_changes
 from ibid.read.comparing.units import Paragraph, Row, rows_of
-from ibid.read.comparing.words import Word, key_of, printed
+from ibid.read.comparing.words import Word
 from ibid.text import shorten
 
 Kind = Literal["added", "removed", "reworded", "moved"]
@@ -73,11 +73,7 @@ class Differences:
         """None if nothing has changed."""
 
         def is_excused(marked: Marked, edit: Edit) -> bool:
-            return (
-                self.renumbering.excuses(marked, edit)
-                or is_a_label_run_in(match, marked, edit)
-                or _is_a_heading_in_other_capitals(match, marked, edit)
-            )
+            return self.renumbering.excuses(marked, edit) or is_a_label_run_in(match, marked, edit)
 
         if [one.key for one in match.old] == [one.key for one in match.new]:
             return None
@@ -140,7 +136,11 @@ def _of_one_side(match: Match[Paragraph]) -> Iterator[Difference]:
     (one,) = match.old or match.new
     for start in range(0, len(one.text), MAX_TEXT):
         text, span = _labelled(one, as_printed(one.text[start : start + MAX_TEXT])), _whole(one, start)
-        yield Difference("added", text, None, span, span.block) if match.new else Difference("removed", text, span, None, span.block)
+        yield (
+            Difference("added", text, None, span, span.block)
+            if match.new
+            else Difference("removed", text, span, None, span.block)
+        )
 
 
 def _nearest(words: list[Word], index: int) -> Word:
@@ -149,13 +149,6 @@ def _nearest(words: list[Word], index: int) -> Word:
 
 def _labelled(paragraph: Paragraph, text: str) -> str:
     return f"{paragraph.label} {text}".lstrip()
-
-
-def _is_a_heading_in_other_capitals(match: Match[Paragraph], marked: Marked, edit: Edit) -> bool:
-    old, new = marked.sides(edit)
-    if not old or key_of(printed(old)).casefold() != key_of(printed(new)).casefold():
-        return False
-    return match.old[old[0].unit].text.isupper() or match.new[new[0].unit].text.isupper()
 
 
 def _whole(paragraph: Paragraph, offset: int = 0) -> Span:

@@ -7,8 +7,8 @@ from itertools import accumulate
 
 from ibid.document import Document
 from ibid.errors import NotFoundError, UsageError
+from ibid.meaning.numbered import Numbered
 from ibid.meaning.parts import Part, described
-from ibid.meaning.sections import parts_of
 from ibid.read.comparing.units import Paragraph
 from ibid.read.comparing.words import features_of, likeness, vocabulary_of
 
@@ -42,7 +42,7 @@ def counterpart(part: Part, own: Side, other: Side) -> Part:
         return TITLE * titles**2 + PARENT * parents + NUMBER * bool(a.number and a.number == b.number)
 
     roughly = _Estimate(content, other)
-    likely = sorted(parts_of(other.document), key=lambda one: -by_name(one) - roughly(one))[:WEIGHED]
+    likely = sorted(Numbered(other.document).parts, key=lambda one: -by_name(one) - roughly(one))[:WEIGHED]
     scored = [(by_name(one) + likeness(content, _features(other.within(one))), one) for one in likely]
     scored.sort(key=lambda pair: -pair[0])
     if not scored or scored[0][0] < ENOUGH:

@@ -11,6 +11,7 @@ from ibid.text import is_wide
 
 CONTEXT = 7  # unchanged words that are kept on either side of a change; twice as many Chinese characters
 MAX_BRIDGE = 2  # unchanged words between two changes that are read as one
+MIN_IN_CAPITALS = 4  # letters that were set in capitals; fewer may be a unit, as mW and MW
 _MARKS = re.compile(r"\[(?=-)|(?<=-)\]|\{(?=\+)|(?<=\+)\}")
 
 
@@ -62,8 +63,9 @@ class Marked:
 
     def _differs(self, edit: Edit) -> bool:
         """A space or a hyphen that one side lacks makes other words of the same letters."""
-        old, new = self.sides(edit)
-        return key_of(printed(old)) != key_of(printed(new))
+        old, new = (key_of(printed(side)) for side in self.sides(edit))
+        is_restyled = len(old) >= MIN_IN_CAPITALS and old.upper() == new.upper() and (old.isupper() or new.isupper())
+        return old != new and not is_restyled
 
     def _bridged(self, edits: list[Edit]) -> list[Edit]:
         """A rewritten phrase shares a "the" or a comma with the old one by chance."""

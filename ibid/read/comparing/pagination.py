@@ -13,7 +13,9 @@ from ibid.text import squeeze
 MIN_PAGES = 3  # on which a running header stands
 MAX_HEADER = 120  # characters
 SAME_HEIGHT = 0.02  # of the page
-MIN_NUMBERED_PAGES, MAX_PAGE_STEP = 6, 2
+MANY_PAGES = 6  # on which one stands that the parser did not know
+EDGE_SHARE = 0.9
+MAX_PAGE_STEP = 2
 MIN_PAGE = 1000  # characters
 MIN_ENTRIES = 4  # of a table of contents
 ENTRY_SHARE = 0.3  # of its lines, which end in a page number
@@ -28,8 +30,8 @@ _CONTINUED = re.compile(r"(?i)[(（]\s*(?:continued|cont['’]d|续)\s*[)）]$|[
 def without_pagination(blocks: Sequence[Block]) -> list[Block]:
     """In reading order, without headers, footers, tables of contents, and headings that a new page repeats."""
     body = [block for block in blocks if block.type != "furniture"]
-    found = (*_stray_headers(blocks), *_numbered_footers(body), *_contents(body), *filter(_is_repeated, body))
-    left_out = {block.id for block in found}
+    running = (*_stray_headers(blocks), *_repeated_at_edges(body), *_numbered_footers(body))
+    left_out = {block.id for block in (*running, *_contents(body), *filter(_is_repeated, body))}
     return [block for block in in_reading_order(body) if block.id not in left_out]
 
 
@@ -51,6 +53,16 @@ def _stray_headers(blocks: Sequence[Block]) -> Iterator[Block]:
                 yield block
 
 
+def _repeated_at_edges(blocks: Sequence[Block]) -> Iterator[Block]:
+    """A sentence that opens or ends many pages, at any height, and stands nowhere else."""
+    pages = [list(group) for _, group in groupby(blocks, lambda block: block.page)]
+    edges = {block.id: block for own in pages for block in (own[0], own[-1]) if block.type == "text"}
+    at_edges, anywhere = Counter(block.text for block in edges.values()), Counter(block.text for block in blocks)
+    for block in edges.values():
+        if len(block.text) <= MAX_HEADER and at_edges[block.text] >= max(MANY_PAGES, EDGE_SHARE * anywhere[block.text]):
+            yield block
+
+
 def _numbered_footers(blocks: Sequence[Block]) -> Iterator[Block]:
     """One line with a number that counts up, a page's worth of text apart, as HTML made for printing has."""
     alike: dict[str, list[tuple[Block, int, int]]] = defaultdict(list)  # with its number, and where it stands
@@ -60,7 +72,7 @@ def _numbered_footers(blocks: Sequence[Block]) -> Iterator[Block]:
             alike[squeeze(text[: number.start()] + text[number.end() :])].append((block, int(number[0]), at))
     for own in alike.values():
         steps = [(a, b) for a, b in pairwise(own) if 0 < b[1] - a[1] <= MAX_PAGE_STEP]
-        if len(steps) >= MIN_NUMBERED_PAGES and median(b[2] - a[2] for a, b in steps) >= MIN_PAGE:
+        if len(steps) >= MANY_PAGES and median(b[2] - a[2] for a, b in steps) >= MIN_PAGE:
             yield from (block for step in steps for block, _, _ in step)
 
 
