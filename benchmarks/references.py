@@ -19,7 +19,6 @@ from ibid.text import squeeze
 _HEADING = re.compile(
     r"(?i)notes to (the )?consolidated financial statements|.{1,3}、(合并)?财务报表(主要)?项目(注释|附注)"
 )
-_CHAPTERS = "一二三四五六七八九十"
 MAX_CONTENTS_PAGES = 2
 
 
@@ -34,16 +33,16 @@ def printed_notes(path):
     ]
     for at, (_, line) in enumerate(lines):
         if _HEADING.fullmatch(line.replace("、 ", "、")):
-            notes = _numbered(lines[at + 1 :], _CHAPTERS[_CHAPTERS.find(line[0]) + 1])
+            notes = _numbered(lines[at + 1 :])
             if len(notes) > 3 and notes[-1][0] - notes[0][0] > MAX_CONTENTS_PAGES and notes[0][0] <= lines[at][0] + 1:
                 return notes
     return []
 
 
-def _numbered(lines, next_chapter):
+def _numbered(lines):
     notes, word = [], "(?:NOTE |Note )?"
     for page, line in lines:
-        if notes and re.match(rf"(?i)item 9\.|{next_chapter}、 ?[一-鿿]{{2,20}}$", line):
+        if notes and line.lower().startswith("item 9."):
             break
         number = len(notes) + 1
         if re.fullmatch(
