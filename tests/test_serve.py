@@ -190,3 +190,18 @@ def test_a_server_prints_a_first_link_and_follows_switches_without_a_failure(bas
             client.join()
     assert set(answers) == {("r1", "The limit is 10 bar."), ("r2", "The limit is 16 bar.")}
     assert (tmp_path / "log").read_text().count(link.partition("=")[2]) == 1
+
+
+def test_occurrences_and_comparisons_are_the_same_over_rest_and_mcp(server, sample_base, samples):
+    def by_mcp(tool, arguments):
+        return call(over_http(server.url, server.token), tool, arguments).structured_content
+
+    asked = {"phrase": "營業收入", "where": {"format": "pdf"}}
+    found = server.http.post("/v1/find", json=asked).json()
+    assert found["total"] == sample_base.get_markdown(samples["zh"].name).text.count("营业收入") > 0
+    assert by_mcp("find_all", asked) == found
+
+    asked = {"before": samples["standard"].name, "after": samples["zh"].name}
+    compared = server.http.get("/v1/compare", params=asked).json()
+    assert compared["counts"]["paragraphs"]["added"] > 0
+    assert by_mcp("compare_sections", asked) == compared

@@ -21,7 +21,7 @@ from ibid.text import shorten
 
 MAX_RENUMBERED = 100  # that are listed; all are counted
 MAX_TITLE = 80
-MAX_WARNINGS = 20
+MAX_WARNINGS = 12
 
 
 class Compared(Answer):
