@@ -33,6 +33,7 @@ from ibid.errors import IbidError, UsageError
 from ibid.ingest.workers import Workers
 from ibid.models.loading import Models
 from ibid.read import (
+    checking,
     comparisons,
     downloads,
     listing,
@@ -202,6 +203,7 @@ class KnowledgeBase:
     findings = _reading(review.list_findings)
     review_page = _reading(review.get_review_page)
     review_image = _reading(review.get_review_image)
+    check_text = _reading(checking.check_text)
     get_file = _reading(downloads.get_file)
     export_table = _reading(downloads.export_table)
 

@@ -4,7 +4,7 @@ import io
 import os
 import sys
 
-from ibid.cli import changing, comparing, documents, finding, numbers, reading, releases, serving, upkeep
+from ibid.cli import changing, checking, comparing, documents, finding, numbers, reading, releases, serving, upkeep
 from ibid.cli.app import app, options, print_json, warn
 from ibid.collector import collect_less_often
 from ibid.errors import IbidError, UsageError
@@ -12,6 +12,7 @@ from ibid.errors import IbidError, UsageError
 __all__ = [
     "app",
     "changing",
+    "checking",
     "comparing",
     "documents",
     "finding",

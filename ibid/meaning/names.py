@@ -73,11 +73,16 @@ def readings(name: str) -> tuple[Reading, ...]:
         sides.append((_TWO_WAY.sub(lambda match: f" {match['bracketed'] or match['bracketed_first']} ", text), -1))
     found = {_key(side): Reading(_key(side), direction) for side, direction in reversed(sides)}
     for side, direction in reversed(sides):
-        bare = " ".join(_ASIDE.sub(_unless_it_qualifies, _IN_PERCENT.sub("", side)).split())
+        bare = without_asides(side)
         for shorter in (bare, _TOTAL.sub("", bare), _NET.sub("", bare), _NET.sub("", _TOTAL.sub("", bare))):
             found.setdefault(_key(shorter), Reading(_key(shorter), direction, whole=False))
     first = found.pop(_key(text))._replace(direction=0)
     return tuple(reading for reading in (first, *found.values()) if reading.key)
+
+
+def without_asides(cleaned_name: str) -> str:
+    """Without its unit, and whatever else it has in brackets that does not make another thing of it."""
+    return " ".join(_ASIDE.sub(_unless_it_qualifies, _IN_PERCENT.sub("", cleaned_name)).split())
 
 
 def without_total(name: str) -> Key:

@@ -1,6 +1,7 @@
 """All the reader operations, in the order in which an agent should think of them."""
 
 from ibid.read import (
+    checking,
     comparisons,
     downloads,
     listing,
@@ -21,6 +22,7 @@ OPERATIONS: list[Operation] = [
         searching,
         numbers,
         quotes,
+        checking,
         occurrences,
         listing,
         passages,

@@ -17,7 +17,7 @@ ROWS_THAT_SHOW_SIGNS = 100
 _NEAR = 24  # characters beside a number in a sentence, in which "per share" is its own
 
 _HEDGE = re.compile(r"(?i)^(?:(?:an?|about|approximately|approx\.|around|roughly) |大?约为?|[~≈] ?(?!~))|左右$")
-_PER_SHARE = re.compile(r"(?i) ?(?:\b(?:per|a) (?:\w+ ){0,2}share\b|/ ?(?:share|股))|每股|\b[ed]ps\b")
+PER_SHARE = re.compile(r"(?i) ?(?:\b(?:per|a) (?:\w+ ){0,2}share\b|/ ?(?:share|股))|每股|\b[ed]ps\b")
 _OFTEN_SCALED = ("shares", "people", "units", "t", "barrels")
 _OF_SHARES = re.compile(r"\b(?:stock|options|rsus)\b|股[数份]")
 _SPACED = re.compile(r"\d \d{3}")
@@ -89,7 +89,7 @@ def number_in(quote: str, evidence: Evidence) -> Number | None:
     text = _HEDGE.sub("", normalise(quote))
     if re.fullmatch(r"0\d+", text):
         return None  # a code, whose zeros count
-    bare = _PER_SHARE.sub("", text).strip()
+    bare = PER_SHARE.sub("", text).strip()
     spelled = _LETTER_SCALE.sub(lambda match: f" {SPELLED_OUT[match[1]]}", bare)
     stated = quantity(spelled, Convention(None, spaced=True))
     if stated and stated.ambiguous and evidence.convention.decimal == "," and _is_in_its_spelling(spelled, evidence):
@@ -149,7 +149,7 @@ def _size(claim: Number, figure: Figure) -> Check:
     amount, claimed = value * factor, said * stated.factor
     if amount == claimed:
         return Check(rounded=said != value)
-    if _rounds_to(amount, claimed, stated.step * stated.factor) and (claim.is_telling or not _may_be_a_code(figure)):
+    if rounds_to(amount, claimed, stated.step * stated.factor) and (claim.is_telling or not _may_be_a_code(figure)):
         return Check(rounded=True)
     if said == value:
         if figure.is_cell and not stated.scale and _prints_its_currency(figure):
@@ -157,7 +157,7 @@ def _size(claim: Number, figure: Figure) -> Check:
                 f"These digits are printed, but in units of {factor:,f}. State the scale, or leave out the currency."
             )
         return Check(("scale",))
-    if value and _rounds_to(claimed, amount, printed.step * factor):
+    if value and rounds_to(claimed, amount, printed.step * factor):
         return doubt("It is printed with fewer digits than the claim has.")
     return Check(("digits",))
 
@@ -168,7 +168,7 @@ def _size_of_bare(claim: Number, figure: Figure) -> Check:
     if said == value:
         return Check()
     sizes = [value, value * (figure.factor or 1)]
-    fits = said in sizes or (claim.is_telling and any(_rounds_to(size, said, claim.stated.step) for size in sizes))
+    fits = said in sizes or (claim.is_telling and any(rounds_to(size, said, claim.stated.step) for size in sizes))
     return Check(rounded=True) if fits else Check(("digits",))
 
 
@@ -179,16 +179,16 @@ def _size_without_scale(claim: Number, figure: Figure) -> Check:
     stands_alone = _prints_its_currency(figure) if stated.currency else stated.unit not in (None, *_OFTEN_SCALED)
     if stated.factor == 1 and said == value and stands_alone and not table_has_scale:
         return Check(notes=("The table states no scale.",) if stated.currency else ())
-    if stated.unit in FRACTIONS and _unit_of(figure) == stated.unit and _rounds_to(value, said, stated.step):
+    if stated.unit in FRACTIONS and unit_of(figure) == stated.unit and rounds_to(value, said, stated.step):
         return Check(rounded=said != value)
     powers = range(-4, 1) if stated.unit in FRACTIONS else range(10)
     claimed, step = said * stated.factor, stated.step * stated.factor
-    if not any(_rounds_to(value.scaleb(power), claimed, step) for power in powers) and said != value:
+    if not any(rounds_to(value.scaleb(power), claimed, step) for power in powers) and said != value:
         return Check(("digits",))
     return doubt("The table's unit is not known, so the scale cannot be checked.")
 
 
-def _rounds_to(exact: Decimal, rounded: Decimal, step: Decimal) -> bool:
+def rounds_to(exact: Decimal, rounded: Decimal, step: Decimal) -> bool:
     return abs(exact - rounded) <= min(step / 2, rounded * MAX_ROUNDING)
 
 
@@ -204,13 +204,13 @@ def _prints_its_currency(figure: Figure) -> bool:
 
 def _unit(claim: Number, figure: Figure) -> Check:
     stated = claim.stated
-    if claim.per_share and not _PER_SHARE.search(_words_around(figure)):
+    if claim.per_share and not PER_SHARE.search(_words_around(figure)):
         return doubt("It is not said to be for one share.")
     if claim.against and not (figure.is_cell and COMPARED_WITH[claim.against].search(_words_around(figure))):
         return doubt(f"It is not in a row or a column of changes on {claim.against}.")
     if not stated.unit:
         return Check(("unit",)) if figure.printed.unit in FRACTIONS and not claim.is_bare else Check()
-    printed = _unit_of(figure)
+    printed = unit_of(figure)
     if printed == stated.unit:
         said, there = _MILLI_OR_MEGA.search(claim.text), _MILLI_OR_MEGA.search(_words_around(figure))
         return Check(("unit",)) if said and there and said[1] != there[1] else Check()
@@ -221,7 +221,7 @@ def _unit(claim: Number, figure: Figure) -> Check:
     return doubt("No unit is stated with it, so that cannot be checked.")
 
 
-def _unit_of(figure: Figure) -> str | None:
+def unit_of(figure: Figure) -> str | None:
     """Its own, or else one that its column's name, its label or a cell of its row gives."""
     spot = figure.spot
     if figure.printed.unit or figure.printed.currencies or not spot.table:

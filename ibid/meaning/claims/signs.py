@@ -34,6 +34,11 @@ def compare_signs(claim: Number, figure: Figure, named: Named | None, flow: str 
     return _in_cell(claim, figure, named, flow) if figure.is_cell else _in_words(claim, figure)
 
 
+def is_outflow(label: str) -> bool:
+    """Whether a row is of costs or payments, which people quote without their sign."""
+    return bool(_OUTFLOW.search(_BEFORE_TAX.sub("", fold(label)))) and not is_two_way(label)
+
+
 def _in_words(claim: Number, figure: Figure) -> Check:
     stated, printed = claim.stated, figure.printed
     text = fold(figure.spot.text)

@@ -5,13 +5,14 @@ makes a whole `Period` of that with a document's `Calendar`, or none. `period_in
 """
 
 from ibid.document import Calendar, Period
-from ibid.meaning.periods.grammar import mention_in, without_periods
+from ibid.meaning.periods.grammar import mention_in, spans_of_periods, without_periods
 from ibid.meaning.periods.mentions import Mention
 from ibid.meaning.periods.resolving import period_ending, resolve
 from ibid.meaning.periods.years import fiscal_year_of
 
 __all__ = [
-    "Mention", "fiscal_year_of", "mention_in", "names", "period_ending", "period_in", "resolve", "without_periods",
+    "Mention", "fiscal_year_of", "mention_in", "names", "period_ending", "period_in", "resolve", "spans_of_periods",
+    "without_periods",
 ]  # fmt: skip
 
 

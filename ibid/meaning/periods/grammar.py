@@ -119,6 +119,11 @@ def _year_to_month(match: re.Match[str]) -> Mention:
     return Mention(days=_one((_month(match["month"]), 0)), spans=_one(12), ended=True)
 
 
+def _quarter_to_month(match: re.Match[str]) -> Mention:
+    """The June quarter."""
+    return _year(match) | Mention(days=_one((_month(match["month"]), 0)), spans=_one(3), ended=True)
+
+
 def _month_or_next_year(match: re.Match[str]) -> Mention:
     """2007-08 is as often a school year as August."""
     year, after = int(match["year"]), int(match["month"])
@@ -181,6 +186,7 @@ _DAYS: Rules = [
         _from_month_to_month,
     ),
     (rf"(?P<first>{_MONTH}){_TO}(?P<last>{_MONTH})", _from_month_to_month),
+    (rf"(?P<month>{_MONTH})(?: (?P<year>{_YEAR}))?[ -]quarter\b(?!{_ENDED})", _quarter_to_month),
     (rf"(?P<month>{_MONTH}) ?(?P<day>{_DAY}){_NTH}(?![a-z%])", _day_without_year),
     (rf"(?<!\d)(?P<month>{_NUMBERED_MONTH}) ?月 ?(?P<day>{_DAY}) ?日", _day_without_year),
     (rf"(?P<day>{_DAY}){_NTH} (?P<month>{_MONTH})", _day_without_year),
@@ -280,6 +286,15 @@ def mention_in(text: str) -> Mention:
 def without_periods(text: str) -> str:
     """The folded text without its words about time."""
     return " ".join(_read(text)[1].split())
+
+
+def spans_of_periods(folded: str) -> list[tuple[int, int]]:
+    """Where a sentence has words about time, piece by piece: "the third quarter" apart from its year."""
+    spans: list[tuple[int, int]] = []
+    for pattern, _ in _RULES if _TIMELY.search(folded) else ():
+        spans += (match.span() for match in pattern.finditer(folded))
+        folded = pattern.sub(lambda match: " " * len(match[0]), folded)
+    return sorted(spans)
 
 
 @lru_cache(maxsize=4096)
