@@ -47,6 +47,7 @@ from ibid.read import (
     tables,
 )
 from ibid.read.answers import Verification
+from ibid.read.numbers.export import export_numbers
 from ibid.read.operations import validated
 from ibid.read.reader import Readers
 from ibid.releases import bundles, pruning, switching, verifying
@@ -205,6 +206,7 @@ class KnowledgeBase:
     review_image = _reading(review.get_review_image)
     check_text = _reading(checking.check_text)
     get_file = _reading(downloads.get_file)
+    export_numbers = _reading(export_numbers)
     export_table = _reading(downloads.export_table)
 
     def hit_url(self, release: str, hit: str) -> str:

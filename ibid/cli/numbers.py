@@ -1,18 +1,36 @@
 """`ibid numbers`."""
 
 from itertools import groupby
+from pathlib import Path
+from typing import Annotated
+
+import typer
 
 from ibid.cli.app import columns, show
+from ibid.cli.documents import save_download
 from ibid.cli.operations import reader_command
+from ibid.errors import UsageError
 from ibid.meaning.line_items.numbers import Number, Numbers
 from ibid.meaning.line_items.wording import number_in_words, remarks_on, source_in_words
+from ibid.read.downloads import FileFormat
 from ibid.read.numbers import get_numbers
+from ibid.read.numbers.export import numbers_file
+
+Output = Annotated[Path | None, typer.Option("--output", "-o", help="Write them to this .xlsx or .csv file.")]
+_FORMATS: dict[str, FileFormat] = {".xlsx": "xlsx", ".csv": "csv"}
 
 
 @reader_command(get_numbers, "numbers")
-def numbers(found: Numbers) -> None:
+def numbers(found: Numbers, scope: str | None, output: Output = None) -> None:
     """Give line items, ratios and forecasts across organisations and periods, each with its cell."""
-    show(found, numbers_text(found), failed=not found.numbers)
+    if not output:
+        show(found, numbers_text(found), failed=not found.numbers)
+        return
+    if not (form := _FORMATS.get(output.suffix.lower())):
+        raise UsageError(f"{output} must end in .xlsx or .csv. For JSON, use --json in place of --output.")
+    save_download(numbers_file(found, scope or "consolidated", form), output)
+    if not found.numbers:
+        raise typer.Exit(1)
 
 
 def numbers_text(found: Numbers) -> str:

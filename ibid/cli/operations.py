@@ -38,20 +38,22 @@ def reader_command(
 ) -> Callable[[Callable[..., None]], Callable[..., None]]:
     """The required parameters and those in `arguments` go by position, and the others become options.
 
-    The decorated function takes the answer, and then any options of its own.
+    The decorated function takes the answer, and then any options of its own, or of the operation's that it names.
     """
     operation = DECLARED[function]
     fields = {key: field for key, field in operation.fields.items() if key not in _PAGING}
 
     def register(shows: Callable[..., None]) -> Callable[..., None]:
+        taken = list(signature(shows).parameters.values())[1:]
+
         def run(**given: Any) -> None:
             asked = {key: _value(key, field, given.pop(key)) for key, field in fields.items()}
             with open_base() as base:
                 answer = operation.call(base.readers, **asked)
-            shows(answer, **given)
+            shows(answer, **given, **{p.name: asked[p.name] for p in taken if p.name in fields})
 
         run.__doc__ = shows.__doc__
-        own = [p.replace(kind=Parameter.KEYWORD_ONLY) for p in list(signature(shows).parameters.values())[1:]]
+        own = [p.replace(kind=Parameter.KEYWORD_ONLY) for p in taken if p.name not in fields]
         made = [_parameter(key, field, field.is_required() or key in arguments) for key, field in fields.items()]
         command(name, parent, dashes=dashes)(with_signature(run, made + own))
         return shows

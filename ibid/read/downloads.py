@@ -3,10 +3,11 @@
 import shutil
 from dataclasses import dataclass
 from pathlib import Path, PurePath
-from typing import Annotated, Literal
+from typing import Annotated, Literal, get_args
 
 from pydantic import Field
 
+from ibid.errors import UsageError
 from ibid.read.operations import Doc, ReleaseName, operation
 from ibid.read.reader import Readers
 from ibid.read.tables import TableName, find_table, linked_row, table_warnings
@@ -41,6 +42,11 @@ class Download:
             shutil.copyfile(self.source, path)
 
 
+def check_format(name: str) -> None:
+    if name not in get_args(FileFormat):
+        raise UsageError(f"{name!r} is not a format of such a file. Use xlsx or csv.")
+
+
 @operation("GET /documents/{document}/file", for_agents=False)
 def get_file(readers: Readers, document: Doc, *, release: ReleaseName = None) -> Download:
     """The original file, byte for byte."""
@@ -60,6 +66,7 @@ def export_table(
     release: ReleaseName = None,
 ) -> Download:
     """A table as a workbook, in which each number links to its cell, or as CSV."""
+    check_format(format)
     reader = readers.at(release)
     entry = reader.entry(document)
     _, parsed = reader.open(entry.id)

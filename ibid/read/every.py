@@ -14,6 +14,7 @@ from ibid.read import (
     searching,
     tables,
 )
+from ibid.read.numbers import export
 from ibid.read.operations import DECLARED, Operation
 
 OPERATIONS: list[Operation] = [
@@ -30,6 +31,7 @@ OPERATIONS: list[Operation] = [
         comparisons,
         pictures,
         downloads,
+        export,
         review,
     )
     for function, declared in DECLARED.items()

@@ -1,6 +1,7 @@
 """The REST routes that only read. Most are made from the reader operations, whose names are their operation ids."""
 
 import re
+from dataclasses import replace
 from inspect import Parameter
 from typing import Annotated, Any
 from urllib.parse import quote
@@ -15,7 +16,8 @@ from ibid.pdf.pictures import media_type
 from ibid.read.answers import Citation
 from ibid.read.downloads import Download
 from ibid.read.every import OPERATIONS
-from ibid.read.operations import Operation, pairs, with_signature
+from ibid.read.numbers.export import export_numbers
+from ibid.read.operations import DECLARED, Operation, pairs, with_signature
 from ibid.serve.guard import Base
 
 routes = APIRouter(prefix="/v1")
@@ -46,7 +48,7 @@ def _attachment(download: Download) -> Response:
     return FileResponse(download.source, media_type=download.media_type, headers=headers)
 
 
-def _add_route(operation: Operation) -> None:
+def _add_route(operation: Operation, name_in_openapi: str | None = None) -> None:
     """What the path does not name is the query string of a GET, and the body of a POST."""
     in_path = re.findall(r"{(\w+)", operation.route)
     others = [name for name in operation.fields if name not in in_path]
@@ -79,7 +81,7 @@ def _add_route(operation: Operation) -> None:
         operation.route,
         with_signature(endpoint, parameters, Response if response_class else operation.answer),
         methods=[operation.method],
-        name=operation.name,
+        name=name_in_openapi or operation.name,
         description=operation.description,
         **options,
     )
@@ -87,6 +89,7 @@ def _add_route(operation: Operation) -> None:
 
 for _operation in OPERATIONS:
     _add_route(_operation)
+_add_route(replace(DECLARED[export_numbers], method="GET"), "download_numbers")  # for a link, or a spreadsheet's query
 
 
 @links.get("/at/{hit}", response_class=PngResponse)
