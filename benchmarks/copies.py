@@ -57,7 +57,7 @@ class Copier:
     def size(self, number: int) -> int:
         return round(KEPT * len(self.original(number).chunks))
 
-    def store(self, base: KnowledgeBase, number: int) -> Parsed:
+    def store(self, base: KnowledgeBase, number: int, meaning: Meaning | None = None) -> Parsed:
         random, original = np.random.default_rng(number), self.original(number)
         kept = np.sort(random.permutation(len(original.chunks))[: self.size(number)])
         digits = str.maketrans("0123456789", "".join(map(str, random.permutation(10))))
@@ -70,7 +70,7 @@ class Copier:
         keys = random.integers(1 << 63, size=len(kept)).tolist()
 
         config, name = _config(base), digest(number)
-        meaning = Meaning(calendar=Calendar(), tables=[], facts=self.facts(number))
+        meaning = meaning or Meaning(calendar=Calendar(), tables=[], facts=self.facts(number))
         chunk_set = save_chunks(base.parts.database, config.chunk_set(name), name, chunks, meaning.to_bytes())
         table = VectorTable.create(base.parts.database, config.profile.embedder.key, vectors.shape[1])
         table.save(keys, vectors)

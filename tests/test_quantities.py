@@ -8,6 +8,7 @@ from ibid.text import fold
 from ibid.text.digits import COMMA, POINT, UNSETTLED, Convention, convention_of
 from ibid.text.numbers import amount, is_wrapped_number
 from ibid.text.quantities import currency_in, quantities, quantity
+from ibid.text.units import stated_in
 
 
 @pytest.mark.parametrize(
@@ -135,3 +136,8 @@ def test_no_text_breaks_the_parser(text):
     spans = [edge for _, *span in quantities(fold(text), convention_of([text])) for edge in span]
     assert spans == sorted(spans)
     assert (found := quantity(text)) is None or found.value.is_finite()
+
+
+@pytest.mark.parametrize("text", ["(RMB)", "2024 / RMB million", "RMBm", "RMB'000"])
+def test_renminbi_are_not_billions_of_ringgit(text):
+    assert stated_in(text).currencies == ("CNY",)

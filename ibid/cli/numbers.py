@@ -34,12 +34,16 @@ def numbers(found: Numbers, scope: str | None, output: Output = None) -> None:
 
 
 def numbers_text(found: Numbers) -> str:
-    parts = [_of_organisation(name, list(some)) for name, some in groupby(found.numbers, lambda one: one.organisation)]
     gaps = [
         f"Missing: {', '.join(filter(None, [one.organisation, one.item, one.period]))}. {one.reason}"
         for one in found.missing
     ]
-    return "\n\n".join([*parts, "\n".join(gaps)]).strip() or "There are no documents."
+    return "\n\n".join([listed_numbers(found.numbers), "\n".join(gaps)]).strip() or "There are no documents."
+
+
+def listed_numbers(numbers: list[Number]) -> str:
+    by_organisation = groupby(numbers, lambda one: one.organisation)
+    return "\n\n".join(_of_organisation(name, list(some)) for name, some in by_organisation)
 
 
 def _of_organisation(name: str | None, some: list[Number]) -> str:

@@ -9,6 +9,7 @@ import typer
 from ibid.catalog.documents import in_words
 from ibid.cli.app import ReleaseOption, columns, command, open_base, options, progress_bars, show, warn
 from ibid.cli.changing import ParserOption, TierOption
+from ibid.cli.numbers import listed_numbers
 from ibid.cli.operations import reader_command
 from ibid.read.answers import DocumentList
 from ibid.read.listing import list_documents
@@ -24,7 +25,7 @@ def search(result: SearchResult) -> None:
 
 
 def hits_text(result: SearchResult) -> str:
-    parts = [result.note] if result.note else []
+    parts = [part for part in (result.note, listed_numbers(result.numbers)) if part]
     parts = [*parts, *(_hit_text(rank, hit) for rank, hit in enumerate(result.hits, 1))] or ["No hits."]
     if result.without_hits:
         parts.append("Nothing on it in: " + ", ".join(document.name for document in result.without_hits))

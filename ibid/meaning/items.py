@@ -37,6 +37,7 @@ class Item(Data):
     balance: bool = False
     formula: list[str] = []
     beside: list[str] | None = None
+    near: str | None = None
     prefer: list[str] = []
     rows: list[str] = []
     words: list[str] = []

@@ -8,6 +8,7 @@ from ibid.errors import NotFoundError
 from ibid.read import answers
 from ibid.read.answers import json_size, page_of
 from ibid.read.links import Link
+from ibid.read.numbers.leading import leading_numbers
 from ibid.read.operations import Doc, ReleaseName, operation
 from ibid.read.reader import Reader, Readers
 from ibid.search import evaluation
@@ -27,10 +28,12 @@ def search_knowledge(readers: Readers, query: Query) -> SearchResult:
     """
     reader = readers.at(query.release)
     view, profile, allowed = reader.view, reader.config.profile, reader.visible
-    if named := [reader.entry(name).id for name in query.documents or ()]:
-        allowed = allowed & view.documents(named)
+    named = [reader.entry(name).id for name in query.documents or ()]
+    among = set(named) if named else None
     if query.where:
-        allowed = allowed & view.documents(reader.filters.matching(query.where))
+        among = {one for one in reader.filters.matching(query.where) if among is None or one in among}
+    if among is not None:
+        allowed = allowed & view.documents(among)
     if not allowed.any():
         note = reader.filters.why_none(query.where, named or None) if query.where else None
         return SearchResult(release=reader.name, hits=[], note=note)
@@ -39,10 +42,12 @@ def search_knowledge(readers: Readers, query: Query) -> SearchResult:
     ranker = Ranker(view, text, reader.visible, allowed, embedder)
     gaps = gaps_of(text, ranker.names, view, reader.visible, allowed)
     result = gaps.applied_to(find(ranker, query, reranker, readers.hit_url), NOTHING if query.per_document else None)
+    numbers = leading_numbers(readers, reader, text, among) if not query.offset else []
+    budget = query.budget and max(query.budget - sum(map(json_size, numbers)), 1)
     # The documents without hits can be hundreds, so they are paged too, after the hits.
-    shown, more = page_of([*result.hits, *result.without_hits], query.offset, query.budget, json_size)
+    shown, more = page_of([*result.hits, *result.without_hits], query.offset, budget, json_size)
     split = max(len(result.hits) - query.offset, 0)
-    return result.model_copy(update={"hits": shown[:split], "without_hits": shown[split:], "next_offset": more})
+    return result.but(numbers=numbers, hits=shown[:split], without_hits=shown[split:], next_offset=more)
 
 
 @operation(

@@ -19,6 +19,7 @@ from ibid.meaning.vocabulary import Vocabulary
 from ibid.releases.canonicals import DOCUMENTS_KEPT_OPEN, Canonicals
 from ibid.store.database import Database
 
+FIRST_WITH_LINE_ITEMS = 5  # version of the meaning
 LEDGERS_KEPT_OPEN = 256  # of some hundred kB each
 _DAMAGED = "The document's meaning is missing or damaged. `ibid release verify` says what to do."
 
@@ -44,10 +45,17 @@ class Meanings:
     def reports(self, entry: Entry, config: Config, vocabulary: Vocabulary) -> list[Report]:
         """Its line items, which are read many times quicker than the document."""
         canonical = entry.content.canonical
-        found: _LineItems | Meaning | None = self._items(config.chunk_set(canonical)) if config.meaning else None
-        if not (found and found.ledgers):  # a release from before there were any
-            found = meaning_of(self._canonicals.cached(canonical), vocabulary)
+        found = (
+            self._items(config.chunk_set(canonical))
+            if keeps_line_items(config)
+            else self._worked_out(canonical, vocabulary)
+        )
         return [Report(entry.id, found.calendar, ledger) for ledger in found.ledgers]
+
+    def _worked_out(self, canonical: str, vocabulary: Vocabulary) -> _LineItems:
+        """For a release from before there were any."""
+        meaning = meaning_of(self._canonicals.cached(canonical), vocabulary)
+        return _LineItems(calendar=meaning.calendar, ledgers=meaning.ledgers)
 
     def _read_items(self, key: str) -> _LineItems:
         with self._database.connection() as connection:
@@ -61,6 +69,10 @@ class Meanings:
         if not (meaning := stored_meaning(self._database, key)):
             raise StoreError(_DAMAGED)
         return meaning.of_all(self._canonicals.read(canonical))
+
+
+def keeps_line_items(config: Config) -> bool:
+    return (config.meaning or 0) >= FIRST_WITH_LINE_ITEMS
 
 
 def with_facts(entry: Entry, indexer: Indexer) -> Entry:

@@ -6,6 +6,7 @@ from pydantic import Field
 
 from ibid.catalog.manifest import DocumentRef
 from ibid.document import Data, Facts, Locator, Origin, Place
+from ibid.meaning.line_items.numbers import Number
 
 MAX_K = 200
 MAX_QUERY = 2000  # characters
@@ -79,6 +80,9 @@ class SearchResult(Data):
         [], description="The organisations, periods and standards in the question that the documents do not cover"
     )
     note: Note = None
+    numbers: list[Number] = Field(
+        [], description="Where the question asks for line items: those, as get_numbers has them"
+    )
     hits: list[Hit]
     next_offset: int | None = Field(None, description="Where the hits go on if they did not all fit")
     without_hits: list[DocumentRef] = Field(

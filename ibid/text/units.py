@@ -25,7 +25,7 @@ _WHOLE_UNIT = re.compile(
     r"(?P<per> ?/ ?[\w/]{1,8}| per [a-z ]{1,24})?(?:列示|计)?"
 )
 _CODES = "|".join(sorted({codes[0].lower() for codes in CURRENCIES.values()}))
-_GLUED = re.compile(rf"(?<![a-z])({_CODES}|rmb|r[smp])(?=[mbk]n?\b)|(?<=[{HAN}])(?: /)? (?=[{HAN}])")
+_GLUED = re.compile(rf"(?<![a-z])(?!rmb\b)({_CODES}|rmb|r[smp])(?=[mbk]n?\b)|(?<=[{HAN}])(?: /)? (?=[{HAN}])")
 _BRACKET = re.compile(r"[(\[【]([^()\[\]【】]{1,60})(?:[)\]】]|$)")
 _DECLARED = re.compile(
     r"(?:(?<![制报属设托])[单単]位 ?(?::|均?为)|\bunits?:|金额均?以) ?(?P<units>[^;()。:]{1,24}?)"

@@ -3,6 +3,7 @@
 A segment, a subsidiary and a pro forma table all have a row "Revenue". What tells them apart is that theirs differs.
 """
 
+import math
 import re
 from collections import defaultdict
 from dataclasses import dataclass
@@ -12,6 +13,7 @@ from functools import cached_property
 from ibid.document import Table
 from ibid.meaning.items import Item
 from ibid.meaning.line_items.choosing import Candidate, Chosen
+from ibid.meaning.line_items.formulas import value_of
 from ibid.meaning.line_items.labels import words_in
 from ibid.meaning.line_items.ledger import Standing, agree
 from ibid.meaning.line_items.rows import Row, When
@@ -30,13 +32,14 @@ ANCHORS = {
 TELLTALES = ("revenue", "total_assets", "operating_cash_flow")  # a table in which these differ is somebody else's
 MIN_ANCHORS, MIN_ITEMS = 3, 6  # of a statement without a title
 SAME_ENOUGH = Decimal("0.005")  # a telltale that is off by less is a slip or a rounding
-LIKE_THE_FIRST = 0.6  # of the first statement's items, which one for other periods has too
+NEAR = 0.05
+LIKE_THE_FULLEST = 0.6  # of its items; a table of that title with fewer is an excerpt
 
 _ANOTHER_BASIS = re.compile(r"(?i)non-?gaap|non-?ifrs|pro ?forma|\badjusted\b|备考|模拟|经调整")
 _PLAIN_GROUP = re.compile(
     r"(?:(?:consolidated|selected|summary|financial|key|other|gaap|ifrs|reported|common|for|at|as|of|year|period|end|statement|data"
     r"|income|earning|operation|operating|result|balance|sheet|position|cash|flow|per|share|ratio|information|highlight|numerator"
-    r"|denominator|basic|diluted|eps|net|performance|capital|profitability|liquidity|valuation|computation|weighted|average"
+    r"|denominator|determination|basic|diluted|eps|net|performance|capital|profitability|liquidity|valuation|computation|weighted|average"
     r"|outstanding|expense|cost|in|million|thousand|dollar) ?)*"
     r"|.{0,6}(?:指标|能力|比率|数据|业绩|估值|质量|规模|表|充足率?).{0,4}"
 )
@@ -72,6 +75,62 @@ class Taken:
     preference: int = 0  # the place of its statement in the item's list
 
 
+@dataclass(frozen=True)
+class _Statements:
+    """Which tables are one of the statements."""
+
+    statement: str
+    items: dict[str, Item]
+
+    def among(self, reads: list[Read]) -> list[Read]:
+        """The fullest first. Of several that differ, the group's is the one with the largest figures."""
+        possible = [read for read in reads if self._is_titled(read) or self._looks_like_it(read)]
+        possible = [read for read in possible if not read.is_on_another_basis]
+        if not possible:
+            return []
+        best_title = min(map(self._title_rank, possible))
+        rivals = [read for read in possible if self._title_rank(read) == best_title]
+        fullest = max(map(self._size, rivals))
+        leader = max((read for read in rivals if self._size(read) >= LIKE_THE_FULLEST * fullest), key=self._magnitude)
+        others = [read for read in possible if read is not leader and self._goes_with(leader, read)]
+        return sorted([leader, *others], key=lambda read: (self._title_rank(read), -self._size(read)))
+
+    def _goes_with(self, leader: Read, read: Read) -> bool:
+        """It is the same statement again, in brief or at length, or the same for other periods."""
+        pairs = [
+            (one, leader.by_item[name][when])
+            for name in ANCHORS[self.statement]
+            for when, one in read.by_item.get(name, {}).items()
+            if when in leader.by_item.get(name, ())
+        ]
+        is_as_full = self._size(read) >= LIKE_THE_FULLEST * self._size(leader)
+        return (
+            self._is_titled(read)
+            and is_as_full
+            and all(_same(*pair) for pair in pairs)
+            and (bool(pairs) or read.chosen.keys().isdisjoint(leader.chosen))
+        )
+
+    def _title_rank(self, read: Read) -> tuple[bool, bool]:
+        return not self._is_titled(read), read.about.scope is None
+
+    def _size(self, read: Read) -> int:
+        return sum(self.statement in self.items[name].statements for name in read.by_item)
+
+    def _magnitude(self, read: Read) -> Decimal:
+        figures = read.by_item.get(ANCHORS[self.statement][0], {})
+        return max((abs(one.amount) for one in figures.values()), default=Decimal(0))
+
+    def _is_titled(self, read: Read) -> bool:
+        """Profit and other comprehensive income may be one statement."""
+        is_combined = self.statement == "income_statement" and read.about.label == "comprehensive_income"
+        return read.about.label == self.statement or (is_combined and "revenue" in read.by_item)
+
+    def _looks_like_it(self, read: Read) -> bool:
+        anchors = sum(name in read.by_item for name in ANCHORS[self.statement])
+        return read.about.label in (None, *SUMMARIES) and anchors >= MIN_ANCHORS and self._size(read) >= MIN_ITEMS
+
+
 class Agreement:
     """The figures of one document."""
 
@@ -88,42 +147,12 @@ class Agreement:
             self._take_unchecked(own)
 
     def _take_statements(self, statement: str, reads: list[Read]) -> None:
-        def size(read: Read) -> int:
-            return sum(statement in self._items[name].statements for name in read.by_item)
-
-        def is_titled(read: Read) -> bool:
-            """Profit and other comprehensive income may be one statement."""
-            is_combined = statement == "income_statement" and read.about.label == "comprehensive_income"
-            return read.about.label == statement or (is_combined and "revenue" in read.by_item)
-
-        def looks_like_it(read: Read) -> bool:
-            anchors = sum(name in read.by_item for name in ANCHORS[statement])
-            return read.about.label in (None, *SUMMARIES) and anchors >= MIN_ANCHORS and size(read) >= MIN_ITEMS
-
-        def likeliest_first(read: Read) -> tuple[bool, bool, int]:
-            return not is_titled(read), read.about.scope != "consolidated", -size(read)
-
-        accepted: list[Read] = []
-        possible = [read for read in reads if (is_titled(read) or looks_like_it(read)) and not read.is_on_another_basis]
-        for read in sorted(possible, key=likeliest_first):
-            peers = (
-                [other for other in accepted if other.about.scope == "parent"]
-                if read.about.scope == "parent"
-                else [other for other in accepted if other.about.scope != "parent"]
-            )
-            is_for_other_periods = (
-                bool(peers)
-                and is_titled(read)
-                and size(read) >= LIKE_THE_FIRST * size(peers[0])
-                and not any(read.chosen.keys() & other.chosen.keys() for other in peers)
-            )
-            if (not peers or is_for_other_periods) and not self._contradicts(read):
-                accepted.append(read)
+        for of_parent in (False, True):
+            own = [read for read in reads if (read.about.scope == "parent") == of_parent]
+            accepted = _Statements(statement, self._items).among(own)
+            rests = [read for first in accepted for read in own if self._is_the_rest_of(first, read, statement)]
+            for read in (*accepted, *rests):
                 self._take_statement(statement, read)
-        for first in accepted:
-            for read in reads:
-                if self._is_the_rest_of(first, read, statement):
-                    self._take_statement(statement, read)
 
     def _is_the_rest_of(self, first: Read, read: Read, statement: str) -> bool:
         """A statement that a page break has parted has the same periods, and other rows."""
@@ -151,6 +180,7 @@ class Agreement:
             return
         verdicts = {name: self._agrees(name, figures) for name, figures in read.by_item.items()}
         agreeing = {name for name, verdict in verdicts.items() if verdict}
+        headings = {"", *(one.entry.heading for name in agreeing for one in read.by_item[name].values())}
         is_summary = read.about.label in SUMMARIES or read.about.label in ANCHORS
         has_money = any(self._items[name].measure == "money" for name in verdicts)
         is_trusted = read.about.label in SUMMARIES and bool(agreeing or not (self._has_statements and has_money))
@@ -159,7 +189,8 @@ class Agreement:
                 agreeing.intersection(self._beside(name))
             )
             for when, candidate in figures.items():
-                is_sure = verdicts[name] is None and is_vouched_for and self._is_plain(candidate, read)
+                is_borne_out = is_vouched_for or self._is_near(name, when, candidate)
+                is_sure = verdicts[name] is None and is_borne_out and self._is_plain(candidate, read, headings)
                 if (verdicts[name] or is_sure) and not candidate.doubt:
                     standing = Standing.SUMMARY if is_summary else Standing.NOTE
                     known = self.taken[name].get(when)
@@ -179,6 +210,16 @@ class Agreement:
             if is_alone and self._items[name].beside != [] and _has_plain_group(first.candidate.row):
                 self.taken[name][when] = first
 
+    def _is_near(self, name: str, when: When, candidate: Candidate) -> bool:
+        """To what the statements imply, as the number of shares is to profit over profit per share."""
+        if not (formula := self._items[name].near):
+            return False
+        amounts = {
+            item: float(figures[when].candidate.amount) for item, figures in self.taken.items() if when in figures
+        }
+        implied = value_of(formula, amounts)
+        return bool(implied) and math.isclose(implied or 0, candidate.amount, rel_tol=NEAR)
+
     def _beside(self, name: str) -> tuple[str, ...]:
         item = self._items[name]
         if item.beside is not None:
@@ -187,10 +228,12 @@ class Agreement:
             return ANCHORS.get(item.statements[0], ())[:1]
         return "revenue", "net_income"
 
-    def _is_plain(self, candidate: Candidate, read: Read) -> bool:
+    def _is_plain(self, candidate: Candidate, read: Read, headings: set[str]) -> bool:
         """Whether nothing about a row suggests that it means less, or more, than its label."""
         is_assumed = candidate.is_assumed and self._has_statements
-        is_qualified = candidate.entry.heading or read.is_on_another_basis or not _has_plain_group(candidate.row)
+        is_qualified = (
+            candidate.entry.heading not in headings or read.is_on_another_basis or not _has_plain_group(candidate.row)
+        )
         return candidate.fit.is_named and not is_assumed and not is_qualified
 
     def _agrees(self, name: str, figures: dict[When, Candidate]) -> bool | None:

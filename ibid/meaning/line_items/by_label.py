@@ -80,10 +80,10 @@ class LabelledRows:
         table, index = _table_of(label), label.row.row
         if table.scope == "investee":
             return
-        whole = _whole_of(label)
+        whole, has_numbers = _whole_of(label), any(cell.value is not None for cell in table.rows[index])
         for column in label.columns[1:]:
             cell, heading = table.rows[index][column], table.columns[column]
-            if cell.text in label.texts or not any(map(str.isdigit, cell.text)):
+            if (has_numbers and cell.text in label.texts) or not any(map(str.isdigit, cell.text)):
                 continue
             figure = Figure(
                 period=0,

@@ -52,6 +52,9 @@ def _best(candidates: list[Candidate]) -> Candidate:
     best = [one for one in candidates if one.fit.rank == rank]
     if len({abs(one.amount) for one in best}) == 1:
         return best[0]
+    *others, last = best
+    if len(others) > 1 and adds_up(last.amount, *others, step=last.entry.step):
+        return last
     ungrouped = [one for one in best if not one.row.group]
     if len(ungrouped) == 1:
         return ungrouped[0]
@@ -61,20 +64,20 @@ def _best(candidates: list[Candidate]) -> Candidate:
 
 def _unless_a_part(candidate: Candidate, rows: list[Row], item: Item) -> Candidate:
     """ "Cost of products" is the cost of sales, but not beside "Cost of services"."""
-    if not item.parts or not candidate.fit.is_a_part or (not candidate.fit.is_gross and item.is_balance):
+    own, fit = candidate.row, candidate.fit
+    if not item.parts:
         return candidate
+    near = [row for row in rows if row is not own and abs(row.index - own.index) <= NEIGHBOURS]
+    if item.is_balance:  # what is still to be deducted stands below
+        rivals = [row for row in near if fit.is_gross and row.index > own.index]
+    else:  # a total need not say that it is one, if it follows its parts and is their sum
+        rivals = [row for row in near if fit.is_a_part and row.group == own.group]
+        rivals = [row for row in rivals if row.index > own.index or not own.is_sum_of_rows_above]
     pattern = re.compile("|".join(item.parts))
-    for row in rows:
-        is_near = row.group == candidate.row.group and abs(row.index - candidate.row.index) <= NEIGHBOURS
-        if is_near and row is not candidate.row and _is_called(row, pattern) and not _is_below_total(row, candidate):
-            return replace(candidate, doubt=f"“{candidate.row.label}” may be only a part, beside “{row.label}”.")
+    if rival := next((row for row in rivals if _is_called(row, pattern)), None):
+        return replace(candidate, doubt=f"“{own.label}” may be only a part, beside “{rival.label}”.")
     return candidate
 
 
 def _is_called(row: Row, pattern: re.Pattern[str]) -> bool:
     return any(pattern.fullmatch(words_in(reading.key)) for reading in readings(row.label))
-
-
-def _is_below_total(part: Row, candidate: Candidate) -> bool:
-    """A total need not say so: it follows its parts and is their sum."""
-    return part.index < candidate.row.index and candidate.row.is_sum_of_rows_above

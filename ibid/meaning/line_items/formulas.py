@@ -60,10 +60,10 @@ def formula_of(text: str) -> Formula:
         ) from None
 
 
-def holds(condition: str, amounts: Mapping[str, float]) -> bool | None:
-    """None where it cannot be worked out from these."""
+def value_of(expression: str, amounts: Mapping[str, float]) -> float | None:
+    """Of a check or of plain arithmetic. None where it cannot be worked out from these amounts."""
     try:
-        return bool(SimpleEval(functions={"abs": abs}, names=amounts).eval(condition, _parsed(condition)))
+        return SimpleEval(functions={"abs": abs}, names=amounts).eval(expression, _parsed(expression))
     except (NameNotDefined, ZeroDivisionError):
         return None
 

@@ -13,11 +13,16 @@ LABELS_KEPT = 1 << 14
 
 _BETWEEN_HAN = re.compile(f"(?<=[{HAN}]) | (?=[{HAN}])")
 _NET = re.compile(r"\bnet\b|净[额值]$")
+_TOTALS = (("total",), ("合", "计"), ("小", "计"))
 # A row under one of these is not the item that its own label names.
 _ANOTHER_MEASURE = re.compile(
-    r"\b(?:nongaap|nonifrs|adjusted|pro forma|discontinued|held for sale|variable interest|vies?|growth|percent\w*)\b"
-    r"|\b(?:from )?continuing operation$|%|经调整|调整前|扣除非经常|增长|增速|成长|同比|占"
+    r"\b(?:nongaap|nonifrs|pro forma|growth|percent\w*)\b|^(?:as )?adjusted\b"
+    r"|%|经调整|调整前|扣除非经常|增长|增速|成长|同比|占"
 )
+# Nor under these, but for the results and totals over which such a group tends to run on.
+_SET_APART = re.compile(r"\b(?:discontinued|held for sale|variable interest|vies?)\b")
+_ENDS_A_GROUP = re.compile(r"total\b|(?:consolidated )?net (?:income|earning|loss)|.*noncontrolling interest")
+_DETAIL = re.compile(r" (?:net of|including|inclusive of) .*")  # in which `unless` is not looked for
 _ASIDE = re.compile(r"\(([^()]*)\)")
 # Unlike "Revenue (Europe)", these leave a row the whole organisation's.
 _HARMLESS_ASIDE = re.compile(
@@ -49,8 +54,10 @@ class Fit(NamedTuple):
     is_named: bool  # by one of the names or by `words`, and not just by a pattern
 
     @property
-    def rank(self) -> tuple[int, int, bool, bool]:
-        return self.way, self.place, self.is_a_part, self.is_gross
+    def rank(self) -> tuple[int, ...]:
+        """A total comes before a part even where the part has the very name: "Net sales" above "Total revenues"."""
+        first = (0, self.place) if self.way is Way.PREFERRED else (1, 0)
+        return *first, self.is_a_part, self.way, self.place, self.is_gross
 
 
 class RowLabels:
@@ -67,39 +74,51 @@ class RowLabels:
         self.items_of = lru_cache(LABELS_KEPT)(self._items_of)
 
     def _items_of(self, label: str, group: str) -> dict[str, Fit]:
-        own, groups = readings(label), [name for name in group.split(" / ") if name]
+        groups = [name for name in group.split(" / ") if name]
+        innermost = groups[-1] if groups else ""
+        is_bare_total = key_of(label) in _TOTALS
+        own = readings(f"total {innermost}") + readings(innermost) if is_bare_total and innermost else readings(label)
         if not own:
             return {}
-        innermost = groups[-1] if groups else ""
-        said = words_in(own[0].key)
-        in_groups = " ".join([*(words_in(key_of(name)) for name in groups[-2:]), said])
-
-        named = self._named(own) | self._named(_with_groups(own, groups))
-        if _ANOTHER_MEASURE.search(text := words_in(key_of(innermost))) and not _DESCRIBES_ADJUSTMENTS.search(text):
+        said, above = words_in(own[0].key), words_in(key_of(innermost))
+        is_set_apart = bool(_SET_APART.search(above)) and not _DESCRIBES_ADJUSTMENTS.search(above)
+        if _ANOTHER_MEASURE.search(above) or (is_set_apart and (is_bare_total or not _ENDS_A_GROUP.match(said))):
             return {}
-        ways = dict.fromkeys(named, (Way.NAME, 0))
-        for name, patterns in self._worded.items():
-            if all(pattern.search(in_groups) for pattern in patterns) and not self._is_barred(name, in_groups):
-                ways.setdefault(name, (Way.WORDS, 0))
-        is_named = set(ways) if all(map(_HARMLESS_ASIDE.fullmatch, _ASIDE.findall(cleaned(label)))) else set()
+
+        named = self._named(own) | self._named(_with_group(own, innermost))
+        ways = self._by_words(said, groups) | dict.fromkeys(named, (Way.NAME, 0))
+        is_plain = not is_set_apart and all(map(_HARMLESS_ASIDE.fullmatch, _ASIDE.findall(cleaned(label))))
+        is_named = set(ways) if is_plain else set()
         texts = {words_in(reading.key) for reading in own}
         for name, way, place, pattern in self._patterns:
             if any(map(pattern.fullmatch, texts)) and not self._is_barred(name, said):
                 ways[name] = min(ways.get(name, (way, place)), (way, place))
 
-        is_a_part, is_gross = without_total(label) == key_of(label), not _NET.search(said)
+        is_a_part, is_gross = not is_bare_total and without_total(label) == key_of(label), not _NET.search(said)
         is_two_way = any(reading.direction for reading in own)
+        items, kept = self._names.items, _without_leftovers(ways, self._names.items)
         return {
-            name: Fit(*ways[name], is_a_part, is_gross, not is_two_way and named.get(name) == -1, name in is_named)
-            for name in _without_leftovers(ways, self._names.items)
-            if not _is_under(self._names.items[name].not_under, innermost)
+            name: Fit(way, place, is_a_part, is_gross, not is_two_way and named.get(name) == -1, name in is_named)
+            for name, (way, place) in ways.items()
+            if name in kept and not _is_under(items[name].not_under, innermost)
         }
+
+    def _by_words(self, said: str, groups: list[str]) -> dict[str, tuple[Way, int]]:
+        """A group can run on too far, so a label that needs less of it comes first."""
+        with_groups = " ".join([*(words_in(key_of(name)) for name in groups[-2:]), said])
+        found = {}
+        for name, patterns in self._worded.items():
+            needed = [pattern for pattern in patterns if not pattern.search(said)]
+            text = with_groups if needed else said
+            if all(pattern.search(text) for pattern in needed) and not self._is_barred(name, text):
+                found[name] = (Way.WORDS, int(patterns[0] in needed))
+        return found
 
     def _named(self, some: tuple[Reading, ...]) -> dict[str, int]:
         return {name: way for reading in reversed(some) for name, way in self._names.printed(reading.key).items()}
 
     def _is_barred(self, name: str, text: str) -> bool:
-        return name in self._unless and bool(self._unless[name].search(text))
+        return name in self._unless and bool(self._unless[name].search(_DETAIL.sub("", text)))
 
 
 @lru_cache(maxsize=8)
@@ -112,12 +131,10 @@ def words_in(key: Key) -> str:
     return _BETWEEN_HAN.sub("", " ".join(key))
 
 
-def _with_groups(own: tuple[Reading, ...], groups: list[str]) -> tuple[Reading, ...]:
-    """ "Diluted" under "Earnings per share", and "Total" under "Inventories"."""
-    outer = readings(groups[-1]) if groups else ()
-    if own[0].key in (("total",), ("合", "计"), ("小", "计")):
-        return outer
-    return tuple(Reading(key) for one in outer for inner in own for key in (one.key + inner.key, inner.key + one.key))
+def _with_group(own: tuple[Reading, ...], group: str) -> tuple[Reading, ...]:
+    """ "Diluted" under "Earnings per share"."""
+    pairs = ((outer.key, inner.key) for outer in readings(group) for inner in own)
+    return tuple(Reading(key) for outer, inner in pairs for key in (outer + inner, inner + outer))
 
 
 def _without_leftovers(ways: dict[str, tuple[Way, int]], items: dict[str, Item]) -> list[str]:

@@ -32,6 +32,7 @@ class Figure(NamedTuple):
     text: str
     doubt: str | None = None  # why it cannot be given
     warning: str | None = None
+    note: str | None = None  # to which its row points
     unit: str | None = None  # of a row that is no item, unless it is money
 
 

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from ibid.meaning.line_items.choosing import Candidate, Candidates, adds_up
 
+_ATTRIBUTED = re.compile(r"(?i)attributable|applicable|available|owners|holders|归属|歸屬|[应應][占佔]")
 _OF_COMMON_SHARES = re.compile(r"(?i)\b(?:common|ordinary)\b")
 
 
@@ -15,16 +16,20 @@ def with_minorities_settled(candidates: Candidates) -> Candidates:
 def _profits(candidates: Candidates) -> Candidates:
     whole, parents = candidates.get("net_profit", []), candidates.get("net_income", [])
     minorities = candidates.get("minority_interest_income", [])
+    said_to_be = [one for one in parents if one.fit.is_named or _ATTRIBUTED.search(one.row.label)]
     if not minorities:
         # What is left for common shares is after preferred dividends, which are part of the parent's profit.
-        named = [one for one in parents if not (whole and _OF_COMMON_SHARES.search(one.row.label))]
+        named = [one for one in said_to_be if not (whole and _OF_COMMON_SHARES.search(one.row.label))]
         return {"net_income": named or _assumed(whole)}
-    minority = minorities[0]
-    before = [one for one in whole if one.row.index < minority.row.index]
+    before = [one for one in whole if one.row.index < minorities[0].row.index]
     after = [one for one in whole if one not in before and all(one.amount != other.amount for other in before)]
-    parents = sorted([*after, *parents], key=lambda one: one.row.index)
-    rests = [one for one in parents if any(_differ_by(total, one, minority) for total in before)]
-    return {"net_profit": before, "net_income": (rests or parents)[:1], "minority_interest_income": [minority]}
+    for rest in sorted([*after, *parents], key=lambda one: one.row.index):
+        for share in minorities:
+            totals = [total for total in before if _differ_by(total, rest, share) and total.row is not rest.row]
+            if totals and (share.amount or rest in after or rest in said_to_be):
+                return {"net_profit": totals[:1], "net_income": [rest], "minority_interest_income": [share]}
+    first = sorted([*after, *said_to_be], key=lambda one: one.row.index)[:1]
+    return {"net_profit": before, "net_income": first}
 
 
 def _equities(candidates: Candidates) -> Candidates:

@@ -24,7 +24,7 @@ class Source(Data):
     row: str
     text: str = Field(description="As printed")
     url: str
-    see: str | None = _where_given("The note to which its row points")
+    note: str | None = _where_given("To which its row points; read_section takes it")
 
 
 class Reading(Data):

@@ -4,19 +4,21 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
 from decimal import Decimal
+from functools import cache
 from typing import NamedTuple
 
 from ibid.document import Calendar, Document, Period, Table
 from ibid.meaning.items import ItemNames
 from ibid.meaning.line_items.agreement import ANCHORS, Agreement, Read, Taken
 from ibid.meaning.line_items.choosing import candidates_in, chosen_of
-from ibid.meaning.line_items.formulas import holds
+from ibid.meaning.line_items.formulas import value_of
 from ibid.meaning.line_items.labels import row_labels
 from ibid.meaning.line_items.ledger import Figure, Ledger
 from ibid.meaning.line_items.minorities import with_minorities_settled
 from ibid.meaning.line_items.opinions import opinion_of
 from ibid.meaning.line_items.rows import Entry, Row, Rows, When
 from ibid.meaning.line_items.signs import signed
+from ibid.meaning.notes.rows import notes_of_table
 from ibid.meaning.periods import period_ending
 from ibid.meaning.record import About, Meaning
 from ibid.meaning.tables.lines import Line
@@ -50,8 +52,9 @@ def ledgers_of(document: Document, meaning: Meaning, lines: list[list[Line]], na
 
 
 def _ledger(taken: dict[str, dict[When, Taken]], document: Document, calendar: Calendar, names: ItemNames) -> Ledger:
-    doubts = _failed_checks(taken, names)
+    doubts = _doubts(taken, names)
     warnings = {(one.page, one.bbox): one.message for one in document.findings if one.bbox and not one.accepted}
+    notes = cache(lambda place: notes_of_table(document, document.tables[place]))
     periods: dict[Period, int] = {}
     figures: dict[str, list[Figure]] = defaultdict(list)
     for name in sorted(taken):
@@ -70,8 +73,9 @@ def _ledger(taken: dict[str, dict[When, Taken]], document: Document, calendar: C
                 column=entry.column,
                 page=cell.page,
                 label=shorten(candidate.row.shown, MAX_LABEL),
-                text=cell.text,
+                text=cell.text or cell.raw or "",
                 doubt=candidate.doubt or doubts.get((name, when)) or unsure,
+                note=", ".join(link.reference for link in notes(one.read.place).get(candidate.row.index, ())) or None,
                 warning=warnings.get((cell.page, cell.bbox)) if cell.bbox else None,
             )
             figures[name].append(figure)
@@ -131,16 +135,27 @@ def _period(when: When, printed: Period, calendar: Calendar) -> Period:
     return period_ending(when.end, when.months, calendar, forecast=printed.forecast)
 
 
-def _failed_checks(taken: dict[str, dict[When, Taken]], names: ItemNames) -> dict[tuple[str, When], str]:
+def _doubts(taken: dict[str, dict[When, Taken]], names: ItemNames) -> dict[tuple[str, When], str]:
     by_period: dict[When, dict[str, float]] = defaultdict(dict)
     for name, figures in taken.items():
         for when, one in figures.items():
             if not one.candidate.doubt:
                 by_period[when][name] = float(one.candidate.amount)
-    return {
+    doubts = {
+        (name, when): "The page does not state its scale."
+        for name, figures in taken.items()
+        for when, one in figures.items()
+        if one.candidate.entry.has_assumed_scale
+    }
+    verdicts = [
+        (when, check, value_of(check.holds, amounts)) for when, amounts in by_period.items() for check in names.checks
+    ]
+    for when, check, verdict in verdicts:
+        if verdict and len(check.doubts) == 1:
+            doubts.pop((check.doubts[0], when), None)
+    return doubts | {
         (name, when): f"It fails the check {check.holds}."
-        for when, amounts in by_period.items()
-        for check in names.checks
-        if holds(check.holds, amounts) is False
+        for when, check, verdict in verdicts
+        if verdict is False
         for name in check.doubts
     }

@@ -24,6 +24,7 @@ LARGEST_PER_SHARE = 10**6
 LARGEST_MULTIPLE = 10**5
 
 _NIL = re.compile(r"[$€£¥]? ?[-–—−]{1,2}")
+_BLANKS = re.compile(r"(?i)(?: (?:[$€£¥/]|n/?[am]|不适用))+$")  # cells before its first number
 _NOTES_COLUMN = re.compile(r"(?i)(?:notes?|附注)(?: no\.?|.{0,2})$")
 _OF_PARENT = re.compile(r"(?i)[(（](?:母公司|parent(?: company)?)(?:口径|报表)?[)）]")
 # What a column's name may say besides its period, and still be the whole organisation's figure.
@@ -54,6 +55,7 @@ class Entry:
     period: Period
     cell: Cell
     heading: str  # what its column's name says besides the period; mostly nothing
+    has_assumed_scale: bool = False  # shares in a table that gives a scale only to money; an identity must bear it out
 
 
 @dataclass(eq=False)
@@ -127,7 +129,10 @@ class Rows:
             if column not in line.numbers and any(map(str.isalpha, line.cells[column].text))
         ]
         has_notes = len(names) > 1 and _NOTES_COLUMN.search(names[1])
-        labels = [line.cells[0].text if starts or has_notes else line.label, *(line.cells[c].text for c in starts)]
+        labels = [
+            line.cells[0].text if starts or has_notes else _BLANKS.sub("", line.label),
+            *(line.cells[c].text for c in starts),
+        ]
         return list(zip(labels, map(range, [0, *starts], [*starts, len(names)]), strict=True))
 
     def _entries(self, line: Line, columns: range) -> Iterator[Entry]:
@@ -135,15 +140,19 @@ class Rows:
             cell, name = line.cells[column], line.headings.columns[column]
             number = line.numbers.get(column)
             sense = self._senses[line.index, column] if number else self._of_nil(line, column)
-            if sense and sense.period and sense.factor is not None and not _AS_IT_WAS.search(name.lower()):
+            if not sense or not sense.period or _AS_IT_WAS.search(name.lower()):
+                continue
+            is_assumed = sense.factor is None and sense.unit == SHARES
+            factor = Decimal(self._meaning.about.scale or 1) if is_assumed else sense.factor
+            if factor is not None:
                 value, step = (number.value, number.step) if number else (Decimal(0), Decimal(1))
                 yield Entry(
-                    column, value * sense.factor, step * sense.factor, sense, sense.period, cell, heading_of(name)
+                    column, value * factor, step * factor, sense, sense.period, cell, heading_of(name), is_assumed
                 )
 
     def _of_nil(self, line: Line, column: int) -> Sense | None:
         """A dash is a zero in the unit of its row, and in the period of its column."""
-        if not _NIL.fullmatch(line.cells[column].text):
+        if not _NIL.fullmatch(line.cells[column].raw or ""):
             return None
         others = (one for one in self._lines if one.headings is line.headings and column in one.numbers)
         beside = [self._senses[line.index, own] for own in line.numbers if self._senses[line.index, own].period]

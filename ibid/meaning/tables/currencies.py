@@ -2,12 +2,15 @@
 
 import re
 from dataclasses import dataclass
+from functools import lru_cache
 
+from ibid.meaning.periods import without_periods
 from ibid.meaning.tables.kinds import Spot
 from ibid.meaning.tables.lines import plain
 from ibid.meaning.tables.marks import Marks, Sign
 from ibid.meaning.tables.money import Money
 from ibid.meaning.unit_words import Kind
+from ibid.text.number_words import CURRENCIES
 from ibid.text.quantities import currencies_in
 from ibid.text.units import Stated
 
@@ -25,6 +28,7 @@ class Currencies:
 
     def of(self, spot: Spot, kind: Kind | None, stated: Stated | None) -> str | None:
         own, of_table = (unit.currencies if unit else () for unit in (stated, spot.unit))
+        own = own or _heading_its_column(spot.line.headings.columns[spot.column])
         named = own, _named_in(spot.line.label), of_table
         if spot.number.currencies:
             return self.money.meant(spot.number.currencies, *named)
@@ -46,6 +50,13 @@ class Currencies:
         if found := of_column or of_table or self.marks.sign:
             return self.money.meant(found, of_table)
         return self.money.usual if is_money or spot.in_statement or (self.is_about_money and not kind) else None
+
+
+@lru_cache(maxsize=1024)
+def _heading_its_column(name: str) -> Sign:
+    """Such as "2024 RMB" beside "2024 US$"."""
+    rest = without_periods(name.rpartition(" / ")[2])
+    return CURRENCIES.get(rest, ()) if len(rest) > 1 else ()
 
 
 def _named_in(label: str) -> Sign:

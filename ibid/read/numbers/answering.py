@@ -61,7 +61,7 @@ class Answering:
     def _as_asked(numbers: list[Number], asked: Asked | None) -> list[Number]:
         """A year that has been reported is no longer a forecast, unless that is asked for; nor is the latest one."""
         actual = [one for one in numbers if one.basis != "forecast"]
-        if asked and not asked.mention and actual:
+        if asked and not asked.mention.is_anchored and actual:
             last = max(one.period.end for one in actual if one.period)
             return [one for one in actual if one.period and one.period.end == last]
         return actual if asked and actual else numbers
@@ -159,14 +159,16 @@ class _Series:
             return self._printed
         if asked.day:
             return [span for span in self._printed if span.is_same(Span(asked.day, span.months))]
-        if asked.mention:
-            span = asked.span(self.book.calendar)
-        else:
-            last = max((span for span in self.that_work() if not self.book.is_forecast(span)), default=None)
-            span = last and Span(last.end, 12 if asked.is_trailing else last.months)
-        if not span:
-            return []
-        return [Span(span.end, 0 if self._is_balance else span.months or 12)]
+        if not asked.mention.is_anchored:
+            return self._latest(asked)
+        span = asked.span(self.book.calendar)
+        return [Span(span.end, 0 if self._is_balance else span.months or 12)] if span else []
+
+    def _latest(self, asked: Asked) -> list[Span]:
+        """All that end on the last day that has been reported on, or all that are forecast."""
+        spans = [span for span in self.that_work() if self.book.is_forecast(span) == asked.mention.forecast]
+        last = [span for span in spans if asked.mention.forecast or span.end == spans[-1].end]
+        return [Span(last[0].end, 12)] if last and asked.is_trailing and not self._is_balance else last
 
     def term(self, span: Span) -> Term:
         if self.wanted.kind == "formula":

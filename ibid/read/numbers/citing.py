@@ -117,6 +117,7 @@ class Citing:
             row=figure.label,
             text=figure.text,
             url=self._shelf.shelves.readers.cell_url(entry, figure.table, figure.row + 1, figure.column + 1),
+            note=figure.note,
         )
 
     def _others(self, reported: Reported) -> list[Reading]:
