@@ -18,6 +18,8 @@ def test_the_demo_prints_cited_hits_and_leaves_the_nearest_base_alone(tmp_path, 
     assert (
         "1. 示例电气_2024年报.pdf, page 2, table t1" in printed and "(1,146)" in printed and "5.2.1 工频耐压" in printed
     )
+    assert "USD 1,524 m" in printed
+    assert "2 confirmed, 1 contradicted" in printed
     assert "ibid serve --base ibid-demo" in printed and not list((tmp_path / ".ibid").iterdir())
 
 

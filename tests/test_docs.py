@@ -42,7 +42,7 @@ def test_the_python_example_runs(tmp_path, monkeypatch, samples):
 def test_the_examples_of_settings_are_valid(tmp_path):
     settings = Settings(**tomllib.loads("".join(examples("documents.md", "toml") + examples("models.md", "toml"))))
     assert len(settings.rules) == len(settings.profiles) == 2
-    for example in examples("search.md", "toml") + examples("numbers.md", "toml"):
+    for example in examples("search.md", "toml") + examples("numbers.md", "toml") + examples("line-items.md", "toml"):
         (tmp_path / example.split()[1]).write_text(example, "utf-8")
     assert load_vocabulary(tmp_path).find("which NPSH?")[0][0].labels == ["pump_curve"]
 

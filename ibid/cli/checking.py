@@ -28,7 +28,7 @@ def check(
     """Check every number in a memo against the documents. Exits with 1 if any is contradicted."""
     with open_base() as base:
         checked = base.check_text(_text_of(file), about=about, release=release)
-    show(checked, _report(checked), failed=bool(checked.contradicted))
+    show(checked, checked_text(checked), failed=bool(checked.contradicted))
 
 
 def _text_of(file: str) -> str:
@@ -59,7 +59,7 @@ def _read(stream: BinaryIO) -> str:
     return decoded.text
 
 
-def _report(checked: CheckedText) -> str:
+def checked_text(checked: CheckedText) -> str:
     counts = f"{checked.confirmed} confirmed, {checked.contradicted} contradicted, {checked.cannot_tell} cannot tell."
     return "\n".join([*map(_lines, checked.claims), counts if checked.claims else "The text claims no numbers."])
 

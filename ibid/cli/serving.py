@@ -14,6 +14,8 @@ import typer
 
 from ibid.access.tokens import LINK_LIFETIME
 from ibid.cli.app import columns, command, group, open_base, options, print_json, progress_bars, show, warn
+from ibid.cli.checking import checked_text
+from ibid.cli.numbers import numbers_text
 from ibid.cli.reading import hits_text
 from ibid.errors import IbidError, UsageError
 
@@ -146,8 +148,8 @@ def revoke_token(name: str) -> None:
 
 @command()
 def demo() -> None:
-    """Build a sample base, search it, and say how to serve it."""
-    from ibid.demo import QUESTIONS, write_samples
+    """Build a sample base, search it, ask for numbers, check a memo, and say how to serve it."""
+    from ibid.demo import ITEMS, MEMO, ORGANISATION, QUESTIONS, write_samples
 
     # Never the base that happens to be nearest: the samples' figures are made up.
     options.base = options.base or Path(os.environ.get("IBID_BASE") or "ibid-demo")
@@ -160,7 +162,10 @@ def demo() -> None:
         if not report.complete:
             raise IbidError("; ".join(f"{file.path}: {file.reason}" for file in report.files if file.reason))
         results = {question: base.search(question, k=2) for question in QUESTIONS}
+        numbers = base.get_numbers(ITEMS, organisations=[ORGANISATION], periods=["2023..2024"])
+        checked = base.check_text(MEMO)
     parts = [f"? {question}\n{hits_text(result)}" for question, result in results.items()]
+    parts += [f"Numbers: {', '.join(ITEMS)}\n{numbers_text(numbers)}", f"Check: {MEMO}\n{checked_text(checked)}"]
     where = shlex.quote(str(options.base))
     parts.append(
         f"The links work once you run:  ibid serve --base {where}\nAsk more with:  ibid search --base {where} "
@@ -170,6 +175,8 @@ def demo() -> None:
         {
             "base": str(base.folder),
             "searches": [{"query": query, **result.model_dump(mode="json")} for query, result in results.items()],
+            "numbers": numbers.model_dump(mode="json"),
+            "check": checked.model_dump(mode="json"),
         },
         "\n\n".join(parts),
     )

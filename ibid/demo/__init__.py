@@ -9,6 +9,8 @@ QUESTIONS = (
     "What was Example Pumps' capex in FY2024?",
     "Q/SLDQ 001 第5.2.1条",
 )
+ORGANISATION, ITEMS = "Example Pumps", ["revenue", "operating_margin", "free_cash_flow"]
+MEMO = "Example Pumps' net sales rose 6.4% to $12.5 billion in FY2024. Capex was $1.3 billion."
 
 
 def write_samples(folder: Path) -> list[Path]:
