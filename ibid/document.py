@@ -32,6 +32,13 @@ class Data(BaseModel):
         return self.model_copy(update=changes)
 
 
+class Problem(Data):
+    """What an error or a finding says, for a program that words it in another language."""
+
+    kind: str
+    values: dict[str, str | int] = {}
+
+
 class Place(Data):
     page: int
     bbox: Box
@@ -79,6 +86,27 @@ class Page(Data):
     text_layer: TextLayer
     blank: bool = False
     parser: Parser | None = Field(None, description="Where it is not the document's")
+
+
+class Review(Data):
+    """Who decided something, when and why."""
+
+    by: str
+    at: str
+    reason: str
+
+
+class Correction(Data):
+    """New text for a block, or for the cell at `row` and `column` (from 1) of a table."""
+
+    target: str
+    row: int | None = None
+    column: int | None = None
+    page: int | None = None
+    bbox: Box | None = None
+    old: str
+    new: str
+    review: Review
 
 
 class Read(Data):
@@ -180,6 +208,9 @@ class Cell(Read):
     period: Period | None = None
     scope: Scope | None = Field(None, description="Where its column says whose number it is")
     url: str | None = Field(None, description="In a base: shows it marked on its page")
+    corrections: list[Correction] | None = Field(
+        None, exclude_if=lambda made: not made, description="In get_table: who has changed it, when, why and from what"
+    )
 
 
 class Fragment(Data):
@@ -214,14 +245,6 @@ class Table(Data):
         return "\n".join(" | ".join(cell.text for cell in row) for row in self.rows[fragment.start : fragment.stop])
 
 
-class Review(Data):
-    """Who decided something, when and why."""
-
-    by: str
-    at: str
-    reason: str
-
-
 class Finding(Data):
     id: str
     gate: str
@@ -231,19 +254,6 @@ class Finding(Data):
     block: str | None = None
     message: str
     accepted: Review | None = None
-
-
-class Correction(Data):
-    """New text for a block, or for the cell at `row` and `column` (from 1) of a table."""
-
-    target: str
-    row: int | None = None
-    column: int | None = None
-    page: int | None = None
-    bbox: Box | None = None
-    old: str
-    new: str
-    review: Review
 
 
 class Document(Data):
@@ -265,6 +275,10 @@ class Document(Data):
     def holds(self) -> list[Finding]:
         """The findings that keep this document out of a release."""
         return [finding for finding in self.findings if finding.severity == "hold" and not finding.accepted]
+
+    def corrections_of(self, target: str, row: int | None = None, column: int | None = None) -> list[Correction]:
+        """Those of a block, or of a table's cell, the oldest first."""
+        return [made for made in self.corrections if (made.target, made.row, made.column) == (target, row, column)]
 
     def section_paths(self) -> dict[str | None, list[Section]]:
         """Each section's id, with its ancestors and then itself."""

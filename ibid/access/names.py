@@ -56,11 +56,18 @@ def handle(principal: Principal, path: str) -> str:
 
 
 def not_found(given: str, where: str) -> NotFoundError:
-    return NotFoundError(f"There is no document {given!r} in {where}. List the documents to see their ids and names.")
+    return NotFoundError(
+        f"There is no document {given!r} in {where}. List the documents to see their ids and names.", "no-document"
+    )
 
 
 def ambiguous(given: str, principal: Principal, items: Sequence[Named]) -> UsageError:
-    return UsageError(f"{len(items)} documents are called {given!r}. Use an id: {choices(principal, items)}.")
+    return UsageError(
+        f"{len(items)} documents are called {given!r}. Use an id: {choices(principal, items)}.",
+        "ambiguous-name",
+        name=given,
+        count=len(items),
+    )
 
 
 def choices(principal: Principal, items: Iterable[Named]) -> str:

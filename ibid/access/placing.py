@@ -46,9 +46,15 @@ def fact_key(given: str) -> str:
 def clean_facts(facts: Facts) -> Facts:
     cleaned = {fact_key(printable(key)): value for key, value in facts.items()}
     if reserved := {"", "id", "name", "format"} & set(cleaned):
-        raise UsageError(f"{min(reserved)!r} cannot be set. Facts are written KEY=VALUE, such as year=2024.")
+        raise UsageError(
+            f"{min(reserved)!r} cannot be set. Facts are written KEY=VALUE, such as year=2024.",
+            "reserved-fact",
+            key=min(reserved),
+        )
     if len(str(cleaned)) > MAX_FACTS:
-        raise UsageError(f"A document's facts may have {MAX_FACTS:,} characters. Shorten them.")
+        raise UsageError(
+            f"A document's facts may have {MAX_FACTS:,} characters. Shorten them.", "too-long", limit=MAX_FACTS
+        )
     return {
         key: printable(value) if isinstance(value, str) else list(map(printable, value))
         for key, value in cleaned.items()

@@ -74,20 +74,24 @@ class Principal:
 
     def require(self, scope: Scope) -> None:
         if _SCOPES.index(self.scope) < _SCOPES.index(scope):
-            raise ForbiddenError(f"This needs a token with the scope {scope}, and {self.name} has {self.scope}.")
+            raise ForbiddenError(
+                f"This needs a token with the scope {scope}, and {self.name} has {self.scope}.", "scope", needed=scope
+            )
         if scope == "admin":
             self.require_all_collections()
 
     def require_all_collections(self) -> None:
         if not self.unrestricted:
-            raise ForbiddenError("That concerns all collections. Use a token that is not limited to some.")
+            raise ForbiddenError(
+                "That concerns all collections. Use a token that is not limited to some.", "needs-all-collections"
+            )
 
     def require_write(self, collections: Collection[str] | None) -> None:
         self.require("write")
         if not self.may_write(collections):
-            raise ForbiddenError(_OUTSIDE)
+            raise ForbiddenError(_OUTSIDE, "outside-collections")
 
     def require_change(self, place: FilePlace, readers: Iterable[str]) -> None:
         self.require("write")
         if not self.may_change(place, readers):
-            raise ForbiddenError(_OUTSIDE)
+            raise ForbiddenError(_OUTSIDE, "outside-collections")

@@ -16,7 +16,7 @@ from ibid.access import tokens
 from ibid.access.placing import Naming, clean_facts
 from ibid.access.policy import Principal
 from ibid.access.tokens import DEFAULT_LIFETIME, LINK_LIFETIME
-from ibid.base import adding, backups, jobs, reparsing, status, syncing
+from ibid.base import adding, backups, jobs, reparsing, sending, status, syncing
 from ibid.base.adding import Paths, choice_of
 from ibid.base.batch import AddReport
 from ibid.base.parts import Parts
@@ -36,6 +36,7 @@ from ibid.read import (
     checking,
     comparisons,
     downloads,
+    history,
     listing,
     numbers,
     occurrences,
@@ -53,7 +54,7 @@ from ibid.read.reader import Readers
 from ibid.releases import bundles, pruning, switching, verifying
 from ibid.releases.canonicals import Canonicals
 from ibid.releases.draft import Change
-from ibid.releases.edits import Remove, SetFacts
+from ibid.releases.edits import Discard, Remove, SetFacts
 from ibid.releases.meanings import Meanings
 from ibid.releases.opened import OpenReleases
 from ibid.releases.pruning import Pruned
@@ -186,6 +187,8 @@ class KnowledgeBase:
     list_documents = _reading(listing.list_documents)
     document = _reading(listing.get_document)
     releases = _reading(listing.list_releases)
+    release_history = _reading(history.get_history)
+    versions = _reading(history.list_versions)
     diff = _reading(listing.diff_releases)
     list_sections = _reading(passages.list_sections)
     read_section = _reading(passages.read_section)
@@ -202,6 +205,8 @@ class KnowledgeBase:
     get_hit_page = _reading(searching.get_hit_page)
     evaluate = _reading(searching.evaluate)
     findings = _reading(review.list_findings)
+    review_queue = _reading(review.get_review_queue)
+    review_document = _reading(review.get_review_document)
     review_page = _reading(review.get_review_page)
     review_image = _reading(review.get_review_image)
     check_text = _reading(checking.check_text)
@@ -297,16 +302,28 @@ class KnowledgeBase:
         *,
         expected_version: int | None = None,
         expected_release: str | None = None,
+        expected_revision: str | None = None,
     ) -> Published:
         """Publish a release without them. A name means a file's waiting version where it has one."""
-        expected = Expected(expected_release, expected_version)
+        expected = Expected(expected_release, expected_version, revision=expected_revision)
         return self._publish(Remove([documents] if isinstance(documents, str) else list(documents), expected), expected)
 
+    def discard(self, document: str, *, expected_parse: str | None = None) -> Published:
+        """Give up a file that waits. Whatever is published stays."""
+        expected = Expected(parse=expected_parse)
+        return self._publish(Discard(document, expected), expected)
+
     def set_facts(
-        self, document: str, facts: Facts, *, expected_version: int | None = None, expected_release: str | None = None
+        self,
+        document: str,
+        facts: Facts,
+        *,
+        expected_version: int | None = None,
+        expected_release: str | None = None,
+        expected_revision: str | None = None,
     ) -> Published:
         """Override facts; an empty value removes one. `collection` moves the document."""
-        naming, expected = Naming.of(facts), Expected(expected_release, expected_version)
+        naming, expected = Naming.of(facts), Expected(expected_release, expected_version, revision=expected_revision)
         names_none = "collection" in clean_facts(facts) and not naming.collections
         return self._publish(SetFacts(document, naming, names_none, expected), expected)
 
@@ -373,6 +390,14 @@ class KnowledgeBase:
         naming, expected = Naming.of(facts, collections), Expected(version=expected_version)
         return jobs.submit(self._parts, self._principal, Path(file), naming, document, expected)
 
+    def destinations(self) -> sending.Destinations:
+        """The collections that a file may be sent or moved to, and who reads them."""
+        return sending.destinations(self._parts, self._principal)
+
+    def plan_uploads(self, names: Sequence[str], *, collections: Sequence[str] = ()) -> list[sending.PlannedUpload]:
+        """What files of these names would replace, and who would read them."""
+        return sending.plan(self._parts, self._principal, names, Naming.of(None, collections).collections)
+
     def jobs(self) -> list[JobInfo]:
         """The newest first."""
         return jobs.listed(self._parts, self._principal)
@@ -400,6 +425,10 @@ class KnowledgeBase:
     def switch(self, release: str | None = None, *, expected_release: str | None = None) -> Published:
         """Serve that release, or else the one that was active before, and say whose access that has changed."""
         return switching.switch(self._parts.publisher, self._principal, release, Expected(expected_release))
+
+    def rehearse_switch(self, release: str | None = None) -> switching.Rehearsal:
+        """What `switch` would do to access and reviews. `diff` says how the two releases differ."""
+        return switching.rehearse(self._parts.publisher, self._principal, release)
 
     def activate(self, release: str, *, expected_release: str | None = None) -> str:
         return str(self.switch(release, expected_release=expected_release).release)

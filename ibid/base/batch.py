@@ -9,7 +9,7 @@ from dataclasses import dataclass, field, replace
 from ibid.base.parts import Parts
 from ibid.catalog import parses, state
 from ibid.catalog.manifest import Content, Parsed
-from ibid.document import Document
+from ibid.document import Document, Problem
 from ibid.errors import BadFileError, StoreError, UnavailableError
 from ibid.ingest import pipeline
 from ibid.ingest.intake import Intake
@@ -44,6 +44,7 @@ Preparation = Callable[[], Task | Parsed | None]
 class Batch:
     parsed: dict[str, Parsed] = field(default_factory=dict)
     failures: dict[str, str] = field(default_factory=dict)
+    problems: dict[str, Problem] = field(default_factory=dict)  # of the failures that have a kind
     fresh: set[str] = field(default_factory=set)
     embedded: int = 0
 
@@ -70,6 +71,8 @@ def run_batch(parts: Parts, preparations: Mapping[str, Preparation], progress: P
             raise
         except (BadFileError, StoreError, OSError) as error:
             batch.failures[key] = str(error)
+            if isinstance(error, BadFileError):
+                batch.problems[key] = Problem(kind=error.kind, values=error.values)
         finally:
             progress("Reading files", 1, 0)
 

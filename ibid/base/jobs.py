@@ -4,6 +4,7 @@ import secrets
 import threading
 from pathlib import Path
 
+from ibid.access import names
 from ibid.access.placing import Naming
 from ibid.access.policy import Principal
 from ibid.base.batch import Task, pin_parser, pinned_parser, run_batch
@@ -11,6 +12,7 @@ from ibid.base.parts import Parts
 from ibid.catalog import audit, jobs, places
 from ibid.catalog.jobs import JobInfo, JobResult, Upload
 from ibid.catalog.places import FilePlace, upload_path
+from ibid.document import Problem
 from ibid.errors import (
     BadFileError,
     ForbiddenError,
@@ -19,6 +21,7 @@ from ibid.errors import (
     TooLargeError,
     UnavailableError,
     UsageError,
+    WorkerError,
     public_message,
 )
 from ibid.ingest.formats import PAGED
@@ -40,7 +43,7 @@ class _Cancelled(Exception):
 def upload_name(given: str | None) -> str:
     name = printable(given or "").replace("\\", "/").rpartition("/")[2].strip()
     if not name.strip(".") or len(name.encode()) > MAX_NAME:
-        raise UsageError(f"An upload needs a file name of up to {MAX_NAME} bytes.")
+        raise UsageError(f"An upload needs a file name of up to {MAX_NAME} bytes.", "bad-file-name", limit=MAX_NAME)
     return name
 
 
@@ -58,7 +61,9 @@ def submit(
             if document:
                 place: FilePlace | None = find_target(connection, principal, active, document).places[0]
                 if place and not may_replace(principal, active, place):
-                    raise ForbiddenError(f"{place.name} is also in a collection outside this token's.")
+                    raise ForbiddenError(
+                        f"{place.name} is also in a collection outside this token's.", "outside-collections"
+                    )
             else:
                 place = place_for(connection, principal, active, file.name, source.sha256, naming.collections)
             listing = active and place and active.listings.get(place.document or "")
@@ -90,7 +95,8 @@ def submit(
 def listed(parts: Parts, principal: Principal, job: str | None = None) -> list[JobInfo]:
     principal.require("write")
     with parts.database.connection() as connection:
-        return jobs.listed(connection, job, principal.name, principal.collections)
+        found = jobs.listed(connection, job, principal.name, principal.collections)
+    return [one.but(held_as=names.handle(principal, one.held_as)) if one.held_as else one for one in found]
 
 
 def find(parts: Parts, principal: Principal, job: str) -> JobInfo:
@@ -119,16 +125,18 @@ def run(parts: Parts, job: str) -> None:
     sender = Principal(upload.sender, "write").narrowed(upload.sender_collections)
     try:
         if attempt.attempts > MAX_ATTEMPTS:
-            raise IbidError(f"The worker stopped {MAX_ATTEMPTS} times while it read this file.")
+            raise IbidError(f"The worker stopped {MAX_ATTEMPTS} times while it read this file.", WorkerError.kind)
         _publish(parts, sender, job, upload)
     except _Cancelled:
         pass
     except IbidError as error:
         if isinstance(error, UnavailableError) and attempt.attempts < MAX_ATTEMPTS:
             raise  # the queue brings it again
-        _fail(parts, sender, job, upload, public_message(error))
+        _fail(parts, sender, job, upload, public_message(error), Problem(kind=error.kind, values=error.values))
     except Exception as error:
-        _fail(parts, sender, job, upload, f"{type(error).__name__}; see the worker's log.")
+        _fail(
+            parts, sender, job, upload, f"{type(error).__name__}; see the worker's log.", Problem(kind=IbidError.kind)
+        )
         raise
 
 
@@ -139,9 +147,11 @@ def _stored(parts: Parts, file: Path) -> tuple[Source, int]:
         source = intake.source(intake.identify(Found(file, named=True)))
         pages = count_pages(source) if source.format in PAGED else 0
         if pages > limit:
-            raise TooLargeError(f"it has {pages:,} pages, and an upload may have {limit:,}.")
+            raise TooLargeError(
+                f"it has {pages:,} pages, and an upload may have {limit:,}.", "too-many-pages", pages=pages, limit=limit
+            )
     except BadFileError as error:
-        raise type(error)(f"{file.name}: {error}") from error
+        raise error.reworded(f"{file.name}: {error}") from error
     return source, pages
 
 
@@ -163,20 +173,20 @@ def _publish(parts: Parts, sender: Principal, job: str, upload: Upload) -> None:
 
     with parts.database.reusing():
         batch = run_batch(parts, {job: prepare}, progress)
-        failure = batch.failures.get(job)
+        failure, problem = batch.failures.get(job), batch.problems.get(job, Problem(kind=IbidError.kind))
         parts.publisher.publish(
-            sender, TakeUpload(job, upload, batch.parsed.get(job), failure and _public(parts, failure))
+            sender, TakeUpload(job, upload, batch.parsed.get(job), failure and _public(parts, failure), problem)
         )
 
 
-def _fail(parts: Parts, sender: Principal, job: str, upload: Upload, reason: str) -> None:
+def _fail(parts: Parts, sender: Principal, job: str, upload: Upload, reason: str, problem: Problem) -> None:
     try:
-        parts.publisher.publish(sender, TakeUpload(job, upload, None, _public(parts, reason)))
+        parts.publisher.publish(sender, TakeUpload(job, upload, None, _public(parts, reason), problem))
     except UnavailableError:
         raise
     except IbidError:  # for one, its place is no longer the sender's to mark
         with parts.database.connection() as connection:
-            jobs.finish(connection, job, JobResult(state="failed", error=_public(parts, reason)))
+            jobs.finish(connection, job, JobResult(state="failed", error=_public(parts, reason), problem=problem))
 
 
 def _public(parts: Parts, reason: str) -> str:

@@ -10,7 +10,7 @@ from pydantic import Field
 from ibid.catalog.documents import AccessChange
 from ibid.catalog.manifest import DocumentRef
 from ibid.catalog.queries import Queries, as_json
-from ibid.document import Data, Facts
+from ibid.document import Data, Facts, Problem
 from ibid.store.database import Connection
 from ibid.store.queue import SILENCE, enqueue
 
@@ -41,14 +41,22 @@ class JobResult(Data):
     replaced: DocumentRef | None = Field(None, description="The version that it has taken the place of")
     access: list[AccessChange] = []
     error: str | None = None
+    problem: Problem | None = Field(None, description="Why it has failed or was cancelled")
 
 
 class JobInfo(JobResult):
     id: str
     name: str
+    collections: list[str] = Field(description="Whom it was sent for")
+    held_as: str | None = Field(None, description="While it is held: what the review routes take as its `document`")
     pages_done: int
     pages: int
     created_at: datetime
+
+
+class HeldJob(Data):
+    id: str
+    upload: Upload
 
 
 class Attempt(Data):
@@ -62,7 +70,7 @@ def save(connection: Connection, job: str, upload: Upload, pages: int) -> None:
 
 
 def listed(connection: Connection, job: str | None, sender: str, collections: Collection[str] | None) -> list[JobInfo]:
-    """The newest first."""
+    """The newest first. `held_as` is a path, which not every principal may know."""
     return _sql.rows(
         connection,
         JobInfo,
@@ -103,8 +111,16 @@ def is_overtaken(connection: Connection, job: str) -> bool:
 
 
 def finish(connection: Connection, job: str, result: JobResult) -> None:
-    as_stored = {"replaced": as_json(result.replaced), "access": Jsonb(result.model_dump(mode="json")["access"])}
+    as_stored = {
+        "replaced": as_json(result.replaced),
+        "problem": as_json(result.problem),
+        "access": Jsonb(result.model_dump(mode="json")["access"]),
+    }
     _sql.run(connection, "finish", id=job, **dict(result) | as_stored)
+
+
+def held(connection: Connection) -> list[HeldJob]:
+    return _sql.rows(connection, HeldJob, "held")
 
 
 def cancel(connection: Connection, job: str) -> None:

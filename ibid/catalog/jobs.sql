@@ -7,7 +7,9 @@ INSERT INTO jobs (id, queued_as, request, pages) VALUES (%(id)s, %(queued_as)s, 
 SELECT jobs.id, request ->> 'name' AS name,
     CASE WHEN state = 'running' AND NOT coalesce(last_heartbeat > now() - %(silence)s::interval, false)
         THEN 'queued' ELSE state END AS state,
-    pages_done, pages, jobs.document, release, outcome, replaced, access, error, created_at
+    pages_done, pages, jobs.document, release, outcome, replaced, access, error, problem, created_at,
+    coalesce(nullif(request -> 'collections', '[]'), request -> 'found_in') AS collections,
+    CASE WHEN state = 'held' THEN request ->> 'path' END AS held_as
 FROM jobs
 LEFT JOIN places ON places.path = request ->> 'path'
 LEFT JOIN procrastinate_jobs ON procrastinate_jobs.id = queued_as
@@ -44,15 +46,18 @@ SELECT EXISTS (
 
 -- name: finish
 UPDATE jobs SET state = %(state)s, document = %(document)s, release = %(release)s, outcome = %(outcome)s,
-    replaced = %(replaced)s, access = %(access)s, error = %(error)s,
+    replaced = %(replaced)s, access = %(access)s, error = %(error)s, problem = %(problem)s,
     pages_done = CASE WHEN %(state)s IN ('done', 'held') THEN pages ELSE pages_done END
-WHERE id = %(id)s AND state IN ('queued', 'running');
+WHERE id = %(id)s AND state IN ('queued', 'running', 'held');
+
+-- name: held
+SELECT id, request AS upload FROM jobs WHERE state = 'held';
 
 -- name: cancel
 UPDATE jobs SET state = 'cancelled' WHERE id = %(id)s AND state IN ('queued', 'running');
 
 -- name: cancel_at
-UPDATE jobs SET state = 'cancelled', error = 'The document was removed.'
+UPDATE jobs SET state = 'cancelled', error = 'The document was removed.', problem = '{"kind": "removed"}'
 WHERE state IN ('queued', 'running') AND request ->> 'path' = ANY (%(paths)s);
 
 -- name: follow_moves

@@ -6,7 +6,7 @@ from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, replace
 from datetime import datetime
 from functools import cached_property, lru_cache
-from typing import Any
+from typing import Any, NamedTuple
 
 from pydantic import field_validator
 
@@ -30,6 +30,7 @@ class Header(Data):
     config: Config
     documents: int
     note: str
+    author: str | None  # none where the audit log of an earlier ibid does not say
     created_at: datetime
 
     @field_validator("config", mode="before")
@@ -54,6 +55,13 @@ class KeptVersion(Data):
     release: int
     config: Config
     entry: Entry
+    readers: list[str]
+
+
+class Row(NamedTuple):
+    """A listing as it is stored, which is cheap to read."""
+
+    entry: int
     readers: list[str]
 
 
@@ -117,7 +125,9 @@ class Release:
 
 def number_of(name: str) -> int:
     if not (found := re.fullmatch(r"[rR]?([0-9]{1,9})", name.strip())):
-        raise UsageError(f"{name!r} is not the name of a release. They are called r1, r2 and so on.")
+        raise UsageError(
+            f"{name!r} is not the name of a release. They are called r1, r2 and so on.", "no-release", release=name
+        )
     return int(found[1])
 
 
@@ -128,7 +138,11 @@ def headers(connection: Connection) -> list[Header]:
 def header(connection: Connection, number: int) -> Header:
     for found in _sql.rows(connection, Header, "headers", id=number):
         return found
-    raise NotFoundError(f"There is no release r{number}. `ibid release list` shows those that are kept.")
+    raise NotFoundError(
+        f"There is no release r{number}. `ibid release list` shows those that are kept.",
+        "no-release",
+        release=f"r{number}",
+    )
 
 
 def with_difference(listings: Mapping[str, Listing], difference: Difference) -> dict[str, Listing]:
@@ -163,13 +177,15 @@ def load(connection: Connection, number: int, narrowings: int, loaded: Mapping[i
     return Release(number, own.hash, own.config, listings, narrowings)
 
 
-def save(connection: Connection, release: Release, parent: Release | None, difference: Difference, note: str) -> int:
-    entries = (
+def save(
+    connection: Connection, release: Release, parent: Release | None, difference: Difference, note: str, author: str
+) -> int:
+    new_entries = (
         {"hash": new.hash, "document": document, "version": new.entry.version, "data": as_json(new.entry)}
         for document, new in difference.items()
         if new
     )
-    _sql.run_each(connection, "save_entry", entries)
+    _sql.run_each(connection, "save_entry", new_entries)
     (number,) = _sql.values(
         connection,
         "save_release",
@@ -178,6 +194,7 @@ def save(connection: Connection, release: Release, parent: Release | None, diffe
         config=as_json(release.config),
         documents=len(release.listings),
         note=note,
+        author=author,
     )
     rows = (
         {
@@ -197,9 +214,25 @@ def activate(connection: Connection, number: int) -> None:
     _sql.run(connection, "activate", release=number)
 
 
-def roll_back(connection: Connection) -> bool:
-    """False if no release was active before this one."""
-    return bool(_sql.run(connection, "roll_back"))
+def roll_back(connection: Connection) -> None:
+    _sql.run(connection, "roll_back")
+
+
+def active_before(connection: Connection) -> int | None:
+    """The release that a rollback goes to."""
+    return next(iter(_sql.values(connection, "active_before")), None)
+
+
+def rows_around(connection: Connection, numbers: Collection[int]) -> dict[int, dict[str, Row | None]]:
+    """By release and document, all rows of the documents that these releases have rows for. None takes one out."""
+    rows: dict[int, dict[str, Row | None]] = defaultdict(dict)
+    for release, document, entry, readers in _sql.run(connection, "rows_around", releases=list(numbers)):
+        rows[release][document] = None if entry is None else Row(entry, readers)
+    return rows
+
+
+def entries(connection: Connection, ids: Collection[int]) -> dict[int, Entry]:
+    return {key: Entry.model_validate_json(data) for key, data in _sql.run(connection, "entries", ids=list(ids))}
 
 
 def first_readers(connection: Connection, number: int, document: str) -> list[str]:

@@ -1,5 +1,5 @@
 -- name: headers
-SELECT id AS number, parent, hash, config, documents, note, created_at FROM releases
+SELECT id AS number, parent, hash, config, documents, note, author, created_at FROM releases
 WHERE %(id)s::integer IS NULL OR id = %(id)s ORDER BY id;
 
 -- name: lineage
@@ -38,6 +38,17 @@ WHERE document = %(document)s AND NOT given <@ %(taken)s::text[];
 SELECT release, document, entry IS NOT NULL AND collections && %(collections)s::text[] FROM listings
 WHERE document IN (SELECT document FROM listings WHERE collections && %(collections)s::text[]);
 
+-- name: rows_around
+-- Every row of the documents that these releases list otherwise than their parents do.
+SELECT release, document, entry, collections FROM listings
+WHERE document IN (SELECT document FROM listings WHERE release = ANY (%(releases)s::integer[]));
+
+-- name: entries
+SELECT id, data::text FROM entries WHERE id = ANY (%(ids)s::integer[]);
+
+-- name: active_before
+SELECT release FROM activations ORDER BY position DESC OFFSET 1 LIMIT 1;
+
 -- name: rows_of
 SELECT release, entry IS NOT NULL FROM listings WHERE document = %(document)s;
 
@@ -56,8 +67,8 @@ ON CONFLICT DO NOTHING;
 -- name: save_release
 -- Numbered under the publishing lock, and not by a sequence, so that a failed attempt leaves no gap.
 WITH counted AS (UPDATE base SET last_release = last_release + 1 RETURNING last_release)
-INSERT INTO releases (id, parent, hash, config, documents, note)
-SELECT last_release, %(parent)s, %(hash)s, %(config)s, %(documents)s, %(note)s FROM counted
+INSERT INTO releases (id, parent, hash, config, documents, note, author)
+SELECT last_release, %(parent)s, %(hash)s, %(config)s, %(documents)s, %(note)s, %(author)s FROM counted
 RETURNING id;
 
 -- name: save_listing
@@ -70,8 +81,7 @@ INSERT INTO activations (release) VALUES (%(release)s);
 
 -- name: roll_back
 DELETE FROM activations
-WHERE position = (SELECT max(position) FROM activations) AND (SELECT count(*) FROM activations) > 1
-RETURNING release;
+WHERE position = (SELECT max(position) FROM activations);
 
 -- name: inherit
 INSERT INTO listings (release, document, entry, chunk_set, given, collections)

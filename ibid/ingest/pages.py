@@ -86,7 +86,7 @@ def read_window(
             ]
     except pdfium.PdfiumError as error:
         raise BadFileError(
-            f"a page among {numbers[0]} to {numbers[-1]} is damaged. Download or export the file again."
+            f"a page among {numbers[0]} to {numbers[-1]} is damaged. Download or export the file again.", "damaged-file"
         ) from error
 
 

@@ -48,7 +48,10 @@ def run(job: Job, workers: Workers, progress: Progress, max_pages: int) -> Docum
         raise BadFileError(f"it has {count} pages, and none of them is in the range that was asked for.")
     if len(numbers) > max_pages:
         raise TooLargeError(
-            f"it has {len(numbers):,} pages, and the limit is {max_pages:,}. Split it, or raise IBID_MAX_PAGES."
+            f"it has {len(numbers):,} pages, and the limit is {max_pages:,}. Split it, or raise IBID_MAX_PAGES.",
+            "too-many-pages",
+            pages=len(numbers),
+            limit=max_pages,
         )
 
     notes = list(job.plan.passed_over)

@@ -18,7 +18,7 @@ _RECHECKED = ("rubbish", "doubtful-ocr", "table-total")
 
 def accept(document: Document, names: list[str], review: Review) -> Document:
     if unknown := set(names) - {item.id for item in document.findings}:
-        raise NotFoundError(f"The document has no finding {min(unknown)}. `ibid findings` lists them.")
+        raise NotFoundError(f"The document has no finding {min(unknown)}. `ibid findings` lists them.", "no-finding")
     findings = [
         f.model_copy(update={"accepted": review}) if f.id in names and not f.accepted else f for f in document.findings
     ]
@@ -58,7 +58,9 @@ def correct(
         )
     if expected_text is not None and normalise(expected_text) != normalise(old.text):
         raise ConflictError(
-            f"There stands {shorten(old.text, 60)!r} now, and not {shorten(expected_text, 60)!r}. Look at it again."
+            f"There stands {shorten(old.text, 60)!r} now, and not {shorten(expected_text, 60)!r}. Look at it again.",
+            "text-changed",
+            text=old.text,
         )
     row, column = cell or (None, None)
     record = Correction(

@@ -23,10 +23,14 @@ def find_part(document: Document, name: str, called: str = "The document") -> Pa
     if len(found) == 1:
         return found[0]
     if found:
-        raise UsageError(f"{len(found)} sections match {name!r}. Use an id: {described(found)}.")
+        raise UsageError(
+            f"{len(found)} sections match {name!r}. Use an id: {described(found)}.", "ambiguous-section", section=name
+        )
     near = reference and (numbered.meant_by(reference.steps) or numbered.nearest_to(reference.steps))
     nearest = f" The nearest are: {described(near)}." if near else ""
-    raise NotFoundError(f"{called} has no section {name!r}.{nearest} List its sections to see their ids.")
+    raise NotFoundError(
+        f"{called} has no section {name!r}.{nearest} List its sections to see their ids.", "no-section", section=name
+    )
 
 
 def _candidates(numbered: Numbered, wanted: str, reference: Reference | None) -> list[Part]:

@@ -25,7 +25,7 @@ def open_pdf(path: Path) -> Iterator[pdfium.PdfDocument]:
         try:
             pdf = pdfium.PdfDocument(path)
         except pdfium.PdfiumError as error:
-            raise BadFileError(_why_not(error)) from error
+            raise _why_not(error) from error
         try:
             if pdf.get_formtype() == raw.FORMTYPE_ACRO_FORM:
                 pdf.init_forms()
@@ -39,7 +39,7 @@ def check_whole(path: Path) -> None:
     with path.open("rb") as file, mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as content:
         end = content.rfind(b"%%EOF")
         if end < 0 or re.search(rb"\d+ \d+ obj\b", content[end : end + 4096]):
-            raise BadFileError("the PDF is truncated: its end is missing. Download or copy it again.")
+            raise BadFileError("the PDF is truncated: its end is missing. Download or copy it again.", "damaged-file")
 
 
 def bookmarks(pdf: pdfium.PdfDocument) -> list[tuple[int, int, str]]:
@@ -57,9 +57,13 @@ def bookmarks(pdf: pdfium.PdfDocument) -> list[tuple[int, int, str]]:
     return found
 
 
-def _why_not(error: pdfium.PdfiumError) -> str:
+def _why_not(error: pdfium.PdfiumError) -> BadFileError:
     if error.err_code == raw.FPDF_ERR_PASSWORD:
-        return "the PDF needs a password to open. Save a copy without one (qpdf --decrypt), and add that."
+        return BadFileError(
+            "the PDF needs a password to open. Save a copy without one (qpdf --decrypt), and add that.", "password"
+        )
     if error.err_code == raw.FPDF_ERR_SECURITY:
-        return "the PDF is protected by DRM or a certificate. Ask its publisher for an unprotected copy."
-    return "the PDF is damaged or has no pages. Download or export it again."
+        return BadFileError(
+            "the PDF is protected by DRM or a certificate. Ask its publisher for an unprotected copy.", "protected"
+        )
+    return BadFileError("the PDF is damaged or has no pages. Download or export it again.", "damaged-file")

@@ -47,9 +47,11 @@ def _convert(source: Path, target: Path) -> None:
                     pdf.import_pages(single)
             pdf.save(target)
     except Image.DecompressionBombError:
-        raise BadFileError(f"the picture has more than {MAX_PIXELS:,} pixels. Save it at 300 dpi.") from None
+        raise BadFileError(
+            f"the picture has more than {MAX_PIXELS:,} pixels. Save it at 300 dpi.", "too-many-pixels", limit=MAX_PIXELS
+        ) from None
     except (OSError, SyntaxError) as error:
-        raise BadFileError("the picture is damaged or truncated. Save or copy it again.") from error
+        raise BadFileError("the picture is damaged or truncated. Save or copy it again.", "damaged-file") from error
 
 
 def _opaque(picture: Image.Image) -> Image.Image:

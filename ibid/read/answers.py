@@ -6,7 +6,7 @@ from typing import Any, TypeVar
 from pydantic import Field
 
 from ibid.catalog.manifest import DocumentRef
-from ibid.document import BlockType, Box, Cell, Data, Locator, Origin, Parser, Period, Place, Section
+from ibid.document import BlockType, Box, Cell, Correction, Data, Locator, Origin, Parser, Period, Place, Section
 from ibid.errors import UsageError
 from ibid.meaning.claims.judgement import Status, Verdict
 from ibid.search.results import Note
@@ -56,6 +56,7 @@ class BlockPlace(Data):
     locator: Locator | None
     origin: Origin
     table: str | None
+    corrections: list[Correction] | None = unless_empty("Who has changed it, when, why and from what")
 
 
 class Passage(Answer, Paged):

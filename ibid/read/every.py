@@ -4,6 +4,8 @@ from ibid.read import (
     checking,
     comparisons,
     downloads,
+    finding_kinds,
+    history,
     listing,
     numbers,
     occurrences,
@@ -33,6 +35,8 @@ OPERATIONS: list[Operation] = [
         downloads,
         export,
         review,
+        finding_kinds,
+        history,
     )
     for function, declared in DECLARED.items()
     if function.__module__ == module.__name__

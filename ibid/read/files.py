@@ -41,7 +41,7 @@ def parse(
             with Workers.of(settings) as workers:
                 document = run(job, workers, progress, settings.max_pages)
         except BadFileError as error:
-            raise type(error)(f"{files[0].label}: {error}") from error
+            raise error.reworded(f"{files[0].label}: {error}") from error
         for block in document.blocks:
             if block.image and pictures:
                 content = intake.blobs.read(block.image)

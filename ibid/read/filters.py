@@ -69,7 +69,11 @@ class Filters:
             sign = f"{given[-1]}=" if given.endswith(("<", ">")) else ""
             if key not in USUAL_FILTERS and not self._any_readable(key):
                 keys = {*USUAL_FILTERS, *filter(self._any_readable, self.release.by_fact)}
-                raise UsageError(f"No document has a fact {given!r}. The facts are {', '.join(sorted(keys))}.")
+                raise UsageError(
+                    f"No document has a fact {given!r}. The facts are {', '.join(sorted(keys))}.",
+                    "unknown-fact",
+                    key=given,
+                )
             conditions.append(_Condition(key, [sign + value for value in listed(dict(where), given)]))
         return conditions
 

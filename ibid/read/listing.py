@@ -101,17 +101,8 @@ def diff_releases(readers: Readers, before: str, after: str) -> Diff:
     first, second = readers.at(before), readers.at(after)
     old, new = ({document: reader.entry(document) for document in sorted(reader.ids)} for reader in (first, second))
 
-    def aspects(was: Entry, now: Entry) -> list[str]:
-        a, b = was.content, now.content
-        differs = {
-            "file": a.sha256 != b.sha256,
-            "parse": a.sha256 == b.sha256 and a.parse != b.parse,
-            "review": a.parse == b.parse and a.canonical != b.canonical,
-            "paths": was.paths != now.paths,
-            "facts": was.facts != now.facts,
-            "collections": first.collections(was) != second.collections(now),
-        }
-        return [aspect for aspect in differs if differs[aspect]]
+    def differing(was: Entry, now: Entry) -> list[str]:
+        return aspects(was, now, is_moved=first.collections(was) != second.collections(now))
 
     return Diff(
         before=first.name,
@@ -121,7 +112,21 @@ def diff_releases(readers: Readers, before: str, after: str) -> Diff:
         changed=[
             Difference(before=DocumentRef.of(entry), after=DocumentRef.of(new[document]), what=what)
             for document, entry in old.items()
-            if document in new and (what := aspects(entry, new[document]))
+            if document in new and (what := differing(entry, new[document]))
         ],
         settings=[name for name, value in first.config if value != getattr(second.config, name)],
     )
+
+
+def aspects(was: Entry, now: Entry, *, is_moved: bool) -> list[str]:
+    """In what two listings of a document differ."""
+    a, b = was.content, now.content
+    differs = {
+        "file": a.sha256 != b.sha256,
+        "parse": a.sha256 == b.sha256 and a.parse != b.parse,
+        "review": a.parse == b.parse and a.canonical != b.canonical,
+        "paths": was.paths != now.paths,
+        "facts": was.facts != now.facts,
+        "collections": is_moved,
+    }
+    return [aspect for aspect in differs if differs[aspect]]

@@ -101,7 +101,9 @@ def find_all(
 
 def _checked(phrase: str) -> Phrase:
     if len(phrase) > MAX_PHRASE:
-        raise UsageError(f"A phrase can have {MAX_PHRASE} characters. Look for a part of it.")
+        raise UsageError(
+            f"A phrase can have {MAX_PHRASE} characters. Look for a part of it.", "too-long", limit=MAX_PHRASE
+        )
     if not (sought := Phrase.of(phrase)):
         raise UsageError("The phrase is empty. Give a word or phrase to look for.")
     return sought

@@ -86,9 +86,8 @@ def _passage(
     parts, places, length, page = [], [], 0, None
     for block, text in written:
         parts.append((f"[PAGE {block.page}]\n" if several and block.page != page else "") + text + "\n\n")
-        places.append(
-            answers.BlockPlace(**block.model_dump(include=set(answers.BlockPlace.model_fields)), start=length)
-        )
+        shared = block.model_dump(include=set(answers.BlockPlace.model_fields))
+        places.append(answers.BlockPlace(**shared, start=length, corrections=document.corrections_of(block.id) or None))
         length, page = length + len(parts[-1]), block.page
     whole = "".join(parts).removesuffix("\n\n")
     first = max(sum(place.start <= offset for place in places) - 1, 0)

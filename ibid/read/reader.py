@@ -55,7 +55,9 @@ class Readers:
     def keeping(self, link: Link) -> "Reader":
         """The release in which a link is shown: the active one if it can, or else the newest that fits best."""
         if not link.pin:
-            raise NotFoundError(f"{str(link)!r} is not the whole id of a hit or a cell. Copy its url again.")
+            raise NotFoundError(
+                f"{str(link)!r} is not the whole id of a hit or a cell. Copy its url again.", "broken-link"
+            )
         active = self.active()
         active_fit = active.fit(link) if active else Fit.NONE
         if active and active_fit is Fit.EXACT:
@@ -72,7 +74,8 @@ class Readers:
             return active
         raise NotFoundError(
             f"No kept release has {str(link)!r}. Its document may have been replaced, parsed anew or removed, "
-            "and the releases from before pruned. Search again."
+            "and the releases from before pruned. Search again.",
+            "dead-link",
         )
 
     def hit_url(self, hit: str) -> str:
@@ -129,7 +132,11 @@ class Reader:
         return names_in(sentence, self.view, self.visible)
 
     def collections(self, entry: Entry) -> list[str]:
-        return self._principal.known(self._release.listings[entry.id].readers)
+        return self._principal.known(self.readers_of(entry))
+
+    def readers_of(self, entry: Entry) -> frozenset[str]:
+        """With the collections that the principal must not be told of."""
+        return self._release.listings[entry.id].readers
 
     def entry(self, document: str) -> Entry:
         if entry := self._with_id(document):
@@ -155,7 +162,7 @@ class Reader:
         """Also the cell or the words that a `url` names."""
         if (entry := self._with_id(link.document)) and (chunk := self._chunk(entry, link)):
             return entry, chunk
-        raise NotFoundError(f"There is no hit {str(link)!r} in {self.name}. Search again.")
+        raise NotFoundError(f"There is no hit {str(link)!r} in {self.name}. Search again.", "dead-link")
 
     def _chunk(self, entry: Entry, link: Link) -> Chunk | None:
         if not (fit := self.fit(link)):
@@ -175,4 +182,9 @@ def check_page(document: Document, page: int, name: str) -> None:
     if not numbers:
         raise NotFoundError(f"{name} has no pages. Leave the page out, or read it by section.")
     if page not in numbers:
-        raise NotFoundError(f"{name} has the pages {numbers[0]} to {numbers[-1]}. Name one of them.")
+        raise NotFoundError(
+            f"{name} has the pages {numbers[0]} to {numbers[-1]}. Name one of them.",
+            "no-page",
+            first=numbers[0],
+            last=numbers[-1],
+        )

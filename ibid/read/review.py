@@ -1,13 +1,17 @@
 """What the gates have found, in published documents and in the files that wait."""
 
+from typing import Literal
+
 from pydantic import Field
 
 from ibid.access import names
 from ibid.catalog import places, waiting
-from ibid.catalog.manifest import Parsed
+from ibid.catalog.manifest import DocumentRef, Parsed
 from ibid.catalog.places import FilePlace
-from ibid.document import Block, Correction, Data, Finding, Table
+from ibid.document import Block, Correction, Data, Table
 from ibid.meaning.interpreting import interpreted
+from ibid.read.downloads import Download
+from ibid.read.finding_kinds import FindingInfo
 from ibid.read.operations import operation
 from ibid.read.reader import Readers
 from ibid.releases.targets import Target, find_target
@@ -18,8 +22,31 @@ class DocumentFindings(Data):
     document: str  # the id, or what stands for it while a file is in no release
     name: str
     held: bool
-    findings: list[Finding]
+    findings: list[FindingInfo]
     corrections: list[Correction]
+
+
+class QueuedFile(Data):
+    document: str
+    name: str
+    state: Literal["held", "staged", "published"]
+    holds: int
+    warnings: int
+
+
+class ReviewQueue(Data):
+    waiting: list[QueuedFile]
+    published: list[QueuedFile] = Field(description="Those with warnings that nobody has accepted, by name")
+
+
+class ReviewFile(DocumentFindings):
+    waiting: bool
+    replaces: DocumentRef | None = Field(description="The published version, while this one waits")
+    collections: list[str] = Field(description="That read it, or will. Without any, a waiting file is held for that")
+    may_change: bool
+    format: str
+    pages: list[int]
+    parse: str
 
 
 class ReviewPage(Data):
@@ -43,7 +70,11 @@ def list_findings(readers: Readers, document: str | None = None) -> list[Documen
     def listed(key: str, parsed: Parsed, *, held: bool = False) -> DocumentFindings:
         whole = readers.canonicals.cached(parsed.content.canonical)
         return DocumentFindings(
-            document=key, name=parsed.name, held=held, findings=whole.findings, corrections=whole.corrections
+            document=key,
+            name=parsed.name,
+            held=held,
+            findings=list(map(FindingInfo.of, whole.findings)),
+            corrections=whole.corrections,
         )
 
     def of_waiting(place: FilePlace, parsed: Parsed) -> DocumentFindings:
@@ -59,6 +90,59 @@ def list_findings(readers: Readers, document: str | None = None) -> list[Documen
     return [of_waiting(*item) for item in queued] + [
         listed(entry.id, parsed) for entry in published if _has_any(parsed := Parsed.of(entry))
     ]
+
+
+@operation("GET /review/queue", for_agents=False)
+def get_review_queue(readers: Readers) -> ReviewQueue:
+    """The files that have findings, with how many. It opens none of them, so it is quick in a large base."""
+
+    def queued(key: str, parsed: Parsed, state: Literal["held", "staged", "published"]) -> QueuedFile:
+        content = parsed.content
+        return QueuedFile(document=key, name=parsed.name, state=state, holds=content.holds, warnings=content.warnings)
+
+    entries = reader.entries if (reader := readers.active()) else []
+    warned = sorted((entry for entry in entries if entry.content.warnings), key=lambda entry: (entry.name, entry.id))
+    return ReviewQueue(
+        waiting=[
+            queued(names.handle(readers.principal, place.path), parsed, "held" if is_held(place, parsed) else "staged")
+            for place, parsed in waiting_files(readers)
+        ],
+        published=[queued(entry.id, Parsed.of(entry), "published") for entry in warned],
+    )
+
+
+@operation("GET /review/document", for_agents=False)
+def get_review_document(readers: Readers, document: str) -> ReviewFile:
+    """One file's findings, corrections and pages, and whether it still waits."""
+    principal = readers.principal
+    principal.require("write")
+    target = _target(readers, document)
+    parsed, active = target.under_review(), readers.active()
+    whole = readers.canonicals.cached(parsed.content.canonical)
+    its_readers = active.readers_of(target.entry) if active and target.entry else frozenset()
+    place = target.places[0] if target.waiting else None
+    return ReviewFile(
+        document=names.handle(principal, place.path) if place else target.entry.id if target.entry else document,
+        name=parsed.name,
+        held=place is not None and is_held(place, parsed),
+        findings=list(map(FindingInfo.of, whole.findings)),
+        corrections=whole.corrections,
+        waiting=place is not None,
+        replaces=DocumentRef.of(target.entry) if place and target.entry else None,
+        collections=principal.known(place.collections or () if place else its_readers),
+        may_change=principal.may_change(place, its_readers) if place else principal.may_write(its_readers),
+        format=whole.format,
+        pages=[page.page for page in whole.pages],
+        parse=parsed.content.parse,
+    )
+
+
+@operation("GET /review/file", for_agents=False)
+def get_review_file(readers: Readers, document: str) -> Download:
+    """The original, also of a held file."""
+    readers.principal.require("write")
+    parsed = _target(readers, document).under_review()
+    return Download(parsed.name, "application/octet-stream", readers.home.blobs.path(parsed.content.sha256))
 
 
 @operation("GET /review/page", for_agents=False)

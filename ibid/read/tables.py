@@ -69,7 +69,12 @@ def get_table(
 
     @cache
     def cells(row: int) -> list[Cell]:
-        return linked_row(readers, entry, found, row)
+        return [
+            cell.but(corrections=parsed.corrections_of(found.id, row + 1, column))
+            if cell.origin == "corrected"
+            else cell
+            for column, cell in enumerate(linked_row(readers, entry, found, row), 1)
+        ]
 
     notes = {
         row: [answers.RowNote(row=row + 1, label=found.rows[row][0].text, **dict(link)) for link in links]
@@ -119,7 +124,11 @@ def table_warnings(document: Document, table: Table) -> list[str]:
 def find_table(document: Document, table: str, name: str) -> Table:
     if found := next((item for item in document.tables if item.id in (table.lower(), f"t{table}")), None):
         return found
-    raise NotFoundError(f"{name} has no table {table!r}. It has {len(document.tables)}, called t1, t2 and so on.")
+    raise NotFoundError(
+        f"{name} has no table {table!r}. It has {len(document.tables)}, called t1, t2 and so on.",
+        "no-table",
+        table=table,
+    )
 
 
 def _table_info(table: Table) -> answers.TableInfo:

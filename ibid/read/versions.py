@@ -33,7 +33,11 @@ def unpinned(given: str) -> str:
 def previous(readers: Readers, reader: Reader, entry: Entry) -> tuple[Reader, Entry]:
     if earlier := [version for version in _kept(readers, entry) if version < entry.version]:
         return _version(readers, reader, entry, max(earlier))
-    raise NotFoundError(f"There is no earlier version of {entry.name}. Name the document to compare it with.")
+    raise NotFoundError(
+        f"There is no earlier version of {entry.name}. Name the document to compare it with.",
+        "no-earlier-version",
+        name=entry.name,
+    )
 
 
 def _version(readers: Readers, reader: Reader, entry: Entry, version: int) -> tuple[Reader, Entry]:
@@ -41,7 +45,12 @@ def _version(readers: Readers, reader: Reader, entry: Entry, version: int) -> tu
         return reader, entry
     if version not in (kept := _kept(readers, entry)):
         there_are = ", ".join(f"v{number}" for number in sorted({*kept, entry.version}))
-        raise NotFoundError(f"There is no version {version} of {entry.name}. Name one of {there_are}.")
+        raise NotFoundError(
+            f"There is no version {version} of {entry.name}. Name one of {there_are}.",
+            "no-version",
+            name=entry.name,
+            version=version,
+        )
     then = readers.at(f"r{kept[version]}")
     return then, then.entry(entry.id)
 

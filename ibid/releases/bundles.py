@@ -145,7 +145,9 @@ def _switch_to(publisher: Publisher, draft: Draft, contents: _Contents, chunk_se
     access = draft.save()
     if active and not difference and active.hash == release.hash:
         return Published(release=active.name, changed=False, access=access, notes=draft.notes)
-    number = releases.save(draft.connection, release, active, difference, f"import of {contents.name}")
+    number = releases.save(
+        draft.connection, release, active, difference, f"import of {contents.name}", draft.principal.name
+    )
     releases.activate(draft.connection, number)
     draft.audit("import", f"r{number}: {contents.hash}")
     return Published(release=f"r{number}", changed=True, access=access, notes=draft.notes)

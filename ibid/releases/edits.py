@@ -7,7 +7,7 @@ from ibid.access.placing import BY_PERSON, Naming, clean_facts
 from ibid.catalog import audit, jobs, releases
 from ibid.catalog.manifest import Parsed
 from ibid.catalog.places import FilePlace
-from ibid.errors import UsageError
+from ibid.errors import ConflictError, UsageError
 from ibid.releases import versions
 from ibid.releases.draft import REFUSED, Change, Draft
 from ibid.releases.targets import Expected, Target, find_target
@@ -31,6 +31,7 @@ class SetFacts(Change):
         if self.naming.collections or self.names_no_collection:
             draft.principal.require_write(self.naming.collections)
         self.expected.check(draft.connection, replace(target, waiting=None) if target.entry else target)
+        self.expected.check_revision(draft.active, target)
         if self.names_no_collection:
             draft.notes.append(f"No collection was named, so {target.name} stays in those that it has.")
 
@@ -38,7 +39,9 @@ class SetFacts(Change):
         if is_one_of_its_paths and target.places[0].collections is None and not self.naming.collections:
             raise UsageError(
                 f"{target.name} has several paths and collections, so all their readers would see that. "
-                "Name this path's collection too, with collection=C."
+                "Name this path's collection too, with collection=C.",
+                "unplaced",
+                name=target.name,
             )
         if target.entry and not is_one_of_its_paths:
             self._set_published(draft, target.entry.id)
@@ -118,6 +121,7 @@ class Remove(Change):
             self.expected.check(draft.connection, target)
             for place in target.places:
                 versions.require_write(draft, place)
+            self.expected.check_revision(draft.active, target)
         for target in targets:
             if target.waiting and (published := draft.listed(target.places[0].document)):
                 _discard_waiting(draft, target.places[0])
@@ -127,6 +131,26 @@ class Remove(Change):
                 )
             else:
                 withhold(draft, [place.path for place in target.places])
+
+
+@dataclass(frozen=True)
+class Discard(Change):
+    """Unlike a removal by name, it never takes out a file that somebody has published meanwhile."""
+
+    document: str
+    expected: Expected
+
+    @property
+    def note(self) -> str:
+        return "discard"
+
+    def apply(self, draft: Draft) -> None:
+        target = find_target(draft.connection, draft.principal, draft.active, self.document)
+        if not target.waiting:
+            raise ConflictError(
+                f"No file of {target.name} waits, so nothing was discarded.", "not-waiting", name=target.name
+            )
+        Remove([self.document], self.expected).apply(draft)
 
 
 def withhold(draft: Draft, paths: Sequence[str]) -> None:

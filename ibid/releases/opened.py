@@ -34,7 +34,7 @@ class OpenReleases:
         """Without a name, the active one."""
         if release := self._get(number_of(name) if name else None):
             return release
-        raise NotFoundError("The base has no release yet. Add a document with `ibid add FILE`.")
+        raise NotFoundError("The base has no release yet. Add a document with `ibid add FILE`.", "empty-base")
 
     def view(self, release: Release) -> View:
         if view := self._views.get(release.number):

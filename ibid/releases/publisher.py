@@ -16,6 +16,7 @@ from ibid.models.loading import Models
 from ibid.releases.canonicals import Canonicals
 from ibid.releases.config import config_after
 from ibid.releases.draft import Change, Draft, Listed
+from ibid.releases.held_jobs import settle_held_jobs
 from ibid.releases.meanings import with_facts
 from ibid.releases.opened import OpenReleases
 from ibid.releases.reports import Outcome, Published
@@ -47,7 +48,8 @@ class Publisher:
             if state.read(connection).fed:
                 raise ForbiddenError(
                     "This base is fed by bundles, and the next one would undo that. Make the change where they are "
-                    "built."
+                    "built.",
+                    "fed-by-bundles",
                 )
 
     @contextmanager
@@ -84,6 +86,8 @@ class Publisher:
             change.apply(draft)
             published = self._release(draft, change.note, config, progress, even_if_worse=even_if_worse)
             change.conclude(draft, published)
+            if not published.refused:
+                settle_held_jobs(draft, published.release)
         return Result(published, draft.files)
 
     def _release(
@@ -100,7 +104,7 @@ class Publisher:
         release = release_of(config, with_difference(active.listings if active else {}, difference))
         refused = None if even_if_worse else self._refusal(release, active)
         access = draft.save(refused=bool(refused))
-        number = releases.save(draft.connection, release, active, difference, note)
+        number = releases.save(draft.connection, release, active, difference, note, draft.principal.name)
         draft.audit("build" if refused else "publish", f"r{number}: {note}")
         if not refused:
             releases.activate(draft.connection, number)

@@ -51,7 +51,9 @@ class Revise(Change):
         self.expected.check(draft.connection, target)
         revised = self._revised(draft.canonicals.cached(old.content.canonical))
         if revised.holds and not target.waiting:
-            raise UsageError(f"With that text a gate would hold the document: {revised.holds[0].message}")
+            raise UsageError(
+                f"With that text a gate would hold the document: {revised.holds[0].message}", "would-be-held"
+            )
         parsed = draft.canonicals.stored(revised, old.content, old.name)
         draft.audit(self.note, old.name)
         if target.waiting:
@@ -67,7 +69,7 @@ class Revise(Change):
 
 def review_by(by: str, reason: str) -> Review:
     if not printable(reason).strip():
-        raise UsageError("Give a reason: it is recorded with the change.")
+        raise UsageError("Give a reason: it is recorded with the change.", "no-reason")
     return Review(by=printable(by), at=datetime.now(UTC).isoformat(timespec="seconds"), reason=printable(reason))
 
 

@@ -2,11 +2,14 @@
 
 from pathlib import PurePath
 
+from pydantic import Field
+
 from ibid.access.policy import Principal
-from ibid.catalog import places, releases, state
+from ibid.catalog import places, releases, waiting
 from ibid.catalog.documents import AccessChange, in_words
 from ibid.catalog.places import FilePlace, upload_path
 from ibid.catalog.releases import Listing, Release
+from ibid.document import Data
 from ibid.errors import NotFoundError
 from ibid.releases.carrying import without_corrections
 from ibid.releases.draft import REFUSED, Draft, restoring
@@ -14,6 +17,16 @@ from ibid.releases.publisher import Publisher
 from ibid.releases.reports import Published
 from ibid.releases.targets import Expected
 from ibid.releases.versions import narrow
+from ibid.store.database import Connection
+
+
+class Rehearsal(Data):
+    """What a switch would do besides serving another release."""
+
+    active: str | None = Field(description="For the switch's `expected_release`")
+    release: str
+    access: list[AccessChange]
+    held_again: list[str] = Field(description="The files whose review it undoes")
 
 
 def switch(publisher: Publisher, principal: Principal, name: str | None, expected: Expected) -> Published:
@@ -22,20 +35,45 @@ def switch(publisher: Publisher, principal: Principal, name: str | None, expecte
     with publisher.locked() as connection:
         draft = publisher.draft(connection, principal)
         expected.check_release(draft.active)
-        if name is None and not releases.roll_back(connection):
-            raise NotFoundError(
-                "No release was active before this one. `ibid release activate` takes any that `ibid release "
-                "list` shows."
-            )
-        now = state.read(connection)
-        target = publisher.releases.named(f"r{now.active}" if name is None else name)
+        target = _target(publisher, connection, name)
         publisher.releases.view(target)  # a release that cannot be opened must not become the active one
-        if target.number != now.active:
-            releases.activate(connection, target.number)
-        access = _follow(draft, target, "a rollback" if name is None else f"activating {target.name}")
-        draft.audit(*(("rollback", f"to {target.name}") if name is None else ("activate", target.name)))
+        access = _activate(draft, target, is_rollback=name is None)
     changed = not draft.active or draft.active.number != target.number
     return Published(release=target.name, changed=changed, access=access, notes=draft.notes)
+
+
+def rehearse(publisher: Publisher, principal: Principal, name: str | None) -> Rehearsal:
+    """The switch itself, in a transaction that is undone, so that the two cannot differ."""
+    principal.require("admin")
+    with publisher.locked() as connection, connection.transaction(force_rollback=True):
+        draft, waited = publisher.draft(connection, principal), waiting.queue(connection)
+        target = _target(publisher, connection, name)
+        access = _activate(draft, target, is_rollback=name is None)
+        held_again = [file.parsed.name for path, file in waiting.queue(connection).items() if path not in waited]
+    return Rehearsal(
+        active=draft.active and draft.active.name, release=target.name, access=access, held_again=held_again
+    )
+
+
+def _target(publisher: Publisher, connection: Connection, name: str | None) -> Release:
+    if name is not None:
+        return publisher.releases.named(name)
+    if (before := releases.active_before(connection)) is None:
+        raise NotFoundError(
+            "No release was active before this one. `ibid release activate` takes any that `ibid release list` shows.",
+            "no-earlier-release",
+        )
+    return publisher.releases.named(f"r{before}")
+
+
+def _activate(draft: Draft, target: Release, *, is_rollback: bool) -> list[AccessChange]:
+    if is_rollback:
+        releases.roll_back(draft.connection)
+    elif target.number != draft.base.active:
+        releases.activate(draft.connection, target.number)
+    access = _follow(draft, target, "a rollback" if is_rollback else f"activating {target.name}")
+    draft.audit(*(("rollback", f"to {target.name}") if is_rollback else ("activate", target.name)))
+    return access
 
 
 def _follow(draft: Draft, target: Release, why: str) -> list[AccessChange]:

@@ -1,5 +1,6 @@
 """What a name means to a change: a published document, a file that waits or has failed, or one that has left."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 from ibid.access import names
@@ -9,6 +10,7 @@ from ibid.catalog.manifest import Entry, Parsed
 from ibid.catalog.places import FilePlace
 from ibid.catalog.releases import Release, number_of
 from ibid.catalog.waiting import WaitingFile
+from ibid.document import digest
 from ibid.errors import ConflictError, NotFoundError
 from ibid.releases.versions import next_version
 from ibid.store.database import Connection
@@ -43,7 +45,11 @@ class Target:
             return self.waiting.parsed
         if self.entry:
             return Parsed.of(self.entry)
-        raise NotFoundError(f"{self.name} has not been parsed, so there is nothing to review. See the base's status.")
+        raise NotFoundError(
+            f"{self.name} has not been parsed, so there is nothing to review. See the base's status.",
+            "not-parsed",
+            name=self.name,
+        )
 
     def version(self, connection: Connection) -> int | None:
         """That of the waiting file is the one that it will get."""
@@ -61,17 +67,45 @@ class Expected:
     release: str | None = None
     version: int | None = None
     parse: str | None = None
+    revision: str | None = None
 
     def check_release(self, active: Release | None) -> None:
         if self.release is not None and number_of(self.release) != (active and active.number):
             now = active.name if active else "none"
-            raise ConflictError(f"The active release is {now} now, and not {self.release}. Look at it again.")
+            raise ConflictError(
+                f"The active release is {now} now, and not {self.release}. Look at it again.",
+                "release-changed",
+                release=now,
+            )
+
+    def check_revision(self, active: Release | None, target: Target) -> None:
+        listing = active.listings.get(target.entry.id) if active and target.entry else None
+        if self.revision is not None and self.revision != (listing and revision_of(listing.entry, listing.readers)):
+            raise ConflictError(
+                f"The file, facts or collections of {target.name} have changed meanwhile. Look at it again.",
+                "revision-changed",
+                name=target.name,
+            )
 
     def check(self, connection: Connection, target: Target) -> None:
         if self.version is not None and self.version != (version := target.version(connection)):
-            raise ConflictError(f"{target.name} has version {version} now, and not {self.version}. Look at it again.")
+            raise ConflictError(
+                f"{target.name} has version {version} now, and not {self.version}. Look at it again.",
+                "version-changed",
+                name=target.name,
+                version=version or 0,
+            )
         if self.parse is not None and self.parse != target.under_review().content.parse:
-            raise ConflictError(f"{target.name} has been replaced or parsed again meanwhile. Look at it again.")
+            raise ConflictError(
+                f"{target.name} has been replaced or parsed again meanwhile. Look at it again.",
+                "parse-changed",
+                name=target.name,
+            )
+
+
+def revision_of(entry: Entry, readers: Iterable[str]) -> str:
+    """It changes with a document's file, facts or collections, and not with any other document."""
+    return digest(entry.content.sha256, entry.facts, sorted(readers))[:16]
 
 
 def find_target(

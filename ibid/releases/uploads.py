@@ -12,6 +12,7 @@ from ibid.catalog.jobs import JobResult, Upload
 from ibid.catalog.manifest import Parsed
 from ibid.catalog.places import FilePlace
 from ibid.catalog.releases import Release
+from ibid.document import Problem
 from ibid.errors import ConflictError
 from ibid.releases import versions
 from ibid.releases.draft import REFUSED, Change, Draft
@@ -26,7 +27,12 @@ def may_replace(principal: Principal, active: Release | None, place: FilePlace) 
 
 
 def place_for(
-    connection: Connection, principal: Principal, active: Release | None, name: str, sha256: str, named: Sequence[str]
+    connection: Connection,
+    principal: Principal,
+    active: Release | None,
+    name: str,
+    sha256: str | None,
+    named: Sequence[str],
 ) -> FilePlace | None:
     """That of the one document of this name that the sender may write, among the collections that it names."""
 
@@ -45,14 +51,19 @@ def place_for(
         choices = [Unpublished.of(p, p.document or names.handle(principal, p.path)) for p in found]
         raise ConflictError(
             f"{len(found)} documents are called {name!r}. Name the collection of the one that this replaces, or send "
-            f"it as the next version of one: {names.choices(principal, choices)}."
+            f"it as the next version of one: {names.choices(principal, choices)}.",
+            "ambiguous-upload",
+            name=name,
+            count=len(found),
         )
     if found and not found[0].document:
         others = (upload for upload in jobs.unfinished(connection) if upload.path == found[0].path)
         if any(upload.sha256 != sha256 for upload in others):
             raise ConflictError(
                 f"Another new file called {name!r} is still in the queue. Rename this one; or if it is that file's "
-                "next version, send it when that job has ended."
+                "next version, send it when that job has ended.",
+                "same-name-queued",
+                name=name,
             )
     return found[0] if found else None
 
@@ -69,6 +80,7 @@ class TakeUpload(Change):
     upload: Upload
     parsed: Parsed | None
     failure: str | None
+    problem: Problem  # of the failure, if there is one
 
     @property
     def note(self) -> str:
@@ -100,11 +112,13 @@ class TakeUpload(Change):
         """So a job is never seen as done without its document and its release."""
         for path, outcome in draft.files.items():
             file = outcome.report(path, draft.canonicals)
-            result = JobResult(state="failed", error=file.reason, access=published.access)
+            result = JobResult(state="failed", error=file.reason, problem=self.problem, access=published.access)
             if published.refused:
-                result = result.but(error=REFUSED.capitalize())
-            elif file.status in ("held", "skipped"):
-                result = result.but(state="held" if file.status == "held" else "cancelled")
+                result = result.but(error=REFUSED.capitalize(), problem=Problem(kind="scored-worse"))
+            elif file.status == "held":
+                result = result.but(state="held", problem=None)
+            elif file.status == "skipped":
+                result = result.but(state="cancelled", problem=Problem(kind="overtaken"))
             elif file.status != "failed":
                 result = JobResult(
                     state="done",
@@ -119,7 +133,11 @@ class TakeUpload(Change):
     def _checked(self, draft: Draft, place: FilePlace | None) -> FilePlace:
         """What its sender saw may have changed while it was in the queue."""
         upload = self.upload
-        moved = ConflictError(f"{upload.name} was moved while this upload waited. Send it again if that is wanted.")
+        moved = ConflictError(
+            f"{upload.name} was moved while this upload waited. Send it again if that is wanted.",
+            "moved-meanwhile",
+            name=upload.name,
+        )
         if (
             not place
             or upload.document not in (None, place.document)
@@ -134,7 +152,12 @@ class TakeUpload(Change):
         if undoes_a_move or (not upload.collections and has_other_version and not set(now) <= set(upload.found_in)):
             raise moved
         if upload.expected_version not in (None, version):
-            raise ConflictError(f"{upload.name} has version {version} now, and not {upload.expected_version}.")
+            raise ConflictError(
+                f"{upload.name} has version {version} now, and not {upload.expected_version}.",
+                "version-changed",
+                name=upload.name,
+                version=version or 0,
+            )
         return place
 
 

@@ -46,7 +46,10 @@ def find(ranker: Ranker, query: Query, reranker: Reranker | None, url: Callable[
     if len(compared) > MAX_COMPARED:
         raise UsageError(
             f"{len(compared)} documents match, and a search per document compares at most {MAX_COMPARED}. "
-            "Name a company, or filter by facts."
+            "Name a company, or filter by facts.",
+            "too-many-documents",
+            count=len(compared),
+            limit=MAX_COMPARED,
         )
     groups, without = [], []
     for index in sorted(compared, key=lambda index: (view.text_of[index], view.entries[index].id)):

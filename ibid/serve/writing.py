@@ -16,6 +16,7 @@ from pydantic import Field, TypeAdapter, ValidationError
 
 from ibid.base import KnowledgeBase
 from ibid.base.jobs import upload_name
+from ibid.base.sending import Destinations, PlannedUpload
 from ibid.catalog.audit import AuditRecord
 from ibid.catalog.jobs import JobInfo
 from ibid.document import Data, Document, Facts
@@ -23,10 +24,12 @@ from ibid.errors import BadFileError, UsageError
 from ibid.read.files import parse
 from ibid.releases.reports import Published
 from ibid.releases.review import Reviewed
+from ibid.releases.switching import Rehearsal
 from ibid.serve.guard import Base
 from ibid.text.markdown import blocks_markdown, document_markdown
 
 WRITES_AT_ONCE = 4  # of changes, and as many of uploads; each has a thread, and searches need the others
+MAX_PLANNED = 1000  # file names
 
 routes = APIRouter(prefix="/v1")
 _parsing = threading.Semaphore(1)  # one parse takes every core
@@ -35,6 +38,7 @@ Collections = Annotated[list[str] | None, Form()]
 FactsAsJson = Annotated[str, Form(description='JSON, such as {"year": "2024"}')]
 ExpectedVersion = Annotated[int | None, Query(description="409 unless the document still has this version")]
 ExpectedRelease = Annotated[str | None, Query(description="409 unless this release is still the active one")]
+ExpectedRevision = Annotated[str | None, Query(description="409 unless its list of versions still has this `revision`")]
 
 
 def _in_turn(queue: str) -> Any:
@@ -68,6 +72,16 @@ class NewText(Decision):
     row: int | None = None
     column: int | None = None
     expected_text: str | None = Field(None, description="409 unless this still stands there")
+
+
+class HeldFile(Data):
+    document: str
+    expected_parse: str | None = None
+
+
+class FilesToSend(Data):
+    names: list[str] = Field(max_length=MAX_PLANNED)
+    collections: list[str] = []
 
 
 @contextmanager
@@ -121,10 +135,19 @@ def upload_version(
 
 @routes.delete("/documents/{document:path}", dependencies=_CHANGE)
 def remove_document(
-    base: Base, document: str, expected_version: ExpectedVersion = None, expected_release: ExpectedRelease = None
+    base: Base,
+    document: str,
+    expected_version: ExpectedVersion = None,
+    expected_release: ExpectedRelease = None,
+    expected_revision: ExpectedRevision = None,
 ) -> Published:
     """Publish a release without it, and cancel its uploads. A name means a waiting version where there is one."""
-    return base.remove(document, expected_version=expected_version, expected_release=expected_release)
+    return base.remove(
+        document,
+        expected_version=expected_version,
+        expected_release=expected_release,
+        expected_revision=expected_revision,
+    )
 
 
 @routes.patch("/documents/{document:path}", dependencies=_CHANGE)
@@ -134,9 +157,28 @@ def set_facts(
     facts: Facts,
     expected_version: ExpectedVersion = None,
     expected_release: ExpectedRelease = None,
+    expected_revision: ExpectedRevision = None,
 ) -> Published:
     """Override facts. `collection` moves the document."""
-    return base.set_facts(document, facts, expected_version=expected_version, expected_release=expected_release)
+    return base.set_facts(
+        document,
+        facts,
+        expected_version=expected_version,
+        expected_release=expected_release,
+        expected_revision=expected_revision,
+    )
+
+
+@routes.get("/collections")
+def list_collections(base: Base) -> Destinations:
+    """The collections that the token may send or move a file to, and what an upload may be."""
+    return base.destinations()
+
+
+@routes.post("/uploads/plan")
+def plan_uploads(base: Base, files: FilesToSend) -> list[PlannedUpload]:
+    """What files of these names would replace, and which collections would read them. It changes nothing."""
+    return base.plan_uploads(files.names, collections=files.collections)
 
 
 @routes.get("/jobs")
@@ -170,7 +212,7 @@ def parse_file(base: Base, file: UploadFile, format: Literal["json", "markdown",
                     path, settings=base.settings.model_copy(update={"max_pages": base.settings.max_upload_pages})
                 )
             except BadFileError as error:
-                raise type(error)(str(error).replace(str(path.resolve()), path.name)) from error
+                raise error.reworded(str(error).replace(str(path.resolve()), path.name)) from error
     finally:
         _parsing.release()
     # The two plain forms have no place for findings, so they must not pass on what a gate would hold.
@@ -206,6 +248,18 @@ def correct(base: Base, change: NewText) -> Reviewed:
 def accept(base: Base, decision: Acceptance) -> Reviewed:
     """Pass findings, in the token's name."""
     return base.accept(**dict(decision))
+
+
+@routes.post("/review/discard", dependencies=_CHANGE)
+def discard(base: Base, file: HeldFile) -> Published:
+    """Give up a file that waits. 409 if it has been published meanwhile."""
+    return base.discard(**dict(file))
+
+
+@routes.post("/releases/rehearse", dependencies=_CHANGE)
+def rehearse_switch(base: Base, release: str | None = None) -> Rehearsal:
+    """What activating a release, or without one a rollback, would do to access and reviews. It changes nothing."""
+    return base.rehearse_switch(release)
 
 
 @routes.post("/releases/{release}/activate", dependencies=_CHANGE)

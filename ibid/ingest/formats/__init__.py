@@ -30,16 +30,23 @@ def format_of(path: Path, name: str, settings: Settings) -> str:
     suffix = Path(name).suffix.lower()
     if suffix not in EXTENSIONS:
         raise BadFileError(
-            f"{suffix or 'a name without an extension'} is not a type that ibid reads. It reads {' '.join(EXTENSIONS)}."
+            f"{suffix or 'a name without an extension'} is not a type that ibid reads. "
+            f"It reads {' '.join(EXTENSIONS)}.",
+            "unknown-type",
+            suffix=suffix,
         )
     kind, size = EXTENSIONS[suffix], path.stat().st_size
     if size == 0:
-        raise BadFileError("the file is empty (0 bytes). Download or copy it again.")
+        raise BadFileError("the file is empty (0 bytes). Download or copy it again.", "empty-file")
     limit, setting = (
         (settings.max_text_mb, "IBID_MAX_TEXT_MB") if kind in TEXTUAL else (settings.max_file_mb, "IBID_MAX_FILE_MB")
     )
     if size > limit << 20:
-        raise TooLargeError(f"the file has {size >> 20} MB, and the limit is {limit}. Split it, or raise {setting}.")
+        raise TooLargeError(
+            f"the file has {size >> 20} MB, and the limit is {limit}. Split it, or raise {setting}.",
+            "too-many-megabytes",
+            limit=limit,
+        )
     found = sniff(path, settings)
     if found == kind or (kind in TEXTUAL and found in (None, "html")):
         return kind
@@ -50,9 +57,15 @@ def format_of(path: Path, name: str, settings: Settings) -> str:
         return found
     if found == "html":
         raise BadFileError(
-            f"it is an HTML page saved as {suffix}, probably an error or login page. Download the document again."
+            f"it is an HTML page saved as {suffix}, probably an error or login page. Download the document again.",
+            "login-page",
+            suffix=suffix,
         )
-    raise BadFileError(f"its content is not that of a {suffix} file. Download it again, or give it its true extension.")
+    raise BadFileError(
+        f"its content is not that of a {suffix} file. Download it again, or give it its true extension.",
+        "wrong-type",
+        suffix=suffix,
+    )
 
 
 def sniff(path: Path, settings: Settings) -> str | None:
@@ -73,12 +86,14 @@ def _zipped(path: Path, settings: Settings) -> str:
         with zipfile.ZipFile(path) as archive:
             parts = archive.infolist()
     except (zipfile.BadZipFile, NotImplementedError, ValueError) as error:
-        raise BadFileError("it is cut short or damaged. Download or save it again.") from error
+        raise BadFileError("it is cut short or damaged. Download or save it again.", "damaged-file") from error
     # zipfile gives no more of a part than its declared size.
     if (size := sum(part.file_size for part in parts) >> 20) > settings.max_unpacked_mb:
         raise TooLargeError(
             f"it unpacks to {size:,} MB, and the limit is {settings.max_unpacked_mb:,}. Split it, or raise "
-            "IBID_MAX_UNPACKED_MB."
+            "IBID_MAX_UNPACKED_MB.",
+            "unpacks-too-large",
+            limit=settings.max_unpacked_mb,
         )
     return next(
         (kind for start, kind in _ZIP_PARTS.items() if any(part.filename.startswith(start) for part in parts)), "zip"
@@ -91,10 +106,10 @@ def _compound(path: Path) -> str:
     try:
         with olefile.OleFileIO(str(path)) as file:
             if file.exists("EncryptedPackage"):
-                raise BadFileError("it needs a password. Save a copy without one.")
+                raise BadFileError("it needs a password. Save a copy without one.", "password")
             return next((kind for stream, kind in _OLE_STREAMS.items() if file.exists(stream)), "ole")
     except (OSError, ValueError) as error:
-        raise BadFileError("it is cut short or damaged. Download or save it again.") from error
+        raise BadFileError("it is cut short or damaged. Download or save it again.", "damaged-file") from error
 
 
 def _is_export(path: Path, kind: str) -> bool:

@@ -34,9 +34,17 @@ def read_delimited(text: str) -> Iterator[Draft | Finding]:
     )
     for row, fields in enumerate(reader):
         if fields and fields[-1].endswith("\n\0"):  # the mark at the end was swallowed
-            raise BadFileError(f"the quotation mark that opens in line {line + 1} never closes. Close or remove it.")
+            raise BadFileError(
+                f"the quotation mark that opens in line {line + 1} never closes. Close or remove it.",
+                "open-quotation",
+                line=line + 1,
+            )
         if separator == "\t" and any("\t" in field and "\n" in field for field in fields):
-            raise BadFileError(f"a quotation mark in line {line + 1} runs on into the next row. Close or remove it.")
+            raise BadFileError(
+                f"a quotation mark in line {line + 1} runs on into the next row. Close or remove it.",
+                "open-quotation",
+                line=line + 1,
+            )
         place, line = Locator(lines=(line + 1, reader.line_num)), reader.line_num
         cells += [
             Placed(row, column, _unwrapped(field), locator=place)

@@ -64,4 +64,4 @@ def _codec(label: str) -> str | None:
 
 def _not_text(declared: str | None) -> BadFileError:
     expected = f"{declared}, which it declares" if declared else "any usual encoding"
-    return BadFileError(f"it is damaged, or is not text in {expected}. Save it as UTF-8.")
+    return BadFileError(f"it is damaged, or is not text in {expected}. Save it as UTF-8.", "not-text")

@@ -32,7 +32,9 @@ def flow_cell(raw: str, locator: Locator | None = None, rowspan: int = 1, colspa
 
 def check_cells(count: int) -> None:
     if count > MAX_CELLS:
-        raise TooLargeError(f"it has more than {MAX_CELLS:,} cells in a table. Split it.")
+        raise TooLargeError(
+            f"it has more than {MAX_CELLS:,} cells in a table. Split it.", "too-many-cells", limit=MAX_CELLS
+        )
 
 
 def table_draft(rows: Sequence[list[GridCell]], header_rows: int | None, locator: Locator | None) -> Draft:

@@ -69,7 +69,7 @@ def read_mhtml(content: bytes) -> list[Draft | Finding]:
         if part.get_content_type() == "text/html"
     ]
     if not pages:
-        raise BadFileError("it holds no web page. Save it again as a web archive.")
+        raise BadFileError("it holds no web page. Save it again as a web archive.", "damaged-file")
     findings = {item.id: item for _, found in pages for item in found}
     return [*under_headings(draft for drafts, _ in pages for draft in drafts), *findings.values()]
 
@@ -96,7 +96,7 @@ def _page(
 ) -> tuple[list[Draft], list[Finding]]:
     decoded = decode(content, charset or EncodingDetector.find_declared_encoding(content, is_html=True))
     if not decoded.text.strip():
-        raise BadFileError("the file is empty: it holds only white space.")
+        raise BadFileError("the file is empty: it holds only white space.", "empty-file")
     root, findings = _tree(decoded.text), list(decoded.findings)
     linked = {href: sheets.get(_absolute(href, address), "") for href in root.xpath("//link/@href") if sheets}
     tags = read_tags(root)
@@ -119,7 +119,9 @@ def _tree(text: str) -> Element:
     # A browser also shows what comes after the end tags.
     root = etree.fromstring(re.sub(r"(?i)</(?:body|html)>", "", text).encode(), parser)
     if any(error.level == etree.ErrorLevels.FATAL for error in parser.error_log):
-        raise TooLargeError(f"its elements are nested more than {MAX_DEPTH} deep. Print it to a PDF.")
+        raise TooLargeError(
+            f"its elements are nested more than {MAX_DEPTH} deep. Print it to a PDF.", "nested-too-deeply"
+        )
     return parser.makeelement("html") if root is None else root
 
 

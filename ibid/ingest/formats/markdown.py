@@ -29,7 +29,9 @@ def read_markdown(text: str) -> Iterator[Draft | Finding]:
     parser = MarkdownIt("commonmark", {"maxNesting": MAX_NESTING}).enable("table").disable("reference")
     tokens, lines = parser.parse(text), text.split("\n")
     if any(token.level >= MAX_NESTING - 2 for token in tokens):  # the parser drops what lies deeper
-        raise BadFileError(f"its lists or quotes are nested more than {MAX_NESTING // 2} deep. Flatten them.")
+        raise BadFileError(
+            f"its lists or quotes are nested more than {MAX_NESTING // 2} deep. Flatten them.", "nested-too-deeply"
+        )
     rows: list[list[GridCell]] = []
     marker, depth, table, row = "", 0, None, None
     for index, token in enumerate(tokens):

@@ -39,10 +39,13 @@ def read_flowing(source: Source) -> Document:
     except (IbidError, MemoryError):
         raise
     except RecursionError as error:
-        raise BadFileError("its parts are nested too deeply. Flatten them, or print it to a PDF.") from error
+        raise BadFileError(
+            "its parts are nested too deeply. Flatten them, or print it to a PDF.", "nested-too-deeply"
+        ) from error
     except Exception as error:  # each library has errors of its own for a damaged file
         raise BadFileError(
-            f"it cannot be read as {source.format} ({str(error)[:200]}). Save it again, without a password."
+            f"it cannot be read as {source.format} ({str(error)[:200]}). Save it again, without a password.",
+            "damaged-file",
         ) from error
     drafts, noticed = (
         [item for item in found if isinstance(item, Draft)],
@@ -62,5 +65,5 @@ def _read(source: Source) -> Iterable[Draft | Finding]:
         return reader(content)
     decoded = decode(content)
     if not decoded.text.strip():
-        raise BadFileError("the file is empty: it holds only white space.")
+        raise BadFileError("the file is empty: it holds only white space.", "empty-file")
     return [*decoded.findings, *reader(_COLOUR_CODE.sub("", decoded.text))]

@@ -47,7 +47,13 @@ def checked(given: Facts) -> Facts:
         if not value.strip():
             return ""
         if not (read := {"year": year_in, "quarter": quarter_in, "date": date_in}[key](value)):
-            raise UsageError(f"{value!r} is not a {key}. Write it as in {key}={EXAMPLES[key]}.")
+            raise UsageError(
+                f"{value!r} is not a {key}. Write it as in {key}={EXAMPLES[key]}.",
+                "bad-fact",
+                key=key,
+                value=value,
+                example=EXAMPLES[key],
+            )
         return str(read)
 
     return given | {

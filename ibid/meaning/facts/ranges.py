@@ -64,7 +64,12 @@ def matcher_for(key: str, wanted: str) -> Test | None:
 
 def check_value(key: str, wanted: str) -> None:
     if key in _EXAMPLES and not matcher_for(key, wanted):
-        raise UsageError(f"{wanted!r} is not a {key} or a range of them. Write it as in {_EXAMPLES[key]}.")
+        raise UsageError(
+            f"{wanted!r} is not a {key} or a range of them. Write it as in {_EXAMPLES[key]}.",
+            "bad-range",
+            key=key,
+            value=wanted,
+        )
 
 
 def _bounds(wanted: str, point: Callable[[str], Point | None], *, dash: bool) -> list[tuple[str, Point]]:
