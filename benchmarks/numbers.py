@@ -79,7 +79,11 @@ def main() -> None:
                 )
             count = len(base.get_numbers(ITEMS, organisations=names, periods=periods).numbers)
     figures = {
-        "five-year table": {"numbers": len(small.numbers), "characters": len(small.model_dump_json())},
+        "five-year table": {
+            "numbers": len(small.numbers),
+            "characters": len(small.model_dump_json()),
+            "over MCP": len(small.model_dump_json(exclude_defaults=True)),
+        },
         "numbers in the grid": count,
         "CPU seconds": {"a search": search, "grid, first": statistics.median(first), "again": statistics.median(again)},
         "first grid over two searches": statistics.median(first) / (2 * search),

@@ -232,6 +232,7 @@ def test_a_base_s_own_item_is_read_after_a_build(quick, write):
         ("What was Example's revenue in FY2024 (in USD millions)? Use the income statement.", [1000]),
         ("Example 2024年末的存货是多少？", [140]),
         ("Example inventories 2022-2024", [60, 100, 140]),
+        ("How did Example's inventories change from 2023 to 2024?", [0.4 / MILLION, 100, 140]),
         ("甲证券预测Example 2026年的营收", [1400]),
         ("What was Example's Pumps revenue in 2024?", []),
         ("In Europe, what was Example's revenue in 2024?", []),

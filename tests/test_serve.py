@@ -14,6 +14,8 @@ from mcp import Client, StdioServerParameters
 from mcp.client.streamable_http import streamable_http_client
 from PIL import Image
 
+from ibid.meaning.line_items.numbers import Numbers
+from ibid.serve.mcp import mcp_server
 from ibid.serve.server import listen
 from ibid.settings import Settings
 from tests.support import IBID, free_port, ibid, serving
@@ -205,3 +207,10 @@ def test_occurrences_and_comparisons_are_the_same_over_rest_and_mcp(server, samp
     compared = server.http.get("/v1/compare", params=asked).json()
     assert compared["counts"]["paragraphs"]["added"] > 0
     assert by_mcp("compare_sections", asked) == compared
+
+
+def test_mcp_gives_the_library_s_numbers_without_empty_fields(sample_base):
+    asked = {"items": ["capex", "gross_margin"], "organisations": ["Example Pumps"]}
+    result = call(mcp_server(sample_base), "get_numbers", asked)
+    assert Numbers.model_validate_json(result.content[0].text) == sample_base.get_numbers(**asked)
+    assert "formula" not in result.structured_content["numbers"][0]

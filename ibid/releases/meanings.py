@@ -36,25 +36,27 @@ class Meanings:
         self._database, self._canonicals = database, canonicals
         self._cached = lru_cache(DOCUMENTS_KEPT_OPEN)(self._read)
         self._items = lru_cache(LEDGERS_KEPT_OPEN)(self._read_items)
+        self._anew = lru_cache(LEDGERS_KEPT_OPEN)(self._work_out_items)
 
     def document(self, canonical: str, config: Config) -> Document:
         if not config.meaning:
             return self._canonicals.cached(canonical)
         return self._cached(canonical, config.chunk_set(canonical))
 
-    def reports(self, entry: Entry, config: Config, vocabulary: Vocabulary) -> list[Report]:
+    def reports(self, entry: Entry, config: Config) -> list[Report]:
         """Its line items, which are read many times quicker than the document."""
         canonical = entry.content.canonical
         found = (
             self._items(config.chunk_set(canonical))
             if keeps_line_items(config)
-            else self._worked_out(canonical, vocabulary)
+            else self._anew(canonical, config.vocabulary)
         )
         return [Report(entry.id, found.calendar, ledger) for ledger in found.ledgers]
 
-    def _worked_out(self, canonical: str, vocabulary: Vocabulary) -> _LineItems:
+    def _work_out_items(self, canonical: str, vocabulary: str) -> _LineItems:
         """For a release from before there were any."""
-        meaning = meaning_of(self._canonicals.cached(canonical), vocabulary)
+        own = Vocabulary.model_validate_json(self._canonicals.blobs.read(vocabulary))
+        meaning = meaning_of(self._canonicals.cached(canonical), own)
         return _LineItems(calendar=meaning.calendar, ledgers=meaning.ledgers)
 
     def _read_items(self, key: str) -> _LineItems:

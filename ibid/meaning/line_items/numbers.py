@@ -56,7 +56,7 @@ class Number(Data):
     amount: int | float = Field(description="In base units: 43.2% is 0.432")
     currency: str | None
     unit: str | None = _where_given(
-        "Unless it is a sum of money: fraction, times, days, shares, per share, or as printed"
+        "Unless it is a sum of money: fraction, ratio, times, days, shares, per share, or as printed"
     )
     basis: Literal["reported", "derived", "forecast"]
     formula: str | None = None

@@ -24,8 +24,7 @@ _RANGE = re.compile(r"\d{4}年? ?(?:-|–|~|to|through|至|到) ?(?:fy ?)?\d{4}"
 
 @dataclass(frozen=True)
 class Question:
-    items: list[str]  # ids, or formulas over them
-    periods: list[Asked]
+    items: dict[str, list[Asked]]  # ids, or formulas over them, each with its periods
     of_parent: bool
 
 
@@ -47,7 +46,7 @@ def _question(items: list[str], rest: str, names: ItemNames) -> Question | None:
     if any(map(str.isalnum, _words("plain").sub(" ", words))) or not (periods := _periods(rest)):
         return None
     rates = [f"growth({item})" for item in items if growing and names.items[item].measure != "fraction"]
-    return Question([*rates, *items], periods, bool(of_parent))
+    return Question(dict.fromkeys(rates, periods[1:] or periods) | dict.fromkeys(items, periods), bool(of_parent))
 
 
 def _periods(text: str) -> list[Asked]:

@@ -10,9 +10,9 @@ from ibid.meaning.items import ItemNames
 from ibid.meaning.line_items.formulas import FUNCTIONS, MAX_LENGTH, formula_of
 from ibid.text import fold
 
-_OPERATOR = re.compile(r"([-+*/(),])")
+_OPERATOR = re.compile(r"((?<!\de)[-+]|[*/(),])")
 _QUOTED = re.compile(r"""("[^"]*"|(?<!\w)'[^']*')""")
-_NUMBER = re.compile(r"\d+(?:\.\d+)?(?:e\d+)?")
+_NUMBER = re.compile(r"\d+(?:\.\d+)?(?:e[-+]?\d+)?")
 _CODE = re.compile(rf"""\w_\w|["*]|\b(?:{"|".join(FUNCTIONS)})\(""")
 
 
@@ -42,7 +42,7 @@ def wanted_by(text: str, names: ItemNames) -> Wanted:
 
 
 def similar(name: str, names: ItemNames) -> str:
-    close = get_close_matches(re.sub(r"\W+", "_", name.lower()), names.items, n=3, cutoff=0.7)
+    close = get_close_matches(re.sub(r"\W+", "_", name.lower()), names.items, n=3, cutoff=0.8)
     return f"Did you mean {' or '.join(close)}? " if close else ""
 
 

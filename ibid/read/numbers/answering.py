@@ -1,20 +1,26 @@
 """One item of one organisation, in each period that is asked for."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
-from functools import cached_property
+from typing import NamedTuple
 
 from ibid.meaning.line_items.books import AbsentError, Book
-from ibid.meaning.line_items.formulas import formula_of
 from ibid.meaning.line_items.numbers import Missing, Number
-from ibid.meaning.line_items.terms import Term, UnknownError
-from ibid.meaning.line_items.timeline import Asked, Span, labelled
+from ibid.meaning.line_items.series import Series
+from ibid.meaning.line_items.terms import UnknownError
+from ibid.meaning.line_items.timeline import Asked, Span
 from ibid.meaning.line_items.wanted import Wanted, similar
 from ibid.read.numbers.citing import Citing
 from ibid.read.numbers.shelves import Shelf
 
 PERIODS_SHOWN = 8
 MAX_CONTEXTS = 40  # rows and columns of one label
+
+
+class _Failure(NamedTuple):
+    book: Book
+    span: Span
+    error: UnknownError
 
 
 class Answering:
@@ -35,27 +41,31 @@ class Answering:
             return [self._missing(None, str(error))]
 
     def _in_books(self, own: Book, brokers: list[Book]) -> Iterator[Number | Missing]:
-        """The past comes from the organisation, or else from the newest broker. Each broker's forecast stands."""
-        series = [_Series(book, self._wanted) for book in (own, *brokers) if book.reports]
+        series = [Series(book, self._wanted) for book in (own, *brokers) if book.reports]
         every: list[Asked | None] = [*self._periods] or [None]
         for asked in every:
-            numbers: list[Number] = []
-            reasons: list[UnknownError] = []
-            for one in series:
-                for span in one.spans(asked):
-                    try:
-                        number = self._citing.number(one.term(span), one.book, span)
-                    except UnknownError as error:
-                        reasons.append(error)
-                        if one.book is own and not isinstance(error, AbsentError) and not asked:
-                            yield self._missing(labelled(span, own.calendar, forecast=False).label, str(error))
-                        continue
-                    is_unwanted = asked and asked.mention.forecast and number.basis != "forecast"
-                    if not is_unwanted and (number.basis == "forecast" or not _has_period(numbers, number)):
-                        numbers.append(number)
+            numbers, failures = self._tried(series, asked)
             yield from sorted(self._as_asked(numbers, asked), key=_in_order)
             if not numbers:
-                yield self._missing(asked.text if asked else None, self._why_not(reasons, series))
+                yield self._missing(asked.text if asked else None, self._why_not(failures, series))
+            elif not asked:  # among all periods, one that is printed and cannot be given must not just be left out
+                doubted = (one for one in failures if one.book is own and not isinstance(one.error, AbsentError))
+                yield from (self._missing(own.label(one.span), str(one.error)) for one in doubted)
+
+    def _tried(self, series: list[Series], asked: Asked | None) -> tuple[list[Number], list[_Failure]]:
+        """The past comes from the organisation, or else from the newest broker. Each broker's forecast stands."""
+        numbers: list[Number] = []
+        failures = []
+        wants_forecasts = asked and asked.mention.forecast
+        for one, span in ((one, span) for one in series for span in one.spans(asked)):
+            try:
+                number = self._citing.number(one.term(span), one.book, span)
+            except UnknownError as error:
+                failures.append(_Failure(one.book, span, error))
+                continue
+            if number.basis == "forecast" or not (wants_forecasts or _has_period(numbers, number)):
+                numbers.append(number)
+        return numbers, failures
 
     @staticmethod
     def _as_asked(numbers: list[Number], asked: Asked | None) -> list[Number]:
@@ -68,120 +78,53 @@ class Answering:
 
     def _of_label(self) -> Iterator[Number | Missing]:
         shelf, label = self._shelf, self._wanted.name
-        reports = {report.document: report for report in shelf.reports}.values()
-        found = [(report, one) for report in reports for one in shelf.found(report.document, label)]
+        documents = dict.fromkeys(report.document for report in shelf.reports)
+        found = [(one, document) for document in documents for one in shelf.found(document, label)]
+        settled = [(one, document) for one, document in found if one.cell.amount is not None]
+        contexts = list(dict.fromkeys(one.context for one, _ in settled if one.cell.period))
         if not found:
-            names = shelf.shelves.vocabulary.item_names
-            yield self._missing(
-                None, f"It is no known item, and no row has this label. {similar(label, names)}".strip()
-            )
-            return
-        contexts = list(
-            dict.fromkeys(one.context for _, one in found if one.cell.period and one.cell.amount is not None)
-        )
+            hint = similar(label, shelf.shelves.vocabulary.item_names)
+            yield self._missing(None, f"It is no known item, and no row has this label. {hint}".strip())
+        elif len(contexts) > MAX_CONTEXTS:
+            yield self._missing(None, f"{len(contexts)} rows and columns have this label. Add its group's name.")
+        elif contexts:
+            yield from self._in_contexts(contexts)
+        elif settled:
+            yield from (self._missing(asked.text, "Its row has no periods.") for asked in self._periods)
+        if not self._periods:
+            yield from (self._citing.of_cell(*pair) for pair in settled if not pair[0].cell.period)
+        if not contexts:
+            unsettled = [pair for pair in found if pair[0].cell.amount is None][:PERIODS_SHOWN]
+            yield from (self._missing(None, self._citing.unsettled(*pair)) for pair in unsettled)
+
+    def _in_contexts(self, contexts: list[str]) -> Iterator[Number | Missing]:
+        """Each row or column of one label is a series of its own. A period is missing only if all lack it."""
+        shelf = self._shelf
         numbers: dict[object, Number] = {}
-        gaps: list[Missing] = []
-        for context in contexts[:MAX_CONTEXTS]:
-            own = shelf.book(list(shelf.own.reports), context)
-            for one in self._in_books(own, [shelf.book(list(book.reports), context) for book in shelf.brokers]):
+        gaps: dict[str | None, list[Missing]] = defaultdict(list)
+        for context in contexts:
+            own, *brokers = (shelf.book(list(book.reports), context) for book in (shelf.own, *shelf.brokers))
+            for one in self._in_books(own, brokers):
                 if isinstance(one, Number):  # many tables repeat a figure
                     numbers.setdefault((one.period, one.amount, one.publisher), one.but(context=context or None))
                 else:
-                    gaps.append(one)
-        undated = [
-            (report.document, one) for report, one in found if not one.cell.period and not (self._periods and contexts)
-        ]
-        stated = [
-            self._citing.of_cell(one, document)
-            for document, one in undated
-            if one.cell.amount is not None and not self._periods
-        ]
+                    gaps[one.period].append(one)
         yield from self._citing.flagged_if_several(list(numbers.values()))
-        yield from stated
-        for asked in self._periods:
-            if sum(gap.period == asked.text for gap in gaps) == len(contexts[:MAX_CONTEXTS]):
-                yield next(
-                    (gap for gap in gaps if gap.period == asked.text),
-                    self._missing(asked.text, "Its row has no periods."),
-                )
-        unsettled = [self._citing.unsettled(one, report.document) for report, one in found if one.cell.amount is None]
-        if unsettled and (not numbers or not any(one.cell.period for _, one in found)):
-            yield from (self._missing(None, reason) for reason in unsettled[:PERIODS_SHOWN])
-        if len(contexts) > MAX_CONTEXTS:
-            yield self._missing(
-                None, f"{len(contexts)} rows and columns have this label. Add its group or its total's name."
-            )
+        yield from (some[0] for some in gaps.values() if len(some) == len(contexts))
 
-    def _why_not(self, reasons: list[UnknownError], series: list["_Series"]) -> str:
-        telling = [reason for reason in reasons if not isinstance(reason, AbsentError)]
-        if telling:
+    def _why_not(self, failures: list[_Failure], series: list[Series]) -> str:
+        if telling := [one.error for one in failures if not isinstance(one.error, AbsentError)]:
             return str(telling[0])
         known = {one.book.label(span): span for one in series for span in one.that_work()}
         if not known and self._shelf.shelves.of_parent:
             return "No table of the parent company alone has it."
         last = sorted(known, key=lambda label: known[label])[-PERIODS_SHOWN:]
         others = f" It is known for {'…, ' * (len(known) > len(last))}{', '.join(last)}." if known else ""
-        return (str(reasons[0]) if reasons else "No statement or summary has it.") + others
+        return (str(failures[0].error) if failures else "No statement or summary has it.") + others
 
     def _missing(self, period: str | None, reason: str) -> Missing:
         organisation = self._shelf.organisation or next((entry.name for entry in self._shelf.entries), None)
         return Missing(item=self._wanted.text, organisation=organisation, period=period, reason=reason)
-
-
-@dataclass
-class _Series:
-    """An item or a formula in one book."""
-
-    book: Book
-    wanted: Wanted
-
-    @cached_property
-    def _names(self) -> tuple[str, ...]:
-        return formula_of(self.wanted.name).names if self.wanted.kind == "formula" else (self.wanted.name,)
-
-    @cached_property
-    def _is_balance(self) -> bool:
-        return all(map(self.book.is_balance, self._names))
-
-    @cached_property
-    def _printed(self) -> list[Span]:
-        """Those for which it, or one of its inputs, is printed."""
-        periods = {period for name in self._names for period in self.book.periods(name)}
-        if not self._is_balance and not any(period.months for period in periods):  # an average of balances
-            periods = {
-                period.but(months=12) for period in periods if period.label[-1].isdigit() and "Q" not in period.label
-            }
-        spans = sorted({Span(one.end, one.months) for one in periods if self._is_balance == (not one.months)})
-        return [span for span in spans if not any(span < other and span.is_same(other) for other in spans)]
-
-    def spans(self, asked: Asked | None) -> list[Span]:
-        if not asked:
-            return self._printed
-        if asked.day:
-            return [span for span in self._printed if span.is_same(Span(asked.day, span.months))]
-        if not asked.mention.is_anchored:
-            return self._latest(asked)
-        span = asked.span(self.book.calendar)
-        return [Span(span.end, 0 if self._is_balance else span.months or 12)] if span else []
-
-    def _latest(self, asked: Asked) -> list[Span]:
-        """All that end on the last day that has been reported on, or all that are forecast."""
-        spans = [span for span in self.that_work() if self.book.is_forecast(span) == asked.mention.forecast]
-        last = [span for span in spans if asked.mention.forecast or span.end == spans[-1].end]
-        return [Span(last[0].end, 12)] if last and asked.is_trailing and not self._is_balance else last
-
-    def term(self, span: Span) -> Term:
-        if self.wanted.kind == "formula":
-            return self.book.worked_out(self.wanted.name, span)
-        return self.book.term(self.wanted.name, span)
-
-    def that_work(self) -> Iterator[Span]:
-        for span in self._printed:
-            try:
-                self.term(span)
-            except UnknownError:
-                continue
-            yield span
 
 
 def _has_period(numbers: list[Number], number: Number) -> bool:

@@ -1,5 +1,6 @@
 """From a term to a number in an answer: its sources, its publisher, and what a reader should be warned of."""
 
+import re
 from collections import Counter
 from typing import Any
 
@@ -18,6 +19,7 @@ from ibid.read.numbers.shelves import Shelf
 DIGITS = 10  # significant ones, of a quotient
 SAME_DEFINITION = 0.02  # a broker's figure for a past year is this near to the organisation's own
 
+_RATE_OF_GROWTH = re.compile(r"(?:growth|cagr)\(")
 _UNCHECKED = "Its document has no financial statements, so nothing shows that this is the whole organisation's figure."
 _OTHERWISE = "This publisher's {} for {} is not the organisation's own, so it may mean something else."
 _SEVERAL = "Several rows or columns have this label; `context` says which this is."
@@ -151,6 +153,8 @@ class Citing:
             return None if measure in ("money", "count") else measure
         if self._wanted.kind == "label":
             return term.inputs[0].figure.unit
+        if _RATE_OF_GROWTH.match(self._wanted.name) and term.calculation.endswith(" - 1"):
+            return "fraction"
         if term.dimension == (0, 0):
             units = {self._unit_of(one) for one in term.inputs}
             return units.pop() if "/" not in term.calculation and len(units) == 1 else "ratio"

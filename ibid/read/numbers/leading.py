@@ -41,8 +41,8 @@ def leading_numbers(readers: Readers, reader: Reader, text: str, among: Collecti
     results = (
         result
         for shelf in shelves.of([])
-        for item in question.items
-        for result in Answering(shelf, wanted_by(item, names), question.periods).results()
+        for item, periods in question.items.items()
+        for result in Answering(shelf, wanted_by(item, names), periods).results()
     )
     numbers = list(islice((one for one in results if isinstance(one, Number)), MAX_LEADING + 1))
     return numbers if len(numbers) <= MAX_LEADING else []

@@ -79,12 +79,8 @@ class Shelf:
     @cached_property
     def reports(self) -> list[Report]:
         """The newest first."""
-        meanings, config, vocabulary = (
-            self.shelves.readers.meanings,
-            self.shelves.reader.config,
-            self.shelves.vocabulary,
-        )
-        by_document = [meanings.reports(entry, config, vocabulary) for entry in self.entries]
+        meanings, config = self.shelves.readers.meanings, self.shelves.reader.config
+        by_document = [meanings.reports(entry, config) for entry in self.entries]
         return [
             report for some in sorted(by_document, key=lambda some: self._age(some[0]), reverse=True) for report in some
         ]
