@@ -213,4 +213,4 @@ def test_mcp_gives_the_library_s_numbers_without_empty_fields(sample_base):
     asked = {"items": ["capex", "gross_margin"], "organisations": ["Example Pumps"]}
     result = call(mcp_server(sample_base), "get_numbers", asked)
     assert Numbers.model_validate_json(result.content[0].text) == sample_base.get_numbers(**asked)
-    assert "formula" not in result.structured_content["numbers"][0]
+    assert "also_reported" not in result.content[0].text

@@ -1,7 +1,6 @@
 """The MCP server. Every tool only reads."""
 
 import base64
-import json
 from collections.abc import Callable
 from importlib.metadata import version
 from inspect import Parameter, signature
@@ -88,9 +87,11 @@ def _bound(
 
 
 def _briefly(answer: Numbers) -> CallToolResult:
-    """Without spaces and empty fields, which would be a third of a grid of numbers."""
+    """Its text has no indentation and no empty fields, which would be half of a grid of numbers."""
     text = answer.model_dump_json(exclude_defaults=True)
-    return CallToolResult(content=[TextContent(type="text", text=text)], structured_content=json.loads(text))
+    return CallToolResult(
+        content=[TextContent(type="text", text=text)], structured_content=answer.model_dump(mode="json")
+    )
 
 
 def _picture(content: bytes) -> CallToolResult:
