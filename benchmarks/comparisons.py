@@ -20,7 +20,7 @@ from ibid.read.comparing.units import paragraphs_of
 EDITED, SPLIT, MERGED = 0.05, 0.2, 0.2  # of the paragraphs
 MIN_PARAGRAPH = 60  # characters
 EDITS = [
-    (r"(?<=.{12})(?<=[ $，为])\d(?=[\d,.]*[ %元万])", lambda digit: str((int(digit[0]) + 1) % 10)),
+    (r"(?<=.{12})(?<=[ $，为])(?<!Section )\d(?=[\d,.]*[ %元万])", lambda digit: str((int(digit[0]) + 1) % 10)),
     (r"\b(?:shall|will|may)\b(?= )", lambda _: "should"),
     (r"(?<=[a-z] )(?:is|are|was)\b(?= )", lambda verb: f"{verb[0]} not"),
     (r"(?<=.{4})[应是]", lambda word: f"不{word[0]}"),

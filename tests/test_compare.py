@@ -255,9 +255,10 @@ def test_two_editions_in_pdf_cite_both_pages_and_come_in_parts(quick, write):
 
     whole = quick.compare_sections("2015.pdf", "2024.pdf")
     assert [one.kind for one in whole.changes] == ["added", "added", "reworded"]
+    assert quick.compare_sections("2015.pdf", "2024.pdf", only="reworded").changes == whole.changes[2:]
     second = quick.compare_sections("2015.pdf", "2024.pdf", offset=1, budget=1)
     assert (second.changes, second.next_offset, second.counts) == (whole.changes[1:2], 2, whole.counts)
-    assert "[-9-]{+12+}" in ibid("compare", "2015.pdf", "2024.pdf", "--section", "Pressure", "--base", quick.folder)
+    assert "[-9-]{+12+}" in ibid("compare", "2015.pdf", "2024.pdf", "--only", "reworded", "--base", quick.folder)
 
 
 @pytest.mark.parametrize("footer", ["Amounts are in millions.", "Pumps Inc. | Report | {page}"])

@@ -35,6 +35,7 @@ def found(phrase, *blocks):
         ("Strasse", "Die Straße", ["Straße"]),
         ("cafe", "café", []),
         ("Post-it", "Post-it™ notes", ["Post-it"]),
+        ("the", "ⁱᶠ ᵗʰᵉ and theᵃ", ["ᵗʰᵉ", "the"]),
         ("264", "2⁶⁴", []),
         ("营业收入", "營業收入、营 业 收 入、主营业收入额、营业，收入", ["營業收入", "营 业 收 入", "营业收入"]),
         ("国家", "发展中国家用电器", ["国家"]),

@@ -16,7 +16,7 @@ from numpy.typing import NDArray
 
 from ibid.document import Block, Document, Table
 from ibid.meaning.flow import hyphens_at_line_ends, in_reading_order
-from ibid.text import HAN, fold, normalise
+from ibid.text import HAN, RAISED, fold, normalise
 
 # What may stand before a letter, as bits. A hyphen at a line's end is both GLUED and HYPHEN.
 GLUED, APART, HYPHEN, WALL = 1, 2, 4, 8
@@ -29,6 +29,7 @@ Positions = NDArray[np.int64]
 # Control characters, which normalised text does not have.
 _LINE_END_HYPHEN, _WALL = "\x01", "\x02"
 _UNSPACED = re.compile(f"[{HAN}\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3005-\u30ff\uac00-\ud7af]")
+_RAISED_WORD = re.compile(f"(?<![A-Za-z0-9])[{''.join(filter(str.isalpha, RAISED))}]+")
 _LETTER, _DIGIT, _SIGN, _SPACE = range(4)
 
 
@@ -85,7 +86,7 @@ class Phrase:
     @classmethod
     def of(cls, text: str) -> Self | None:
         """Whole words, unless it ends with a *. None if it has nothing to look for."""
-        text = normalise(text)
+        text = _unraised(normalise(text))
         spelling, _ = _spelled(text.removesuffix("*").translate(_FOLDED))
         joints = (spelling.joints & (GLUED | _EDGE)).astype(np.uint8)
         joints[0], joints[-1] = spelling.joints[0] & MINUS or _EDGE, _EDGE
@@ -148,13 +149,19 @@ def _is_prose(block: Block) -> bool:
 
 
 def _marked(piece: Piece) -> str:
-    text = piece.text
+    """As long as its text, with the hyphens at line ends marked."""
+    text = _unraised(piece.text)
     if piece.table:  # a cell does not record its lines
         return re.sub(r"(?<=[^\W\d_])-(?=\n)", _LINE_END_HYPHEN, text) if "\n" in text else text
     hyphens = hyphens_at_line_ends(piece.block)
     return _LINE_END_HYPHEN.join(
         text[start + 1 : stop] for start, stop in zip([-1, *hyphens], [*hyphens, None], strict=True)
     )
+
+
+def _unraised(text: str) -> str:
+    """A whole word that is raised is still that word. A raised letter behind one is a footnote's mark."""
+    return text if text.isascii() else _RAISED_WORD.sub(lambda word: unicodedata.normalize("NFKC", word[0]), text)
 
 
 def _spelled(folded: str) -> tuple[Spelling, Positions]:

@@ -14,7 +14,7 @@ from ibid.document import Document
 from ibid.index.spelling import Bytes, Phrase, SpelledDocument, Spelling
 from ibid.store.blobs import replacing
 
-SPELLING_VERSION = 1  # of the rules and of the file: its head, the sieve, the letters and the joints
+SPELLING_VERSION = 2  # of the rules and of the file: its head, the sieve, the letters and the joints
 
 # The sieve has a bit for each run of letters in the text. A phrase with a run whose bit is not set cannot be there.
 RUN = 5  # bytes, which two Chinese characters have too

@@ -1,6 +1,6 @@
 """What changed between two documents, or two versions of one."""
 
-from typing import Annotated
+from typing import Annotated, get_args
 
 from pydantic import Field
 
@@ -76,6 +76,7 @@ def compare_sections(
     *,
     section: Annotated[str | None, Field(description="Such as Item 1A or 5.2; by default everything")] = None,
     after_section: Annotated[str | None, Field(description="By default the one most like `section`")] = None,
+    only: Annotated[Kind | None, Field(description="List only these changes; all are counted")] = None,
     release: ReleaseName = None,
     offset: Offset = 0,
     budget: Budget = None,
@@ -83,12 +84,14 @@ def compare_sections(
     """What changed between two documents or versions: paragraphs and table rows, with words and figures marked."""
     if after_section is not None and section is None:
         raise UsageError("Name the older document's section too, or only that one.")
+    if only not in (None, *get_args(Kind)):
+        raise UsageError(f"`only` is one of {', '.join(get_args(Kind))}.")
     old, new = (_Version(readers, *found) for found in _chosen(readers, readers.at(release), before, after))
     parts = (None, None) if section is None else _parts(old.side, new.side, section, after_section)
     wholes = old.side.paragraphs, new.side.paragraphs
     differences = Differences(old.side.within(parts[0]), new.side.within(parts[1]), wholes)
 
-    changes = [(one, _change(one, old, new)) for one in differences.found]
+    changes = [(one, _change(one, old, new)) for one in differences.found if only in (None, one.kind)]
     shown, more = page_of(changes, offset, budget, lambda pair: json_size(pair[1]))
     renumbered = differences.renumbering.labels
     warnings = [part.warning for part in parts if part and part.warning]

@@ -43,9 +43,12 @@ class Match(Generic[U]):
 def align(old: Sequence[U], new: Sequence[U]) -> list[Match[U]]:
     """Every unit is in one match. They are in the new order, with what was removed where it stood."""
     aligner = _Aligner(old, new)
-    aligner.pair_equal(lambda unit: unit.key)
-    aligner.pair_equal(lambda unit: unit.name)
+    aligner.pair_in_order(lambda unit: unit.key)
+    # Before what has moved, since a paragraph that was split may also stand whole in another place.
     aligner.pair_by_sentences()
+    aligner.pair_anywhere(lambda unit: unit.key)
+    aligner.pair_in_order(lambda unit: unit.name)
+    aligner.pair_anywhere(lambda unit: unit.name)
     aligner.pair_alike()
     aligner.absorb_neighbours()
     aligner.pair_in_place()
@@ -60,18 +63,20 @@ class _Aligner(Generic[U]):
         self._free = set(range(len(old))), set(range(len(new)))
         self._groups: list[list[range]] = []  # each with a range of either side
 
-    def pair_equal(self, key: Callable[[U], str]) -> None:
-        """First those that keep their order, and then those that moved."""
+    def pair_in_order(self, key: Callable[[U], str]) -> None:
         old, new = map(sorted, self._free)
-        old_keys, new_keys = [key(self._units[OLD][i]) for i in old], [key(self._units[NEW][j]) for j in new]
-        for i, j in common(old_keys, new_keys):
+        for i, j in common([key(self._units[OLD][i]) for i in old], [key(self._units[NEW][j]) for j in new]):
             self._pair(old[i], new[j])
+
+    def pair_anywhere(self, key: Callable[[U], str]) -> None:
+        """A short text that is there several times is left for its neighbours to place."""
+        old, new = self._units
+        times = Counter(key(unit) for unit in (*old, *new))
         waiting: dict[str, deque[int]] = defaultdict(deque)
-        for j, text in zip(new, new_keys, strict=True):
-            waiting[text].extend([j] * (j in self._free[NEW]))
-        times = Counter([*old_keys, *new_keys])
-        for i, text in zip(old, old_keys, strict=True):
-            if i in self._free[OLD] and waiting[text] and (times[text] == 2 or len(text) >= MIN_DISTINCT):
+        for j in sorted(self._free[NEW]):
+            waiting[key(new[j])].append(j)
+        for i in sorted(self._free[OLD]):
+            if waiting[text := key(old[i])] and (times[text] == 2 or len(text) >= MIN_DISTINCT):
                 self._pair(i, waiting[text].popleft())
 
     def pair_by_sentences(self) -> None:

@@ -113,9 +113,10 @@ def _by_page(changes: list[RowChange]) -> Iterator[list[RowChange]]:
 def _by_place(match: Match[Paragraph], marked: Marked) -> Iterator[slice]:
     """The edits of one paragraph and one page are one change, so that each is cited where it stands."""
 
-    def place(edit: Edit) -> tuple[int, int | None, int | None]:
+    def place(edit: Edit) -> tuple[int | None, ...]:
         old, new = _nearest(marked.old, edit.old.start), _nearest(marked.new, edit.new.start)
-        return new.unit, match.old[old.unit].place(old.start)[0].page, match.new[new.unit].place(new.start)[0].page
+        pages = match.old[old.unit].place(old.start)[0].page, match.new[new.unit].place(new.start)[0].page
+        return old.unit, new.unit, *pages
 
     done = 0
     for _, group in groupby(marked.edits, place):

@@ -83,6 +83,11 @@ class Row(Unit):
         return key_of(next(filter(None, self.cells))).casefold()
 
     @property
+    def sentences(self) -> list[str]:
+        """None, since a row is known by its label before its figures."""
+        return []
+
+    @property
     def page(self) -> int | None:
         return self.table.rows[self.index][0].page
 
