@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 from mcp import Client
 
 from ibid.errors import NotFoundError, UsageError
+from ibid.read.every import OPERATIONS
 from ibid.serve.mcp import mcp_server
 from ibid.serve.tools import BUDGET
 from tests.support import Pdf, ibid, rasterised, words_in
@@ -157,9 +158,8 @@ def session(base, steps):
 def test_an_agent_goes_from_a_question_to_a_verified_cell(sample_base):
     async def steps(client, call):
         tools = (await client.list_tools()).tools
-        assert len(tools) == 17 and all(
-            t.annotations.read_only_hint and t.output_schema and t.description for t in tools
-        )
+        assert len(tools) == sum(operation.for_agents for operation in OPERATIONS) + len(["search", "fetch"])
+        assert all(t.annotations.read_only_hint and t.output_schema and t.description for t in tools)
         found = await call("search_knowledge", query="示例电气2024年的营收是多少？")
         hit = found["hits"][0]
         at = {"document": hit["document"]["id"], "release": found["release"]}

@@ -57,7 +57,7 @@ class Answering:
         numbers: list[Number] = []
         failures = []
         wants_forecasts = asked and asked.mention.forecast
-        for one, span in ((one, span) for one in series for span in one.spans(asked)):
+        for one, span in [(each, own) for each in series for own in each.spans(asked)]:
             try:
                 number = self._citing.number(one.term(span), one.book, span)
             except UnknownError as error:
