@@ -17,18 +17,19 @@ from benchmarks.cost import stored_bytes
 from ibid import KnowledgeBase
 from ibid.access.policy import DEFAULT_COLLECTION
 from ibid.catalog.manifest import Entry
-from ibid.index.bm25 import Bm25
+from ibid.index.scoring import Scoring
 from ibid.models.quantised import QuantisedEmbedder
 from ibid.search.evaluation import read_questions
+from ibid.search.lexical import Lexical
 from ibid.search.ranking import DEPTH
 from ibid.search.routing import Router
 from ibid.search.view import FEW, View
 
 STAGES = {
-    "route": (Router, "route"),
-    "embed": (QuantisedEmbedder, "embed"),
-    "bm25": (Bm25, "score"),
-    "vectors": (View, "nearest"),
+    "route": [(Router, "route")],
+    "embed": [(QuantisedEmbedder, "embed")],
+    "bm25": [(Scoring, "__init__"), (Lexical, "best"), (Lexical, "best_of")],
+    "vectors": [(View, "nearest")],
 }
 NARROW = {"lot": "0"}  # one of 200
 OLD_RELEASES = 50
@@ -56,8 +57,9 @@ def time_stages() -> Counter[str]:
 
         return call
 
-    for stage, (owner, name) in STAGES.items():
-        setattr(owner, name, timed(stage, getattr(owner, name)))
+    for stage, methods in STAGES.items():
+        for owner, name in methods:
+            setattr(owner, name, timed(stage, getattr(owner, name)))
     return spent
 
 

@@ -6,10 +6,12 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from rank_bm25 import BM25Plus
 
-from ibid.index.bm25 import K1, B, Bm25
+from ibid.index.bm25 import Bm25
 from ibid.index.chunks import Chunk, chunk_document
 from ibid.index.postings import Postings
+from ibid.index.scoring import Scoring
 from ibid.index.segments import Segment
+from ibid.index.shortcuts import K1, B
 from ibid.index.windows import pack, windows_of
 from ibid.models.profiles import GRANITE_EMBEDDER
 from ibid.text import weight
@@ -117,5 +119,5 @@ def test_bm25_agrees_with_rank_bm25_over_any_segments_and_subset(corpus, query, 
     for segments in ([Postings.merge(parts[:cut]), Postings.merge(parts[cut:])], [Postings.merge(parts)]):
         bm25 = Bm25(list(map(Segment.of, segments)))
         for page_share in (0, 1):  # each chunk is a page
-            scored = bm25.score(dict.fromkeys(query, 1), among, among, page_share)
-            assert scored.chunks[among] == pytest.approx(expected) and not scored.chunks[~among].any()
+            scores = Scoring(bm25, dict.fromkeys(query, 1), among, among, page_share).of(np.flatnonzero(among))
+            assert scores == pytest.approx(expected)

@@ -152,13 +152,17 @@ class Postings:
         turns = np.diff(self.pages, prepend=0).astype(bool) | np.diff(owners, prepend=-1).astype(bool)
         return np.cumsum(turns, dtype=np.int32) - 1
 
+    def firsts_on_pages(self, pages: NDArray[np.int32]) -> NDArray[np.int64]:
+        """Given each posting's page, those that are a term's first on theirs."""
+        is_first = np.diff(pages, prepend=np.int32(-1)).astype(bool)
+        is_first[self.starts[:-1]] = True
+        return np.flatnonzero(is_first)
+
     def by_page(self) -> "Postings":
         """The same, with each page as one chunk."""
         page = self.page_of_chunks()
         holders = page[self.chunks]
-        is_first = np.diff(holders, prepend=np.int32(-1)).astype(bool)
-        is_first[self.starts[:-1]] = True
-        firsts, openers = np.flatnonzero(is_first), np.flatnonzero(np.diff(page, prepend=-1))
+        firsts, openers = self.firsts_on_pages(holders), np.flatnonzero(np.diff(page, prepend=-1))
         return Postings(
             terms=self.terms,
             starts=firsts.searchsorted(self.starts),

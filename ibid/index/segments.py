@@ -3,7 +3,7 @@
 from bisect import bisect_left
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 from typing import Any, Self
@@ -18,34 +18,53 @@ from ibid.catalog.releases import Release
 from ibid.document import digest
 from ibid.errors import StoreError
 from ibid.index.postings import Postings
+from ibid.index.shortcuts import Shortcuts, mean_length
 from ibid.store.blobs import replacing
 from ibid.store.database import Database
 
-# A changed document has its segment rebuilt, which at either limit takes about half a second.
+# A changed document has its segment rebuilt, which at either limit takes about a second. A search waits for
+# memory in each segment, so more and smaller ones would slow it.
 MAX_SETS = 512
-MAX_BYTES = 64 << 20  # of stored postings
+MAX_BYTES = 128 << 20  # of stored postings
 NEWEST_SETS = 16  # in the segment that the next new document joins, so that adding one is quick
 VERSIONS_KEPT = 4  # of each segment
-LAYOUT = 2  # of a segment's file: the length of each array, and then the arrays, each padded to whole words
+LAYOUT = 3  # of a segment's file: the length of each array, and then the arrays, each padded to whole words
 WORD = 8
-_TYPES = 2 * [np.dtype(kind) for kind in ("<i8", "<i8", "<i4", "<u2", "<i4", "<i4", "<i4")]
+_OF_POSTINGS = ("<i8", "<i8", "<i4", "<u2", "<i4", "<i4", "<i4")
+_TYPES = [np.dtype(kind) for kind in (*_OF_POSTINGS, *_OF_POSTINGS, "u1", "<i4", "u1", "u1")]
 
 
 @dataclass(frozen=True, eq=False)
 class Segment:
     chunks: Postings
     pages: Postings
+    shortcuts: Shortcuts
 
     @classmethod
     def of(cls, chunks: Postings) -> Self:
-        return cls(chunks, chunks.by_page())
+        pages = chunks.by_page()
+        return cls(chunks, pages, Shortcuts.of(chunks, pages))
 
     @cached_property
     def page_of_chunks(self) -> NDArray[np.int32]:
         return self.chunks.page_of_chunks()
 
+    @cached_property
+    def page_sizes(self) -> NDArray[np.int64]:
+        """In chunks."""
+        return np.bincount(self.page_of_chunks)
+
+    @cached_property
+    def mean_lengths(self) -> tuple[float, float]:
+        return mean_length(self.chunks), mean_length(self.pages)
+
+    @cached_property
+    def page_bounds(self) -> NDArray[np.uint8]:
+        """A row for each frequent term."""
+        return self.shortcuts.page_bounds.reshape(-1, max(len(self.pages.lengths), 1))
+
     def pieces(self) -> Iterator[bytes]:
-        arrays = [*self.chunks.arrays().values(), *self.pages.arrays().values()]
+        arrays = [*self.chunks.arrays().values(), *self.pages.arrays().values(), *self.shortcuts.arrays()]
         yield np.array(list(map(len, arrays)), "<i8").tobytes()
         for array, kind in zip(arrays, _TYPES, strict=True):
             yield (content := array.astype(kind, copy=False).tobytes())
@@ -58,7 +77,8 @@ class Segment:
         for length, kind in zip(np.frombuffer(content, "<i8", len(_TYPES)).tolist(), _TYPES, strict=True):
             arrays.append(array := np.frombuffer(content, kind, length, start))
             start += array.nbytes + -array.nbytes % WORD
-        return cls(Postings(*arrays[: len(fields(Postings))]), Postings(*arrays[len(fields(Postings)) :]))
+        size = len(_OF_POSTINGS)
+        return cls(Postings(*arrays[:size]), Postings(*arrays[size : 2 * size]), Shortcuts(*arrays[2 * size :]))
 
 
 # A map keeps its file open, so the releases that are open share theirs.

@@ -10,11 +10,13 @@ from typing import Any
 import numpy as np
 
 from ibid.catalog.manifest import Entry
-from ibid.index.bm25 import Mask, Numbers, Scored, Scores
+from ibid.index.bm25 import Mask, Numbers, Scores
 from ibid.index.chunks import Chunk
 from ibid.index.postings import label_term
+from ibid.index.scoring import Scoring
 from ibid.index.windows import pack
 from ibid.models.interfaces import Embedder, unit_length
+from ibid.search.lexical import Lexical
 from ibid.search.naming.names import names_in
 from ibid.search.products import products_in
 from ibid.search.question import Question, understand
@@ -72,22 +74,19 @@ class Ranker:
             lambda terms: view.bm25.occurring(terms, self.texts),
             standard=route.names_standard,
         )
-        self.scored: Scored = view.bm25.score(self.question.weights, view.texts(visible), self.texts, PAGE_SHARE)
+        self.scored = Scoring(view.bm25, self.question.weights, view.texts(visible), self.texts, PAGE_SHARE)
+        self._lexical = Lexical(self.scored, self.route.weights, view.bm25.owner, view.tie_break)
         self.weights = view.release.config.profile.weights_in_use
         windows = pack([self.question.gist], embedder, embedder.max_tokens)
         self._vector = unit_length(embedder.embed(windows, queries=True).mean(axis=0))
-        self._peaks = self.route.weights * self.scored.peaks
 
     def entry_of(self, chunk: int) -> Entry:
         return self.view.entries[self.shown[self.view.bm25.owner[chunk]]]
 
     def fuse(self, texts: Mask, depth: int = DEPTH) -> Ranking:
-        peaks = self._peaks * texts
-        # Each of the best documents has a chunk that beats all of any document behind them.
-        leading = self.view.bm25.chunks_of((peaks > 0) & (peaks >= _least_of_best(peaks, depth)))
         similarity = self._nearest(texts, depth)
         stages = {
-            "bm25": self._top(leading, self._lexical(leading), texts, depth),
+            "bm25": self._lexical.best(texts, depth),
             "dense": self._by_similarity(similarity)[:depth],
             "label": self._top_of(self._labelled, texts, depth),
             "exact": self._top_of(_joined(self._exact, self._pointed), texts, depth),
@@ -129,19 +128,8 @@ class Ranker:
     def _weight(self, chunks: int | Numbers) -> Any:
         return self.route.weights[self.view.bm25.owner[chunks]]
 
-    def _lexical(self, chunks: int | Numbers) -> Any:
-        return self._weight(chunks) * self.scored.chunks[chunks]
-
-    def _top(self, chunks: Numbers, scores: Scores, texts: Mask, depth: int) -> list[int]:
-        scores = scores * texts[self.view.bm25.owner[chunks]]
-        kept = np.flatnonzero((scores > 0) & (scores >= _least_of_best(scores, depth)))
-        return chunks[kept[np.lexsort((self.view.tie_break(chunks[kept]), -scores[kept]))]][:depth].tolist()
-
     def _top_of(self, marked: "_Marked", texts: Mask, depth: int) -> list[int]:
-        """A label or a page's number is in every document, so here the document counts most, and then BM25."""
-        chunks = marked.chunks
-        with_floor = 0.5 + self._lexical(chunks) / self._peaks.max(initial=1e-9)
-        return self._top(chunks, marked.fit * self._weight(chunks) ** 3 * with_floor, texts, depth)
+        return self._lexical.best_of(marked.chunks, marked.fit, texts, depth)
 
     def _nearest(self, texts: Mask, depth: int) -> dict[int, float]:
         """In the favoured documents, and apart from those in the others, which could crowd them out."""
@@ -215,7 +203,3 @@ def _joined(*parts: _Marked) -> _Marked:
     fit = np.zeros(len(chunks))
     np.maximum.at(fit, places, np.concatenate([np.zeros(0), *(part.fit for part in parts)]))
     return _Marked(chunks, fit)
-
-
-def _least_of_best(scores: Scores, count: int) -> float:
-    return float(np.partition(scores, -count)[-count]) if len(scores) > count else 0

@@ -6,8 +6,9 @@ from typing import Self
 
 import numpy as np
 
-from ibid.index.bm25 import K1, B, Bm25, Numbers, Scores
+from ibid.index.bm25 import Bm25, Numbers, Scores
 from ibid.index.counts import Counts
+from ibid.index.shortcuts import K1, B
 from ibid.search.question import Word
 
 PRIOR_CHUNKS = 20  # a text is taken to have this many more, like the base's, so that a short one says little
