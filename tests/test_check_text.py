@@ -146,6 +146,7 @@ def verdicts(base, text, **options):
     "text",
     [
         "Acme's 2024 revenue rose 2% to $3.9 billion, up from $3.83 billion a year earlier.",
+        "Acme\n\n| $m | 2024 | 2023 | Change % |\n|-|-|-|-|\n| Revenue | 3,910 | 3,833 | 2.0 |",
         "Acme's revenue increased by $77 million in 2024.",
         "In 2024, Acme's gross margin fell 140 basis points to 38.6%.",
         "Acme spent about $310 million on R&D in 2024, or 8% of sales.",

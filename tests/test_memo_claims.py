@@ -89,6 +89,22 @@ def readings(text):
             ],
         ),
         ("In 2024 Acme spent $3bn on R&D, or 8% of sales.", ["Acme, R&D, 2024", "Acme, R&D / sales, 2024"]),
+        ("Acme 2024 revenue: $3bn → $4bn", ["Acme, revenue, 2024 unstated", "Acme, revenue, 2024"]),
+        (
+            "Acme's 2024 sales were $4bn (2023:\n$3bn). Capex was $1bn.",
+            ["Acme, sales, 2024", "Acme, sales, 2023", "Acme, Capex, 2024"],
+        ),
+        ("Acme's 2024 gross margin was the highlight, reaching 46%.", ["Acme, gross margin, 2024"]),
+        (
+            "示例\n\n| 年度 | 营收 | 同比 |\n|-|-|-|\n| 2024 | 58亿元 | 2% |",
+            ["示例, 营收, 2024", "示例, 营收, 2024 = since 2024 year_before"],
+        ),
+        (
+            "Acme's 2024 EPS was $4.90, 20 cents below the prior year's $5.10.",
+            ["Acme, EPS, 2024", "Acme, EPS, 2024 - since 2024 unstated", "Acme, EPS, 2024 year_before"],
+        ),
+        ("Acme:\n(a) Total assets at end-2024 were $9bn.", ["Acme, Total assets, 2024"]),
+        ("示例2024年Q1至Q2营收依次为4亿和5亿元。", ["示例, 营收, 2024 Q1", "示例, 营收, 2024 Q2"]),
         ("Acme's adjusted net income was $1bn in 2024.", ["Acme, adjusted net income, 2024"]),
         ("Acme's Greater Asia revenue was $1bn in 2024.", ["Acme, Greater Asia revenue, 2024"]),
         (

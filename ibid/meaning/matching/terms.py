@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from ibid.meaning.items import ItemNames
-from ibid.meaning.memos.lexicon import FOR_ONE_SHARE, GENERIC, PARAPHRASES, PHRASE, ROLES, SYNONYMS
+from ibid.meaning.memos.lexicon import FILLERS, FOR_ONE_SHARE, GENERIC, PARAPHRASES, ROLES, SYNONYMS, phrase_pattern
 from ibid.meaning.names import cleaned, key_of, readings, without_asides, without_total
 from ibid.text import has_han
 from ibid.text.number_words import any_of
@@ -14,7 +14,9 @@ from ibid.text.number_words import any_of
 NAMES_KEPT = 1 << 14
 SHARE = "percentage"  # stands for all the ways to say that one thing is a share of another
 
-_IDLE = frozenset(["neutral", "reports", "whole", "link", "of", "and", "part", "to", "from"])
+_IDLE = frozenset(
+    ["neutral", "reports", "whole", "link", "of", "and", "part", "to", "from", "copula", "respectively", "same_year"]
+)
 _GENERIC = re.compile(any_of(GENERIC))
 
 
@@ -47,6 +49,7 @@ class Naming:
         self.items = items
         self.said: Callable[[str], Terms] = lru_cache(NAMES_KEPT)(self._said)
         self.printed: Callable[[str], Terms] = lru_cache(NAMES_KEPT)(self._printed)
+        self._fillers = set(map(words_in, FILLERS))
         self._paraphrases = {words_in(said): name for said, name in PARAPHRASES.items()}
 
     def spans(self, text: str) -> list[tuple[int, int]]:
@@ -76,7 +79,9 @@ class Naming:
         if meant := self._asked(name):
             return _of_item(meant)
         terms = self._in_pieces(name, self._asked)
-        if "attributable" in terms.words and terms.has(["net_income"]):
+        if len(terms.items) == 1 and terms.words in self._fillers:
+            return Terms(terms.items, direction=terms.direction)
+        if "attributable" in terms.words and terms.has(["net_income", "net_profit"]):
             owners = {"attributable", "common", "shareholder", "stockholder", "owner", "parent"}
             return Terms((frozenset(["net_income"]),), terms.words - owners, terms.direction)
         return terms
@@ -114,7 +119,7 @@ def words_in(text: str) -> frozenset[str]:
         return " " if roles <= _IDLE else f" {SHARE} " if roles & {"share", "share_of"} else found[0]
 
     plain = re.sub("(?<=[a-z])-(?=[a-z])", " ", cleaned(text))
-    key = key_of(PHRASE.sub(unless_idle, plain).replace("%", " ") + " ;")
+    key = key_of(phrase_pattern().sub(unless_idle, plain).replace("%", " ") + " ;")
     return frozenset(SYNONYMS.get(word, word) for word in key if word != "total" or has_han(text))
 
 

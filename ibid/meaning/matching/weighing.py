@@ -138,6 +138,8 @@ def _changes(claim: NumericClaim, stated: Quantity, series: Series) -> Iterator[
             size, compared = sizes[1], Compared("unsure", "That is in percentage points, and the claim says per cent.")
         if stated.unit in ("pp", "bp") and not later.is_fraction:
             compared = Compared("incomparable", "An amount changes by per cent, and not by points.")
+        if compared.finding == "differs" and not (claim.stated.unit or claim.stated.currencies or claim.stated.scale):
+            compared = Compared("unsure", "The claim does not say whether it is an amount or a percentage.")
         is_far = compared == Compared("differs")  # and not the right size in the wrong direction or scale
         if is_far and claim.beside and later.currency not in (None, *claim.beside):
             compared = Compared("incomparable", "The text's amounts are in another currency.")

@@ -32,6 +32,13 @@ class Clause:
     def name(self) -> str:
         return name_of(self.tokens)
 
+    @property
+    def topic(self) -> str:
+        """Of "Gross margin was the highlight", the gross margin."""
+        verb = next((at for at, token in enumerate(self.tokens) if token.plays("copula")), len(self.tokens))
+        says_more = any(token.kind == "item" or token.plays(*_OF_A_NAME) for token in self.tokens[verb:])
+        return self.name if says_more else name_of(self.tokens[:verb]) or self.name
+
     def opens_with(self, *roles: str) -> bool:
         return any(opener.plays(*roles) for opener in self.openers)
 
@@ -175,6 +182,8 @@ def _cut(tokens: list[Token], first: int, second: int) -> int:
     def last(*roles: str) -> int | None:
         return next((at for at in reversed(between) if tokens[at].plays(*roles)), None)
 
+    if between and tokens[first + 1].plays("higher", "lower") and not last("to", "from", "versus"):
+        return first + 2  # "20 cents below the prior year's $15.11"
     cut = last("to", "from", "versus") or last("up", "down")
     if cut is None:
         # In "$94 billion of profit on revenue of $391 billion", and in "$94 billion in 2024 on $391 billion".

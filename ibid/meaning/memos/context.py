@@ -139,7 +139,7 @@ def names_in(
         reports = has_figures and verb is not None and verb.plays("reports")
         if has_han(run[0].text):
             opens = not any(token.is_content or token.plays("whole") for token in tokens[: tokens.index(run[0])])
-            dated = has_figures and opens and not is_label and verb is not None and bool(verb.periods)
+            dated = has_figures and opens and verb is not None and verb in tokens and bool(verb.periods)
             is_measured = opens and (is_label or any(token.stated for token in tokens))
             yield from _chinese_name(run[0].text, owns=reports or dated, is_measured=is_measured)
         else:

@@ -66,8 +66,8 @@ def claims_in_grid(text: str, grid: Grid, names: Names, context: Context) -> Ite
             cell for at, cell in enumerate(row[:first]) if not _is_idle(header, at) and not whole_unit(cell.text.cased)
         ]
         label = [token for cell in labels for token in cell.words]
-        if _leans_on_the_row_above(label):
-            label = [*(token for token in above if token.is_content or token.subjects), *label]
+        if _leans_on_its_neighbour(label):
+            label = [*_named(above), *label]
         elif name_of(label):
             above = label
         units = (
@@ -85,19 +85,25 @@ def claims_in_grid(text: str, grid: Grid, names: Names, context: Context) -> Ite
 
 def _cell(text: str, span: Span, names: Names) -> _Cell:
     own, *rest = plain(text, *span).pieces()
-    return _Cell(own, tokens_of(own, names, in_cell=True), stated_in(own.cased) or whole_unit(own.cased), rest)
+    tokens = tokens_of(own, names, in_cell=True)
+    is_in_percent = any(token.text == "%" for token in tokens)  # as "Change %" is
+    return _Cell(own, tokens, stated_in(own.cased) or whole_unit("%" if is_in_percent else own.cased), rest)
 
 
 def _is_idle(header: list[_Cell], at: int) -> bool:
     return at < len(header) and bool(_NO_CLAIMS.fullmatch(header[at].text.folded))
 
 
-def _leans_on_the_row_above(label: list[Token]) -> bool:
-    """As "YoY growth", "% of sales" and "Margin" do."""
+def _leans_on_its_neighbour(label: list[Token]) -> bool:
+    """As "YoY growth", "% of sales" and "Margin" do on the row above, or the column before."""
     if label and label[0].plays("share_of"):
         return True
     is_change = any(token.plays("compares", *CHANGE_NOUNS) for token in label)
     return (is_change and not name_of(label)) or name_of(label).lower() == "margin"
+
+
+def _named(words: list[Token]) -> list[Token]:
+    return [token for token in words if token.is_content or token.subjects]
 
 
 def _under(group: list[Token], context: Context) -> Context:
@@ -114,6 +120,8 @@ def _opening(label: list[Token], header: list[_Cell], at: int) -> list[Token]:
     words = [] if whole_unit(column.text.cased) else column.words
     if column.is_of_changes and not column.periods and not any(token.periods for token in label):
         words = [*words, *_compared(header, at)]
+    if _leans_on_its_neighbour(words) and not name_of(label):
+        words = [*next((_named(cell.words) for cell in reversed(header[1:at]) if name_of(cell.words)), []), *words]
     corner = [token for token in header[0].words if token.kind in ("item", "time", "subject")]
     if _CORNERS.fullmatch(header[0].text.folded) or item_in([*label, *words]):
         corner = [token for token in corner if token.kind != "item"]

@@ -15,7 +15,8 @@ TYPED_TITLE, LEAD_IN, BULLET = 7, 8, 9
 
 _HEADING = re.compile(r" {0,3}(#{1,6}) +")
 _MARKER = re.compile(
-    r"(?P<indent>[ \t>]*)(?:[-*+] +|[•·▪◦●■–] *|\(?\d{1,2}[.)] +|[(（]?\d{1,2}[)）、]|\d{1,2}\.(?=[^\d\x00-\x7f]))"
+    r"(?P<indent>[ \t>]*)(?:[-*+] +|[•·▪◦●■–] *|\(?(?:\d{1,2}|[a-h]|[ivx]{1,3})[.)] +"
+    r"|[(（]?\d{1,2}[)）、]|\d{1,2}\.(?=[^\d\x00-\x7f]))"
 )
 _NUMBERING = re.compile(
     r"\**(?:[一二三四五六七八九十]{1,3}、|[(（][一二三四五六七八九十]{1,3}[)）]"
@@ -110,11 +111,11 @@ def _is_title(line: str) -> bool:
     is_bold = line.startswith("**") and line.endswith("**") and line.count("**") == 2
     has_a_value = re.search(r"[:：].*\d|[$€£¥%]|\d ?[万亿]", line)
     is_short = weight(line) <= TITLE_WEIGHT and not line.endswith(_SENTENCE_ENDS) and not has_a_value
-    return is_bold or (is_short and not _leads_in(line))
+    return is_bold or (is_short and not _leads_in(line) and line.count("(") <= line.count(")"))
 
 
 def _leads_in(text: str) -> bool:
-    return text.rstrip("* ").endswith((":", "："))
+    return text.rstrip("* ").endswith((":", "：")) and text.count("(") <= text.count(")")
 
 
 def _runs_on(text: str, lines: list[Span], at: int) -> bool:
@@ -123,5 +124,7 @@ def _runs_on(text: str, lines: list[Span], at: int) -> bool:
     opens_a_block = any(pattern.match(following) for pattern in (_HEADING, _MARKER)) or _is_row(text, lines, at + 1)
     if not following or opens_a_block or _RULER.fullmatch(following) or _leads_in(line):
         return False
+    if line.count("(") > line.count(")"):
+        return True
     is_a_label = re.match(r"[^:：.。,，]{1,40}[:：]", following) and not following[0].islower()
     return not is_a_label and (following.lstrip()[0].islower() or weight(line) > TITLE_WEIGHT)

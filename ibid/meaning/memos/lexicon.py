@@ -3,6 +3,7 @@
 import re
 import tomllib
 from collections import defaultdict
+from functools import cache
 from importlib.resources import files
 
 from ibid.meaning.memos.claims import Edition, Hedge, Shift
@@ -24,12 +25,12 @@ def _roles() -> dict[str, frozenset[str]]:
 
 
 ROLES = _roles()
-PHRASE = re.compile(any_of(ROLES))
 COMPANY_ENDINGS = tuple(_listed(_DATA["names"]["company_endings"]))
 PEER = re.compile(any_of(_listed(_DATA["names"]["peers"])))
 HEADING_WORDS = frozenset(_listed(_DATA["names"]["headings"]))
 PARAPHRASES = {said: name for name, words in _DATA["paraphrases"].items() for said in _listed(words)}
 GENERIC = _listed(_DATA["labels"]["generic"])
+FILLERS = _listed(_DATA["labels"]["fillers"])
 SYNONYMS = {said: word for word, words in _DATA["labels"]["synonyms"].items() for said in _listed(words)}
 ALIKE = {item: frozenset(_listed(items)) for items in _DATA["labels"]["alike"] for item in _listed(items)}
 OF_ONE_DEFINITION = frozenset(_listed(_DATA["labels"]["of_one_definition"]))
@@ -41,3 +42,9 @@ CHANGE_NOUNS = ("up_noun", "down_noun", "change_noun", "compounded")
 DIRECTIONS = ("up", "down", "higher", "lower", *CHANGE_NOUNS)
 SHIFTS: tuple[Shift, ...] = ("year_before", "quarter_before", "year_end_before")
 SAME_TIMES = ("same_period", "same_year", "same_quarter")
+
+
+@cache
+def phrase_pattern() -> re.Pattern[str]:
+    """It is slow to compile, and most commands do not need it."""
+    return re.compile(any_of(ROLES))

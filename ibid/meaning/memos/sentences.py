@@ -9,7 +9,7 @@ from ibid.meaning.memos.context import Context, item_in, names_in, shift_in, top
 from ibid.meaning.memos.groups import Group
 from ibid.meaning.memos.lexicon import DIRECTIONS, PEER
 from ibid.meaning.memos.phrases import Phrase, compared_times, phrase_of, with_tail
-from ibid.meaning.memos.sequels import OF_ANOTHER, beside, is_a_range, on_its_own, stands_apart
+from ibid.meaning.memos.sequels import OF_ANOTHER, beside, is_a_range, on_its_own, stands_apart, start_from_the_last
 from ibid.meaning.memos.tokens import Token
 from ibid.text import has_han
 
@@ -71,7 +71,10 @@ class Sentence:
 
     def _read(self, clauses: list[Clause]) -> None:
         last = max((at for at, clause in enumerate(clauses) if clause.number), default=-1)
+        outside = self.context, self._is_dated
         for at, clause in enumerate(clauses):
+            if not clause.is_bracketed and at and clauses[at - 1].is_bracketed:
+                self.context, self._is_dated = outside
             if clause.opens_with("turn"):
                 self.context = replace(self.context, doubt=self._opening.doubt, is_forecast=self._opening.is_forecast)
                 self._is_named = False
@@ -85,6 +88,9 @@ class Sentence:
                 self._take_tail(clause)
             else:
                 self._take_lead(clause)
+            if not clause.is_bracketed:  # what is said in brackets stays there
+                outside = self.context, self._is_dated
+        self.context, self._is_dated = outside
 
     def _take_lead(self, clause: Clause) -> None:
         tokens, is_label = clause.tokens, clause.is_label or self._heads
@@ -132,7 +138,7 @@ class Sentence:
         self._place(group)
         if not clause.is_bracketed:
             self._outer = group
-        if clause.is_bracketed or (phrase.role == "base" and not phrase.name):
+        if phrase.role == "base" and not phrase.name:
             self.context = outside
         self._leading, self._shift = [], None
 
@@ -171,7 +177,11 @@ class Sentence:
         """It is more about the thing that was last named."""
         if named := [each for each in self._leading if each.name and not each.opens_with("aside")]:
             with_item = [each for each in named if item_in(each.tokens)][-1:]
-            return self._begin((with_item or named)[-1].name, phrase, [item_in(each.tokens) for each in with_item])
+            lead = (with_item or named)[-1]
+            group = self._begin(lead.topic, phrase, [item_in(each.tokens) for each in with_item])
+            if lead.topic != lead.name:
+                group.context = replace(group.context, guess="It is not certain what it measures.")
+            return group
         if last := self._groups[-1] if self._groups and phrase.clause.is_bracketed else self._outer:
             return self._sequel(phrase, last)
         group = self._begin(self._opening.last_name or self.context.implied, phrase, [])
@@ -184,6 +194,8 @@ class Sentence:
         if any(each.opens_with("aside") and each.name for each in self._leading) and not is_compared:
             phrase = replace(phrase, doubt="It is not clear what it measures.")
         phrase = beside(phrase, last)
+        if phrase.clause.has("arrow") and last.phrases[-1].role == "level":
+            start_from_the_last(last, is_dated=bool(phrase.times))
         if phrase.role in ("to", "base") and not is_compared and not any(each.subjects for each in last.phrases):
             last.context = last.context.about(phrase.subjects)  # "rose 2% to $391 billion at Acme"
         dated = [token for each in self._leading for token in compared_times(each.tokens)[0]]
@@ -222,8 +234,11 @@ class Sentence:
             group.shift = None if group.periods else shift_in(phrase.times)
             if group.phrases[0].name or len(self._groups) == 1 or phrase.times[0].start < phrase.number.start:
                 self._date(phrase.times)
+                group.context = replace(group.context, guess=group.context.guess or self.context.guess)
 
     def _date(self, times: list[Token]) -> None:
+        if loose := next((token for token in times if token.plays("from_today")), None):
+            self.context = replace(self.context, guess=f"It is not certain which period “{loose.text}” is.")
         periods = self.context.meant_by(times)
         self._is_dated |= bool(periods)
         self.context = self.context.at(periods)

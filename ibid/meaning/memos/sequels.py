@@ -27,6 +27,13 @@ def beside(phrase: Phrase, group: Group) -> Phrase:
     return phrase
 
 
+def start_from_the_last(group: Group, *, is_dated: bool) -> None:
+    """The number before an arrow is the earlier one. If the one after it has a period, each has its own."""
+    first = replace(group.phrases[-1], role="base")
+    group.phrases[-1] = replace(first, times=[], base_times=first.times) if is_dated else first
+    group.periods = () if is_dated else group.periods
+
+
 def stands_apart(phrase: Phrase, group: Group, *, is_dated: bool) -> bool:
     """Whether it is the same thing at another time, or another organisation's."""
     if phrase.subjects and phrase.subjects != group.context.subjects:

@@ -17,6 +17,9 @@ _YEAR = r"(?:fy ?'?|fiscal )?(?:20\d\d|(?<=fy)\d\d|[12]\d(?=[-~/、\d]*年))[aef
 _YEARS = re.compile(
     rf"(?<![\w.,$](?<![^\x00-\x7f])){_YEAR}(?:[-~至/、](?:fy)?(?:20)?[0-3]\d[aef]?(?![\d%]|[.,/-]\d\d?(?![\d年]))年?)+[度末底]?"
 )
+_QUARTERS = re.compile(
+    r"q([1-3]) ?(?:[-~至到]|to|through) ?q([2-4])(?=.*(?:分别|依次|respectively))"
+)  # and not their sum
 _GLUE = re.compile(r" ?(?:of |of the |for the |in |的|'s |, )?")
 _FORECAST_WORDS = re.compile("forecasts?|guidance|outlook|projected|budget|预测|at|fiscal|fy|ended|ending")
 
@@ -24,9 +27,11 @@ _FORECAST_WORDS = re.compile("forecasts?|guidance|outlook|projected|budget|预�
 def periods_in(folded: str) -> Iterator[tuple[int, int, tuple[Mention, ...]]]:
     """Each with its span. A list or a range of years gives them all."""
     text = _AMOUNT.sub(lambda found: "#" * len(found[0]), folded)
-    for found in _YEARS.finditer(text):
-        if years := _years(found[0]):
-            yield found.start(), found.end(), years
+    lists = [(found, _years(found[0])) for found in _YEARS.finditer(text)]
+    lists += [(found, _quarters(found)) for found in _QUARTERS.finditer(text)]
+    for found, periods in lists:
+        if periods:
+            yield found.start(), found.end(), periods
             text = text[: found.start()] + "#" * len(found[0]) + text[found.end() :]
     short_years = [(found.start(), found.start() + 3) for found in _SHORT_YEAR.finditer(text)]
     joined: list[tuple[int, int]] = []
@@ -98,6 +103,11 @@ def _belong_together(text: str, first: tuple[int, int], second: tuple[int, int])
         and not (both_say or is_forecast)
         and (glue != ", " or bool(other.ended or one.days))
     )
+
+
+def _quarters(found: re.Match[str]) -> tuple[Mention, ...]:
+    first, last = (int(digit) for digit in found.groups())
+    return tuple(mention_in(f"q{quarter}") for quarter in range(first, last + 1))
 
 
 def _years(text: str) -> tuple[Mention, ...]:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 from ibid.meaning.memos.claims import Subject
-from ibid.meaning.memos.lexicon import HEDGES, PHRASE, ROLES, SAME_TIMES, SHIFTS
+from ibid.meaning.memos.lexicon import HEDGES, ROLES, SAME_TIMES, SHIFTS, phrase_pattern
 from ibid.meaning.memos.plain import Plain
 from ibid.meaning.memos.times import periods_in
 from ibid.meaning.periods import Mention
@@ -30,6 +30,7 @@ _NO_CLAIM = re.compile(
     r"|[#§] ?\d+(?:\.\d+)*|第\d+(?:[.-]\d+)*[页章节条款项名位]"
     r"|(?:附注|附录|图表|(?<![报代])表|图)\d+(?:[.-]\d+)*(?![\d.,]*[%万亿元])"
     r"|\b\d{1,2}:\d\d(?: ?[ap]m)?\b|\b\d+(?:st|nd|rd|th)\b(?![ -](?:q|half))|[\w.]+@[\w.]+|\b\d{1,6}\.(?:s[hz]|hk|bj)\b"
+    r"|\bby (?:[a-z]+ ){0,2}?(?:(?:a|one|two|three)[ -](?:quarter|third|fifth|tenth)s?|half)\b"
     r"|\b(?:nasdaq|nyse): ?[a-z]+|(?:^|(?<=[ ,;:]))\(\d\)(?= ?[^\W\d])|(?<=[,;:]) ?\d\)"
 )
 # Digits in a name or an adjective: A100, 5G, 12-inch, 53-week, 8英寸.
@@ -98,7 +99,7 @@ class _Scan:
             self.skip(start, stop)
 
     def phrases(self) -> Iterator[tuple[int, int, frozenset[str]]]:
-        for found in PHRASE.finditer(re.sub("(?<=[a-z])-(?=[a-z])", " ", self.rest)):
+        for found in phrase_pattern().finditer(re.sub("(?<=[a-z])-(?=[a-z])", " ", self.rest)):
             yield found.start(), found.end(), ROLES[found[0]]
 
 

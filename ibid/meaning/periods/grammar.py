@@ -238,6 +238,7 @@ _YEARS: Rules = [
     (rf"{_FISCAL}(?:{_ANY_YEAR}[/-](?=\d\d(?!\d)))?(?P<year>{_ANY_YEAR}){_ESTIMATE}", _year),
     (rf"(?P<year>{_YEAR}|(?<!\d)\d\d) ?(?P<fiscal>财年|财政年度)", _year),
     (rf"(?P<year>{_YEAR}) ?年? ?年?[末底]", _with_year(closing=True)),
+    (rf"(?<![a-z-])(?<!year )end-(?P<year>{_YEAR})", _with_year(closing=True)),
     (rf"(?P<year>{_YEAR}) ?年? ?年?初", _with_year(opening=True)),
     (rf"(?P<year>{_YEAR}) ?年年?[度报]", _with_year(spans=12)),
     (rf"(?P<year>{_YEAR})(?: ?年)?{_ESTIMATE}", _year),

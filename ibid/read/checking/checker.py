@@ -84,9 +84,22 @@ class Checker:
         name = " ".join([*(topic.words for topic, words in topics if words <= bound), claim.measure.name]).strip()
         if not name:
             return Unchecked("The text does not say what it measures.")
-        return outcome or Unchecked(
-            f"The documents of {dossier.subject.name} give no “{name}” for that period, by these words."
+        return (
+            outcome
+            or self._without_its_other_words(claim, dossier, name)
+            or Unchecked(f"The documents of {dossier.subject.name} give no “{name}” for that period, by these words.")
         )
+
+    def _without_its_other_words(self, claim: NumericClaim, dossier: Dossier, name: str) -> Outcome | None:
+        """That it fits the line item in its name may help a reader, though it settles nothing."""
+        terms = self._naming.said(name)
+        if len(terms.items) != 1 or not terms.words or claim.measure.share_of is not None or claim.measure.per_share:
+            return None
+        outcome = self._as_item(claim, dossier, replace(terms, words=frozenset()))
+        if not outcome or outcome.finding != "agrees":
+            return None
+        message = f"No row or sentence gives “{name}” for that period. Without its other words: {outcome.message}"
+        return replace(outcome, finding="unsure", message=message, name=name)
 
     def _as_named(self, claim: NumericClaim, dossier: Dossier, part: frozenset[str]) -> Outcome | None:
         outcomes: list[Outcome] = []
@@ -107,7 +120,9 @@ class Checker:
         names = [name + implied, name] if implied and not name.items else [name]
         if measure.share_of is not None:
             whole = naming.said(measure.share_of)
-            for each in filter(None, [*names, *([name + whole] if whole and not name.items else [])]):
+            for each in filter(
+                None, [name + (whole or implied or _REVENUE), *names] if name and not name.items else names
+            ):
                 yield each, whole or (Terms(each.items) if each.words else _REVENUE)
                 yield each + whole + Terms(words=frozenset([SHARE])), None
         elif "margin" in name.words and (name.items or implied):
@@ -191,7 +206,9 @@ class Checker:
     def _series(self, claim: NumericClaim, dossier: Dossier, name: Terms) -> list[Series]:
         if name.is_an_item:
             return list(self._items.series(name.items[0], dossier.own or dossier.research[:1], claim))
-        return next((ranks[0] for ranks in dossier.in_rows(name, claim) if ranks), [])
+        found = next((ranks[0] for ranks in dossier.in_rows(name, claim) if ranks), [])
+        is_one_thing = len({each.figures[0].amount for each in found if not each.figures[0].is_fraction}) == 1
+        return found if is_one_thing else [replace(each, is_firm=False) for each in found]
 
     def _unless_misread(self, outcome: Outcome, claim: NumericClaim, dossier: Dossier) -> Outcome:
         if claim.guess:

@@ -65,7 +65,7 @@ class Opened:
             is_a_title = any(word in HEADING_WORDS for word, _ in tagged)  # such as 分季度情况
             is_ordinary = not any(
                 tag.startswith(_PROPER_TAGS) for word, tag in tagged if word not in HEADING_WORDS
-            ) and (is_a_title or all(len(word) > 1 and word in self._text for word, _ in tagged))
+            ) and (is_a_title or all(self._text.count(word) >= FAMILIAR for word, _ in tagged if len(word) > 1))
             is_familiar = self._text.count(name) >= FAMILIAR
         else:
             rare = [

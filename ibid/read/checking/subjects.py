@@ -11,12 +11,14 @@ from ibid.meaning.facts.organisations import Organisation
 from ibid.meaning.facts.standards import edition_of, standards_in
 from ibid.meaning.memos import Subject
 from ibid.read.reader import Reader
+from ibid.search.naming.lexicon import is_common
 from ibid.text import fold
 from ibid.text.number_words import any_of
 
 Found = tuple[int, int, list[Subject]]
 
 _MODEL = re.compile(r"(?<![a-z\d])(?!(?:fy|cy|[qh])\d)[a-z]{1,8}-?\d{2,}[a-z\d]*(?![a-z\d])")
+_LONE_NAME = re.compile(r"\b[A-Z][a-z]{3,}\b(?![ -]?[A-Z&])")
 _TRADE = re.compile("(?:证券|国际|研究| securities| research)$")
 _SAYS = "(?=[^,。;]{0,2}(?:预[计测]|认为|给[予出]|研报)| (?:expects|forecasts|estimates))"
 
@@ -37,6 +39,9 @@ class Subjects:
         for named in self._reader.organisations.named_in(text):
             own = [model for _, _, (model,) in models if model.documents <= named.documents]
             found.append((named.start, named.stop, own[:1] or list(map(_of, named.organisations))))
+        for word in _LONE_NAME.finditer(text):
+            if word[0] in self._first_words and not any(start <= word.start() < stop for start, stop, _ in found):
+                found.append((*word.span(), self._first_words[word[0]]))
         return found
 
     def publishers_in(self, text: str) -> Iterator[tuple[int, int, str]]:
@@ -86,6 +91,16 @@ class Subjects:
             start = folded.index(printed, done)
             done = start + len(printed)
             yield start, done, [Subject(name, frozenset(documents))]
+
+    @cached_property
+    def _first_words(self) -> dict[str, list[Subject]]:
+        """A text soon shortens a long name to its first word, where that is no ordinary one."""
+        found = defaultdict(list)
+        for organisation in self._reader.organisations.all:
+            first = organisation.name.removeprefix("The ").partition(" ")[0].title()
+            if first.isascii() and not is_common(first.lower()):
+                found[first].append(_of(organisation))
+        return dict(found)
 
     @cached_property
     def _standards(self) -> dict[str, dict[int, set[str]]]:
