@@ -105,6 +105,16 @@ def readings(text):
         ),
         ("Acme:\n(a) Total assets at end-2024 were $9bn.", ["Acme, Total assets, 2024"]),
         ("示例2024年Q1至Q2营收依次为4亿和5亿元。", ["示例, 营收, 2024 Q1", "示例, 营收, 2024 Q2"]),
+        ("Acme's 2024 gross margin of 88% is among the best.", ["Acme, gross margin, 2024"]),
+        ("Acme's 2024 revenue of $1bn was in cloud.", ["Acme, revenue cloud, 2024"]),
+        (
+            "Acme's net income in Q3 2025 was $2bn, against $1bn, or $1.40 a share, a year earlier.",
+            [
+                "Acme, net income, 2025 Q3",
+                "Acme, net income, 2025 Q3 year_before",
+                "Acme, net income a share, 2025 Q3 year_before",
+            ],
+        ),
         ("Acme's adjusted net income was $1bn in 2024.", ["Acme, adjusted net income, 2024"]),
         ("Acme's Greater Asia revenue was $1bn in 2024.", ["Acme, Greater Asia revenue, 2024"]),
         (
@@ -184,6 +194,11 @@ def test_what_is_not_stated_as_a_fact_has_its_reason(text, reason):
 )
 def test_hedges(words, hedge):
     assert claims(f"Acme revenue {words}")[0].hedge == hedge
+
+
+def test_a_heading_in_months_ends_the_year_to_date_before_it():
+    text = "Acme's sales in the first nine months of 2025 were good.\n\n## By region (three months)\n\n- Asia: $4bn"
+    assert claims(text)[0].when.said.spans == {3}
 
 
 def test_a_conjunction_does_not_lend_one_number_the_scale_of_the_next():

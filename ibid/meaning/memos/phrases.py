@@ -22,6 +22,7 @@ class Phrase:
     number: Token
     role: Role
     name: str
+    comment: list[Token]  # words that say something about it, and not what it is
     share_of: str | None
     per_share: str
     direction: int  # that its words give
@@ -51,12 +52,14 @@ def phrase_of(clause: Clause) -> Phrase:
     role, lead = _role(number, before, after)
     before, after, share_of = _without_denominator(number, before, after)
     times, base_times = _times(role, lead, before, after)
+    comment = _comment(before, after)
     subjects = tuple(dict.fromkeys(subject for token in clause.tokens for subject in token.subjects))
     return Phrase(
         clause,
         number,
         role,
-        name_of([*before, *after]),
+        name_of([token for token in (*before, *after) if token not in comment]),
+        comment,
         share_of,
         next((token.text for token in clause.tokens if token.plays("per_share")), ""),
         direction_of([*before, *after]),
@@ -96,6 +99,22 @@ def _hedge(number: Token, before: list[Token], after: list[Token]) -> tuple[Hedg
     return hedge, words
 
 
+def _comment(before: list[Token], after: list[Token]) -> list[Token]:
+    """As in "a margin of 87% is among the best" and "marketing is the biggest line, at $5 billion"."""
+    verb = next((at for at, token in enumerate(before) if token.plays("copula")), None)
+    if after and after[0].plays("copula") and name_of(before):
+        said = after[1:]
+    elif verb is not None and before[-1].text == "at" and name_of(before[:verb]):
+        said = before[verb + 1 : -1]
+    else:
+        return []
+    names_something = any(
+        token.kind == "item" or token.plays("basis", "part") or not token.text.islower() for token in said
+    )
+    says_where = bool(said) and said[0].plays("link", "from", "of")
+    return [] if names_something or says_where else [token for token in said if token.kind == "word"]
+
+
 def _role(number: Token, before: list[Token], after: list[Token]) -> tuple[Role, Token | None]:
     """With the word that leads up to the number."""
     assert number.stated
@@ -125,7 +144,9 @@ def _role(number: Token, before: list[Token], after: list[Token]) -> tuple[Role,
 
 def _is_a_verb(token: Token, before: list[Token]) -> bool:
     """ "Rise" and "decline" are either, and verbs in "saw margins decline to"."""
-    return token.text.isascii() and token.text.lower() != "growth" and before[-1].plays("to", "from")
+    return token.text.lower() in ("rise", "increase", "jump", "decline", "decrease", "drop", "fall", "dip") and before[
+        -1
+    ].plays("to", "from")
 
 
 def _without_denominator(

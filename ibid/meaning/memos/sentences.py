@@ -164,6 +164,9 @@ class Sentence:
         if phrase.role == "base" and is_named_after and self._groups and not phrase.direction:
             phrase = replace(phrase, role="level", times=[*phrase.times, *phrase.base_times], base_times=[])
         group = self._begin(phrase.name, phrase, [token.text for token in tokens if token.kind == "item"])
+        if phrase.comment:
+            group.context = replace(group.context, guess="Its sentence says more of it than was understood.")
+            group.context = group.context.on(*topics_in(phrase.comment, "binds"))
         # In Chinese, what follows a segment's revenue is that segment's. In English it may be the company's.
         binds = has_han(phrase.name) and bool(group.items) and clause.has("part")
         if own := list(topics_in(tokens, "binds" if binds else "may", is_carried=True)):
@@ -175,7 +178,9 @@ class Sentence:
 
     def _nameless(self, phrase: Phrase) -> Group:
         """It is more about the thing that was last named."""
-        if named := [each for each in self._leading if each.name and not each.opens_with("aside")]:
+        named = [each for each in self._leading if each.name and not each.opens_with("aside")]
+        is_compared = phrase.role == "base" and self._outer and not any(item_in(each.tokens) for each in named)
+        if named and not is_compared:
             with_item = [each for each in named if item_in(each.tokens)][-1:]
             lead = (with_item or named)[-1]
             group = self._begin(lead.topic, phrase, [item_in(each.tokens) for each in with_item])

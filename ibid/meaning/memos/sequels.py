@@ -15,6 +15,8 @@ _BETWEEN_ENDS = re.compile(r" ?(-|~|to|and|至|到) ?")
 def beside(phrase: Phrase, group: Group) -> Phrase:
     """A signed percentage beside an amount is its change. Beside a rate of growth, one is another such rate."""
     last = group.phrases[-1]
+    if phrase.role == "level" and last.role == "base" and phrase.clause.opens_with("or"):
+        return replace(phrase, role="base", times=[], base_times=phrase.times)  # "against $2bn, or $1.40 a share"
     if not phrase.is_fraction or phrase.share_of is not None:
         return phrase
     if phrase.role == "base" and last.role == "change" and last.stated.unit == "%" and not _has_a_ratio(group):

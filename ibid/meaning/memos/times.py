@@ -20,6 +20,9 @@ _YEARS = re.compile(
 _QUARTERS = re.compile(
     r"q([1-3]) ?(?:[-~至到]|to|through) ?q([2-4])(?=.*(?:分别|依次|respectively))"
 )  # and not their sum
+_MONTHS = re.compile(
+    r"(?<=\()(?:three|six|nine|[369]) months(?=\))|(?<=for the )(?:three|six|nine) months\b(?! (?:end|to|of))"
+)
 _GLUE = re.compile(r" ?(?:of |of the |for the |in |的|'s |, )?")
 _FORECAST_WORDS = re.compile("forecasts?|guidance|outlook|projected|budget|预测|at|fiscal|fy|ended|ending")
 
@@ -29,6 +32,7 @@ def periods_in(folded: str) -> Iterator[tuple[int, int, tuple[Mention, ...]]]:
     text = _AMOUNT.sub(lambda found: "#" * len(found[0]), folded)
     lists = [(found, _years(found[0])) for found in _YEARS.finditer(text)]
     lists += [(found, _quarters(found)) for found in _QUARTERS.finditer(text)]
+    lists += [(found, (mention_in(f"{found[0]} ended"),)) for found in _MONTHS.finditer(text)]
     for found, periods in lists:
         if periods:
             yield found.start(), found.end(), periods
