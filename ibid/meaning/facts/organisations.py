@@ -1,11 +1,13 @@
 """The organisations of some documents, and where a text names them. Filters, routing and numbers all ask here."""
 
 import re
+from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from enum import IntEnum
 from functools import cached_property, lru_cache
+from typing import NamedTuple
 
 from ibid.document import Facts
 from ibid.meaning.facts.grouping import Group, Naming, grouped, naming_of
@@ -58,8 +60,7 @@ class _Claim(IntEnum):
     SHORT_FORM = 2
 
 
-@dataclass(frozen=True)
-class _Form:
+class _Form(NamedTuple):
     printed: str
     spelling: str
     word_count: int
@@ -133,7 +134,7 @@ class Organisations:
         for last in range(first, len(words)):
             key, stop = key + words[last].key, words[last].stop
             is_apart = last > first and not _BETWEEN_WORDS.fullmatch(text, words[last - 1].stop, words[last].start)
-            if is_apart or key not in self._beginnings:
+            if is_apart or not self._begins_a_name(key):
                 return
             count = last - first + 1
             if claims := [one for one in self._claims.get(key, ()) if _is_meant(one[0], text, start, stop, count)]:
@@ -145,13 +146,17 @@ class Organisations:
     def _claims(self) -> dict[str, list[tuple[_Form, Organisation]]]:
         claims = defaultdict(list)
         for organisation in self.all:
-            for form in {form for naming in self._groups[organisation] for form in _forms(naming)}:
+            for form in (form for naming in self._groups[organisation] for form in _forms(naming)):
                 claims[form.spelling].append((form, organisation))
         return dict(claims)
 
     @cached_property
-    def _beginnings(self) -> set[str]:
-        return {key[:length] for key in self._claims for length in range(1, len(key) + 1)}
+    def _spellings(self) -> list[str]:
+        return sorted(self._claims)
+
+    def _begins_a_name(self, key: str) -> bool:
+        place = bisect_left(self._spellings, key)
+        return place < len(self._spellings) and self._spellings[place].startswith(key)
 
 
 def _organisation(group: Group, holders: Mapping[Naming, list[str]]) -> Organisation:

@@ -1,5 +1,6 @@
 """Whether a guess is an organisation that the reader's documents lack."""
 
+import re
 from dataclasses import dataclass
 
 from ibid.meaning.facts.names import without_legal_form
@@ -13,6 +14,7 @@ from ibid.text import fold, has_han
 
 USUAL = 5  # chunks that print some words in small letters, or in Chinese at all, make them ordinary ones
 SEVERAL = 3  # chunks of documents that are nobody's, which may then be the named one's own
+_CODE = re.compile(r"[A-Za-z]+-?\d+")  # of a part or a region, more often than a company
 
 
 @dataclass(frozen=True)
@@ -43,6 +45,8 @@ class Judge:
         shelf, asks = self.shelf, self.asks
         if guess.shape == Shape.LEGAL:
             return True
+        if _CODE.fullmatch(typed) and asks < Asks.FIGURES:
+            return False
         if not guess.role:  # wherever it stands, it is the only name in a question that needs one
             is_written_as_a_name = any(word[0].isupper() and not word.isupper() for word in guess.proper)
             return is_written_as_a_name and bool(asks) and shelf.is_of_several_companies

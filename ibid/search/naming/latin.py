@@ -220,7 +220,8 @@ def _could_be_a_name_in_small_letters(words: list[_Word], text: str) -> bool:
 def _trimmed(words: list[_Word], odd: list[_Word]) -> list[_Word]:
     """Without capitals to go by, a name is its odd words with the trade and the legal form after them."""
     if not odd:
-        return words
+        verbs = [index for index, word in enumerate(words[1:-1], 1) if word.key.endswith("ed") and not word.has_capital]
+        return words[max(verbs, default=-1) + 1 :]
     first, last = words.index(odd[0]), words.index(odd[-1])
     while first and (_is_capitalised(words[first - 1]) or {words[first - 1].key, words[first].key} & {"&", "of"}):
         first -= 1

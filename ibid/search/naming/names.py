@@ -19,6 +19,7 @@ from ibid.search.view import View
 from ibid.text import fold, has_han
 
 MAX_GUESSES = 24  # that are looked up for one text; a question has a few
+MAX_NUMBERED = 12  # periods, and standards, likewise
 
 
 @dataclass(frozen=True)
@@ -72,7 +73,7 @@ def names_in(text: str, view: View, visible: Mask, embedder: Embedder | None = N
     answered = (guess for guess in guesses if guess.shape and not meant[guess] and guess not in missing)
     beside = [text[one.start : one.stop] for one in answered if any(_are_listed(one, other, text) for other in missing)]
     place = attrgetter("start")
-    return Names(sorted(known, key=place), sorted(unknown, key=place), beside, times, standards, asks, rest)
+    return Names(sorted(known, key=place), sorted(unknown, key=place), beside, times[:MAX_NUMBERED], standards[:MAX_NUMBERED], asks, rest)
 
 
 def _spans(found: Iterable[Named | Unknown | Guess | Time | Cited]) -> list[tuple[int, int]]:
