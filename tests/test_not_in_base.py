@@ -23,7 +23,8 @@ FILES = {
 | Net sales | 455 | 410 | 380 | 300 |
 | Aquaflex | 90 | 80 | 70 | 60 |
 
-Ventura revenue rose to $40 million. We expect capital expenditure of $50 million in 2027.
+Ventura revenue rose to $40 million. XV-20B sales were $5 million.
+We expect capital expenditure of $50 million in 2027.
 
 ## Competition
 
@@ -83,6 +84,9 @@ def lacking(base, question):
         ("请问嵐拓集團的毛利率", ["嵐拓集團"]),
         ("样例银行2024年净利润", ["样例银行"]),
         ("示例电气和岚拓股份谁的利润高", ["岚拓股份"]),
+        ("电气股份2024年的营业收入", ["电气股份"]),
+        ("帮我查一下岚拓科技的营收", ["岚拓科技"]),
+        ("Which Red Barn product had the most revenue?", ["Red Barn"]),
         ("Contoso的营收", ["Contoso"]),
         ("Northwind Valves net sales in FY2019", ["FY2019"]),
         ("Northwind Valves net sales in Q1 2025 and FY2024", ["Q1 2025"]),
@@ -109,6 +113,8 @@ def test_what_the_base_lacks_is_given_as_the_question_names_it(library, question
         "How does Northwind Valves compete with Kestrelon?",
         "Southbank Motors' COGS and DPO in USD",
         "What is the EBITDA margin for 2024?",
+        "Did Northwind Valves' margin move more than roughly 2%?",
+        "XV-20B revenue",
         "Germany's revenue",
         "Quaterly revenue 2024",
         "Revenue of the Flow Control segment",

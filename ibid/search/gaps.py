@@ -23,6 +23,7 @@ from ibid.search.view import View
 from ibid.text import fold, has_han
 
 LOWERED = 0.1  # what is left of the score of a hit on something else
+ANY_WORD, MOST_WORDS = 0.01, 2 / 3  # shares of a topic
 YEARS_COMPARED = {"year": 2, "part of a year": 1}  # that a report prints beside its own, by what it covers
 _CITING = re.compile(r"引用|提到|提及|依据|通过.*认证|\b(?:certif|cit(?:e[sd]?|ing)|referenc|refers?\b|mention)")
 
@@ -118,7 +119,7 @@ def _standards(
         if subjects or _CITING.search(folded):
             return bool(passages)
         sentences = (sentence for passage in passages for sentence in passage.sentences())
-        return len(topic.words) > 1 and any(topic.is_in(sentence, 2 / 3) for sentence in sentences)
+        return len(topic.words) > 1 and any(topic.is_in(sentence, MOST_WORDS) for sentence in sentences)
 
     absent = [
         (one.start, question[one.start : one.stop])
@@ -173,7 +174,9 @@ class _Asked:
         if self.names.asks < Asks.FIGURES or not has_years:
             return bool(passages) or not (has_years or self.names.asks == Asks.FIGURES)
         return any(
-            topic.is_in(text, 0.01 if self.is_ahead else 1 / 2) for one in passages for text in self._beside(one)
+            topic.is_in(text, ANY_WORD if self.is_ahead else MOST_WORDS)
+            for one in passages
+            for text in self._beside(one)
         )
 
     def _reaches(self, card: Card, year: int, quarter: int) -> bool:

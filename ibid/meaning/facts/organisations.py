@@ -92,7 +92,7 @@ class Organisations:
 
     def partly_called(self, name: str) -> list[Organisation]:
         """Those with these words in a name of theirs. That says something only of words that are no ordinary ones."""
-        part = _spaced(without_legal_form(fold(name)))
+        part = _spaced(name)
         return [one for one, names in self._spaced_names.items() if part.strip() and part in names]
 
     def names_of(self, organisation: Organisation) -> list[str]:
@@ -119,7 +119,9 @@ class Organisations:
 
     @cached_property
     def _spaced_names(self) -> dict[Organisation, str]:
-        return {one: "|".join(map(_spaced, names)) for one, names in self._names.items()}
+        return {
+            one: "|".join(_spaced(without_legal_form(name)) for name in names) for one, names in self._names.items()
+        }
 
     def named_in(self, text: str) -> list[Named]:
         """In the text's order. Where names overlap, the first and longest counts: 平安 in 平安银行 is no company."""

@@ -49,10 +49,8 @@ def is_their_own(passages: list[Passage], most_in_one_text: int) -> bool:
         rf"(?:\bour |\bsubsidiary,? |(?:子公司|孙公司|旗下).{{0,6}})(?:{name})"
         rf"|(?:{name}) ?(?:®|tm\b|(?:segment|brand|division|subsidiary)\b)"
     )
-    headers = [fold(passage.chunk.text).partition("| --- ")[0] for passage in passages if passage.chunk.kind == "table"]
-    is_among_brands = any(map(_BRANDS.search, [*sentences, *headers]))
     is_named_often = min(most_in_one_text, len(passages)) >= OFTEN and not is_another_company(passages)
-    return is_named_often or is_among_brands or any(map(owned.search, sentences))
+    return is_named_often or any(map(owned.search, sentences))
 
 
 def is_another_company(passages: list[Passage], *, by_legal_form: bool = True) -> bool:
@@ -67,7 +65,10 @@ def is_another_company(passages: list[Passage], *, by_legal_form: bool = True) -
 
 
 def is_a_product(passages: list[Passage]) -> bool:
-    return any(_OFFERING.search(sentence) for passage in passages for sentence in passage.sentences())
+    """A document offers it, or lists it among its brands."""
+    sentences = [sentence for passage in passages for sentence in passage.sentences()]
+    headers = [fold(passage.chunk.text).partition("| --- ")[0] for passage in passages if passage.chunk.kind == "table"]
+    return any(map(_OFFERING.search, sentences)) or any(map(_BRANDS.search, [*sentences, *headers]))
 
 
 def is_a_person(name: str, passages: list[Passage]) -> bool:

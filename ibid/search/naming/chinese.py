@@ -17,7 +17,8 @@ MAX_SHORT_NAME = 10
 MAX_NAME = 24
 CONTEXT = 12  # characters on either side that tell a name's role
 
-_RUN = re.compile(f"(?:(?<={KNOWN})[和与跟及比的]|(?<={TIME})的)?([{HAN}]+)")  # a joint would be read with what follows
+# The word splitter would read a joint or a request together with a name that follows it.
+_RUN = re.compile(f"(?:(?<={KNOWN})[和与跟及比的]|(?<={TIME})的|(?:请问?|帮我|告诉我|查询|[查看说]一?下)+)?([{HAN}]+)")
 _PROPER = ("nr", "nt", "nz")  # how the word splitter's tags for people, organisations and other names begin
 _GRAMMAR = ("p", "c", "r", "u", "y", "e")  # and those for prepositions, conjunctions, pronouns and particles
 _SURE_TRADES = ("股份", "集团", "银行", "证券")  # with which even ordinary words are a company
@@ -25,7 +26,7 @@ _LEGAL = re.compile("(?:股份)?有限(?:责任)?公司")
 _STOCK_CODE = re.compile(r"(?<![\w.,])(?:[036]\d{5}(?:\.(?:sh|sz))?|\d{4,5}\.hk)(?![\d.,]\d|[a-z\d])", re.ASCII)
 _OPENS = re.compile(rf"(?:^|[^\w{KNOWN}{TIME}]|{TIME}[末底初度的]?)\s*$")
 _LEADS_IN = re.compile(
-    "(?:请问|关于|对于|对比|比较|查询?|一下|看看|介绍|分析|总结|列出|计算|知道|了解|告诉我|为什么|持有|在|把|对)$"
+    "(?:请问|关于|对于|对比|比较|查询?|下|请|帮我|看看|介绍|分析|总结|列出|计算|知道|了解|告诉我|为什么|持有|在|把|对)$"
 )
 _CITES = re.compile("(?:根据|按照|依据|据|按)$")
 _AND = "(?:[、和与跟及比]|以及|还是|相比|对比|vs) ?"
@@ -90,7 +91,7 @@ def _runs(text: str) -> Iterator[list[_Token]]:
     for match in _RUN.finditer(text):
         run: list[_Token] = []
         start = match.start(1)
-        for word, tag in rjieba.tag(match[1]):
+        for word, tag in rjieba.tag(text[start : match.end()]):
             token, start = _Token(word, tag, start), start + len(word)
             is_in_a_full_name = (
                 run and word not in lexicon().asking.chinese and _LEGAL.search(text, start, start + MAX_SHORT_NAME)

@@ -4,6 +4,10 @@ import re
 from dataclasses import dataclass
 from enum import IntEnum
 
+from ibid.meaning.facts.names import without_legal_form
+from ibid.text import fold, has_han
+
+MIN_PLAIN_NAME = 4  # Chinese characters
 KNOWN = "§"  # stands in a text for each character of a name that is known
 TIME = "¤"  # and this for each character of a period
 JOINT = re.compile(r"(?i)(?:['’]s)? ?(?:,|,? ?and|,? ?or|vs\.?|versus|[/、和与跟及]) ?")  # between two names
@@ -40,3 +44,9 @@ class Guess:
     role: Role
     words: tuple[str, ...] = ()
     proper: tuple[str, ...] = ()  # those that are no ordinary ones
+
+    def core_in(self, text: str) -> str:
+        """Folded, and without its legal form, unless that leaves an ordinary Chinese word, as of 电气股份."""
+        name = fold(text[self.start : self.stop])
+        core = without_legal_form(name)
+        return core if core and (self.proper or not has_han(core) or len(core) >= MIN_PLAIN_NAME) else name

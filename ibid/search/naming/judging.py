@@ -3,16 +3,16 @@
 import re
 from dataclasses import dataclass
 
-from ibid.meaning.facts.names import without_legal_form
 from ibid.meaning.facts.organisations import Named
 from ibid.meaning.facts.words import blanked
 from ibid.search.naming import answering
 from ibid.search.naming.guesses import Asks, Guess, Role, Shape
-from ibid.search.naming.lexicon import is_proper
+from ibid.search.naming.lexicon import is_proper, lexicon
 from ibid.search.naming.printed import Passage, Shelf, Topic
 from ibid.text import fold, has_han
 
 USUAL = 5  # chunks that print some words in small letters, or in Chinese at all, make them ordinary ones
+MANY = 30  # and so many, even where the question gives them capitals
 SEVERAL = 3  # chunks of documents that are nobody's, which may then be the named one's own
 _CODE = re.compile(r"[A-Za-z]+-?\d+")  # of a part or a region, more often than a company
 
@@ -28,7 +28,7 @@ class Judge:
         typed = self.text[guess.start : guess.stop]
         if not (self._is_meant_beside_known(guess) if self.known else self._is_meant(guess, typed)):
             return False
-        name = without_legal_form(fold(typed)) or fold(typed)
+        name = guess.core_in(self.text)
         topic = Topic.of(fold(blanked(self.text, [(guess.start, guess.stop)])), self.shelf.view.vocabulary)
         if self.known and guess.role != Role.COMPARED:  # "X's sales to Y" asks what X's documents say of Y
             theirs = self.shelf.of({document for named in self.known for document in named.documents})
@@ -65,6 +65,8 @@ class Judge:
             return True
         if guess.shape == Shape.COMPANY:
             return guess.role > Role.NONE
+        if guess.role == Role.SOURCE:
+            return bool(guess.proper)
         return guess.role == Role.COMPARED and self.asks >= (Asks.AFFAIRS if guess.proper else Asks.FIGURES)
 
     def _is_answered_for(self, name: str, guess: Guess, topic: Topic) -> bool:
@@ -74,14 +76,15 @@ class Judge:
             return True
         if self.shelf.titled(name).any():
             return True
-        passages = [passage for passage in passages if guess.proper or passage not in small]
+        passages = [passage for passage in passages if guess.shape or passage not in small]
         is_a_company = guess.shape >= Shape.COMPANY or answering.is_another_company(passages)
         if not passages or not guess.role or not (self.asks or is_a_company):
             return bool(passages)
         nobodys = [passage for passage in passages if self.shelf.nobodys_texts[passage.text]]
         if len(nobodys) >= SEVERAL or any(not self.asks or topic.is_in(one.chunk.text, 1 / 3) for one in nobodys):
             return True
-        if guess.role < Role.OWNER and not is_a_company and answering.is_a_product(passages):
+        could_be_a_product = not is_a_company and (guess.role < Role.OWNER or has_han(name))
+        if could_be_a_product and answering.is_a_product(passages):
             return True
         if answering.is_a_person(name, passages) or answering.is_their_own(passages, self.shelf.most_in_one_text(name)):
             return True
@@ -91,17 +94,31 @@ class Judge:
         """By how the documents use them."""
         shelf = self.shelf
         if has_han(name):
-            is_made_of_usual_words = all(len(shelf.holders(word)) >= USUAL for word in guess.words)
-            if guess.shape == Shape.WORDS and (is_made_of_usual_words or not shelf.is_rich_in_the_script_of(name)):
-                return True
-            ends_as_a_term = not guess.proper or (len(guess.words[-1]) > 1 and guess.words[-1] not in guess.proper)
-            return ends_as_a_term and len(passages) >= USUAL and not answering.is_another_company(passages)
+            return self._are_ordinary_chinese(name, guess, passages)
         if guess.proper:  # jargon is in no dictionary either
             return len(small) > len(passages) / 2 and not answering.is_another_company(passages)
         if self.text[guess.stop : guess.stop + 1] in ("'", "’"):  # an ordinary word would have "the" before it
             return False
-        if guess.shape == Shape.NAME or guess.role >= Role.OWNER:
+        if guess.shape == Shape.NAME:  # its writer gave it capitals
+            return guess.role < Role.OWNER and len(small) >= MANY
+        if guess.role >= Role.OWNER:
             return len(small) >= USUAL
         if passages:
             return bool(small)
         return not is_proper(name) and (len(shelf.holders(name)) > 0 or not shelf.is_rich_in_the_script_of(name))
+
+    def _are_ordinary_chinese(self, name: str, guess: Guess, passages: list[Passage]) -> bool:
+        def is_usual(word: str) -> bool:
+            return len(self.shelf.holders(word)) >= USUAL
+
+        if guess.shape == Shape.WORDS and (
+            all(map(is_usual, guess.words)) or not self.shelf.is_rich_in_the_script_of(name)
+        ):
+            return True
+        # A term ends with what it is, as 猪用疫苗 does. A name ends with its trade, or with no word at all.
+        last = guess.words[-1]
+        ends_with_a_word = len(last) > 1 and last not in guess.proper
+        if guess.proper and ends_with_a_word and last not in lexicon().trades and is_usual(last):
+            return True
+        is_printed_often = len(passages) >= USUAL and not answering.is_another_company(passages)
+        return is_printed_often and (ends_with_a_word or not guess.proper)

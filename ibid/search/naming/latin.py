@@ -30,6 +30,7 @@ _MORE_OF_A_NAME = re.compile(
 _POSSESSIVE = re.compile(r"\.?(?:['’]s\b|(?<=s)['’](?= )| ?的)")
 _SENTENCE_START = re.compile(r"(?:^|[.?!:;。？！：；\n])[\s\"“(*•-]*$")
 _CLAUSE_START = re.compile(r"\b(?:that|which|when|where|whether|if|because) $")
+_INTRODUCED = re.compile(r"\.? \((?:formerly|previously|aka|nyse|nasdaq|ticker)\b")
 _HELPING_VERB = re.compile(r"\b(?:does|did|do|has|have|had|is|was|will|would|can|should) (?:the )?$")
 _NEXT_WORDS = re.compile(r"\.?(?: \([^()]*\))? (?:(?:[a-z]+ly|also|still|not) )?([a-z]+)")
 _COMPARING = re.compile(r"\b(?:than|versus|vs\.?|against|compared? (?:to|with)|relative to) (?:that of |the )?$")
@@ -39,10 +40,10 @@ _BEFORE_KNOWN = re.compile(rf"{_AND}{KNOWN}")
 _ALSO_CALLED = re.compile(rf"(?:['’]s)? ?\([^()]*{KNOWN}|,? (?:formerly|previously|now|aka|a\.k\.a)\b[^,?]*{KNOWN}")
 _NO_SLOT = re.compile(
     r"(?:\b(?:in|to|from|with|on|under|per|as|into|through|using|via|including|excluding|called|named)(?: the)?"
-    rf"|\b(?:an?|its|their|his|her|our|your|my|this|that|each|every|which|what|any|many|much)|['’]s|{KNOWN}|[(\"“]) ?$"
+    rf"|\b(?:an?|its|their|his|her|our|your|my|this|that|each|every)|['’]s|{KNOWN}|[(\"“]) ?$"
 )
 _WHOSE = re.compile(rf"(?:\b(?:for|of|at)|{TIME}) $")
-_DETERMINER = re.compile(r"\b(?:the|an?|its|their|his|her|our|your|my|this|each|every|which|any) $")
+_DETERMINER = re.compile(r"\b(?:the|an?|its|their|his|her|our|your|my|this|each|every|which|what|any|many|much) $")
 
 
 @dataclass(frozen=True)
@@ -208,7 +209,7 @@ def _guess(words: list[_Word], text: str) -> Guess | None:
 def _could_be_a_name_in_small_letters(words: list[_Word], text: str) -> bool:
     """It owns something, or else stands right at a topic or a period, in a text whose writer uses no capitals."""
     start, stop = words[0].start, words[-1].stop
-    if _role(text, start, stop) >= Role.OWNER:
+    if _role(text, start, stop) == Role.OWNER or _POSSESSIVE.match(text, stop):
         return True
     if words[0].typed.islower() and text.lstrip()[:1].isupper():
         return False
@@ -249,7 +250,7 @@ def _role(text: str, start: int, stop: int) -> Role:
     is_asked_of = _HELPING_VERB.search(before) and (verb in ("a", "an") or _is_verb_after_helper(verb, before))
     opens_a_clause = _SENTENCE_START.search(before) or _CLAUSE_START.search(before)
     is_told_of = opens_a_clause and verb in lexicon().doing and re.search("[dts]$", verb)
-    if is_asked_of or is_told_of:
+    if is_asked_of or is_told_of or _INTRODUCED.match(after):
         return Role.OWNER
     return Role.NONE if _NO_SLOT.search(before) else Role.SLOT
 

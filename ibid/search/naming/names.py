@@ -73,7 +73,15 @@ def names_in(text: str, view: View, visible: Mask, embedder: Embedder | None = N
     answered = (guess for guess in guesses if guess.shape and not meant[guess] and guess not in missing)
     beside = [text[one.start : one.stop] for one in answered if any(_are_listed(one, other, text) for other in missing)]
     place = attrgetter("start")
-    return Names(sorted(known, key=place), sorted(unknown, key=place), beside, times[:MAX_NUMBERED], standards[:MAX_NUMBERED], asks, rest)
+    return Names(
+        sorted(known, key=place),
+        sorted(unknown, key=place),
+        beside,
+        times[:MAX_NUMBERED],
+        standards[:MAX_NUMBERED],
+        asks,
+        rest,
+    )
 
 
 def _spans(found: Iterable[Named | Unknown | Guess | Time | Cited]) -> list[tuple[int, int]]:
@@ -100,7 +108,7 @@ def _without_namesakes(named: list[Named], text: str, shelf: Shelf) -> tuple[lis
 def _named_in_part(guess: Guess, text: str, shelf: Shelf) -> Named | None:
     name = text[guess.start : guess.stop]
     is_telling = guess.proper or (has_han(name) and guess.role >= Role.OWNER and guess.shape > Shape.WORDS)
-    found = shelf.organisations.partly_called(name) if guess.role and is_telling else []
+    found = shelf.organisations.partly_called(guess.core_in(text)) if guess.role and is_telling else []
     return Named(guess.start, guess.stop, tuple(found), is_short=True) if found else None
 
 

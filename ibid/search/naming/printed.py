@@ -25,6 +25,7 @@ MAX_TOPIC = 24  # terms by which they are chosen
 HALF = 0.5
 COMPANIES_SHARE = 1 / 3  # of the documents are an organisation's, where people ask about companies
 RICH = 300  # chunks in a language; that fewer lack a word does not make it a name
+_MIXED = re.compile(r"\d[a-z]|[a-z]\d")
 
 
 @dataclass(frozen=True)
@@ -168,13 +169,13 @@ def pattern_of(name: str) -> str:
 
 
 def _sure_terms(words: str, language: str = ENGLISH) -> list[str]:
-    """Those that any text with the words has. How Chinese is split depends on its neighbours, but its pairs do not."""
-    return [
-        term
-        for piece in re.split(r"[-_/&]", words)
-        for term in terms(piece, language)
-        if not has_han(term) or len(term) == 2
-    ]
+    """Those that any text with the words has, however it joins them.
+
+    How Chinese is split depends on its neighbours, but its pairs do not. Of KC-46A, "46a" alone is no term.
+    """
+    found = [term for piece in re.split(r"[-_/&]", words) for term in terms(piece, language)]
+    is_joined = re.search(r"\w[-_/&]\w", words)
+    return [term for term in found if (len(term) == 2 if has_han(term) else not (is_joined and _MIXED.search(term)))]
 
 
 def _common(first: Numbers, second: Numbers) -> Numbers:
