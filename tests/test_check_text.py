@@ -3,12 +3,13 @@
 import subprocess
 
 import docx
+import httpx
 import pytest
 
 from ibid import KnowledgeBase
 from ibid.errors import NotFoundError, UsageError
 from ibid.read.checking import MAX_CLAIMS, MAX_TEXT
-from tests.support import IBID, InProcess, ibid
+from tests.support import IBID, InProcess, ibid, serving
 
 
 def report(name, year, revenue, before, rest=""):
@@ -298,6 +299,20 @@ def test_the_command_reads_a_word_file_and_exits_with_1_for_a_contradiction(shel
             cell.text = text
     memo.save(tmp_path / "memo.docx")
     assert "Contradicted: 3,190" in ibid("check", tmp_path / "memo.docx", "--base", shelf.folder, code=1)
+
+
+def test_rest_gives_what_the_library_does(shelf, tmp_path):
+    text = "Acme's 2024 revenue rose 2% to $3.9 billion."
+    headers = {"Authorization": f"Bearer {shelf.create_token('checker')}"}
+    with serving(shelf.folder, tmp_path / "log") as url:
+        answer = httpx.post(f"{url}/v1/check", json={"text": text}, headers=headers, timeout=60).json()
+    assert [claim["message"] for claim in answer["claims"]] == [
+        claim.message for claim in shelf.check_text(text).claims
+    ]
+
+
+def test_the_manual_s_example_is_confirmed(sample_base):
+    assert verdicts(sample_base, "Example Pumps spent $1.15 billion on capex in FY2024.") == ["confirmed"]
 
 
 def test_the_command_reads_standard_input(shelf):

@@ -25,6 +25,7 @@ _NUMBERING = re.compile(
 _RULER = re.compile(r"[ |:]*[-=_*][-=_*|: +]*")
 _FENCE = re.compile(r" *(?:```|~~~)")
 _CELL_EDGE = re.compile(r"(?<!\\)\||\t")
+_VALUE = re.compile(r"[:：].*\d|[$€£¥%]|\d ?[万亿]")
 _SENTENCE_ENDS = tuple(".。!！?？;；,，")
 
 
@@ -109,8 +110,7 @@ def _title(text: str, start: int, stop: int, level: int) -> Passage:
 
 def _is_title(line: str) -> bool:
     is_bold = line.startswith("**") and line.endswith("**") and line.count("**") == 2
-    has_a_value = re.search(r"[:：].*\d|[$€£¥%]|\d ?[万亿]", line)
-    is_short = weight(line) <= TITLE_WEIGHT and not line.endswith(_SENTENCE_ENDS) and not has_a_value
+    is_short = weight(line) <= TITLE_WEIGHT and not line.endswith(_SENTENCE_ENDS) and not _VALUE.search(line)
     return is_bold or (is_short and not _leads_in(line) and line.count("(") <= line.count(")"))
 
 

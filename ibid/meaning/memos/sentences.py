@@ -151,6 +151,8 @@ class Sentence:
 
     def _note_names(self, clause: Clause, tokens: list[Token], *, is_label: bool = False) -> None:
         """Names that follow the subject's own are mostly its products and places, unless they are called its peers."""
+        if not any(token.kind == "word" for token in tokens):
+            return
         rest = [token for token in self._tokens if token.start >= clause.tokens[-1].stop]
         has_figures = any(token.stated for token in (*tokens, *rest))
         names = names_in(tokens, rest, has_figures=has_figures, is_label=is_label)

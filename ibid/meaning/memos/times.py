@@ -10,7 +10,7 @@ from ibid.meaning.periods.years import shifted
 MAX_RANGE = 10  # years
 
 _AMOUNT = re.compile(
-    r"\d[\d,.]*(?= ?(?:%|[万亿元]|[美港]元|(?:[mb]illion|thousand|bn|mn|bps|employees|people|stores)\b))"
+    r"\d[\d,.]{0,24}(?= ?(?:%|[万亿元]|[美港]元|(?:[mb]illion|thousand|bn|mn|bps|employees|people|stores)\b))"
 )
 _SHORT_YEAR = re.compile(r"(?<![\d.])(?=[12]\d年)")
 _YEAR = r"(?:fy ?'?|fiscal )?(?:20\d\d|(?<=fy)\d\d|[12]\d(?=[-~/、\d]*年))[aef]?年?"

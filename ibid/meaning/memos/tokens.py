@@ -29,7 +29,8 @@ _NO_CLAIM = re.compile(
     r" ?\d+[a-z]?(?:[.-]\d+)*\b(?![,.]?\d| ?%)"
     r"|[#§] ?\d+(?:\.\d+)*|第\d+(?:[.-]\d+)*[页章节条款项名位]"
     r"|(?:附注|附录|图表|(?<![报代])表|图)\d+(?:[.-]\d+)*(?![\d.,]*[%万亿元])"
-    r"|\b\d{1,2}:\d\d(?: ?[ap]m)?\b|\b\d+(?:st|nd|rd|th)\b(?![ -](?:q|half))|[\w.]+@[\w.]+|\b\d{1,6}\.(?:s[hz]|hk|bj)\b"
+    r"|\b\d{1,2}:\d\d(?: ?[ap]m)?\b|\b\d+(?:st|nd|rd|th)\b(?![ -](?:q|half))"
+    r"|(?<![\w.])[\w.]+@[\w.]+|\b\d{1,6}\.(?:s[hz]|hk|bj)\b"
     r"|\bby (?:[a-z]+ ){0,2}?(?:(?:a|one|two|three)[ -](?:quarter|third|fifth|tenth)s?|half)\b"
     r"|\b(?:nasdaq|nyse): ?[a-z]+|(?:^|(?<=[ ,;:]))\(\d\)(?= ?[^\W\d])|(?<=[,;:]) ?\d\)"
 )
@@ -37,7 +38,7 @@ _NO_CLAIM = re.compile(
 _CODE = re.compile(
     r"(?<![a-z\d$€£¥.,])(?!(?:usd|rmb|cny|eur|gbp|hkd|jpy|rs|yoy|qoq|c)[-.]?\d)[a-z]+-?\d+(?:\.\d+)*[a-z\d]*"
     r"|(?<![\d$€£¥.,])\d+-(?!basis|percent|point|[mb]illion|bps?\b)[a-z]{2,}"
-    r"|(?<![\d$€£¥.,])[2-6][gd]\b|\d+英?寸|(?<=[^\d ])\d+天以[上内]"
+    r"|(?<![\d$€£¥.,])[2-6][gd]\b|(?<!\d)\d+英?寸|(?<=[^\d ])\d+天以[上内]"
 )
 _UNIT = re.compile(
     r"\((?:[^()\d]|000)*\)"
