@@ -175,6 +175,20 @@ def test_what_follows_a_question_counts_less_and_is_not_embedded(tmp_path):
     assert question.weights["unit"] == question.weights["place"] > question.weights["decim"] > 0
 
 
+def test_a_ratio_is_looked_for_by_its_ingredients_in_their_statement(tmp_path):
+    question = understand("quick ratio", [], load_vocabulary(tmp_path), set, standard=False)
+    assert question.labels["balance_sheet"] == 1
+    assert {"current+liabil", "存货"} <= question.weights.keys()
+
+
+def test_a_statement_counts_less_the_more_else_a_question_says(tmp_path):
+    plain, wordy = (
+        understood(text, tmp_path).labels["income_statement"]
+        for text in ("revenue", "Which tariffs threaten revenue from overseas distributors?")
+    )
+    assert plain > 1.5 * wordy
+
+
 def test_a_name_goes_only_as_a_whole_word(tmp_path):
     assert understood("Intel's intellectual property", tmp_path, ["intel"]).gist == "intellectual property"
 

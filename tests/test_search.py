@@ -206,3 +206,9 @@ def test_eval_counts_pages_and_lists_misses(sample_base, write):
     assert set(result["stages"]) == {"bm25", "dense", "fused", "reranker"} and len(result["misses"]) == 1
     with pytest.raises(BadFileError, match=r"q\.jsonl, line 2: document"):
         sample_base.evaluate(write("q.jsonl", json.dumps(asked[0]) + '\n{"question": "x"}'))
+
+
+def test_a_line_item_is_found_by_its_name_in_the_other_language(sample_base):
+    hit = sample_base.search("Example Pumps 资本开支", explain=True).hits[0]
+    assert "(1,146)" in hit.text
+    assert hit.explain.bm25 == 1

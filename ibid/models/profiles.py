@@ -34,6 +34,14 @@ class Model(Data):
         return self.but(window=None, skip_figures=None)
 
 
+class Measured(NamedTuple):
+    """What `python -m benchmarks.weights` finds for an embedder."""
+
+    weight: float  # the points for a similarity of 1
+    unrelated: float  # the usual similarity of the nearest chunk where the base has nothing on the question
+    answering: float  # and that of a plain answer
+
+
 class Profile(Data):
     name: str
     embedder: Model
@@ -41,23 +49,14 @@ class Profile(Data):
     weights: Weights | None = None  # where its owner has set some
 
     @property
-    def weights_in_use(self) -> Weights:
-        """Its owner's, or else what has been measured for its embedder. One that is absent is left to the search."""
-        own, measured = self.weights or Weights(), MEASURED.get(self.embedder.model)
-        return own.model_copy(update={"embedder": measured.weight}) if measured and own.embedder is None else own
+    def measured(self) -> Measured | None:
+        return MEASURED.get(self.embedder.model)
 
     @property
-    def similarity_scale(self) -> tuple[tuple[float, ...], tuple[float, ...]] | None:
-        measured = MEASURED.get(self.embedder.model)
-        return ((measured.unrelated, measured.answering), (0, 0.8)) if measured else None
-
-
-class Measured(NamedTuple):
-    """What `python -m benchmarks.weights` finds for an embedder."""
-
-    weight: float  # the points for a similarity of 1
-    unrelated: float  # the similarity that the nearest chunk seldom passes where the base has nothing on the question
-    answering: float  # and the one that most answers reach
+    def weights_in_use(self) -> Weights:
+        """Its owner's, or else what has been measured for its embedder. One that is absent is left to the search."""
+        own, measured = self.weights or Weights(), self.measured
+        return own.model_copy(update={"embedder": measured.weight}) if measured and own.embedder is None else own
 
 
 GRANITE_EMBEDDER = Model(
@@ -75,7 +74,7 @@ COMPACT_EMBEDDER = Model(
 COMPACT_RERANKER = Model(
     model="cross-encoder/mmarco-mMiniLMv2-L12-H384-v1", revision="1427fd652930e4ba29e8149678df786c240d8825", int8=True
 )
-MEASURED = {GRANITE_EMBEDDER.model: Measured(38, 0.62, 0.8)}
+MEASURED = {GRANITE_EMBEDDER.model: Measured(30, 0.66, 0.8)}
 BUILT_IN = {
     "granite": (GRANITE_EMBEDDER, COMPACT_RERANKER),
     "compact": (COMPACT_EMBEDDER, COMPACT_RERANKER),

@@ -10,6 +10,7 @@ from ibid.errors import UsageError
 from ibid.index.bm25 import Mask, Numbers
 from ibid.index.chunks import Chunk
 from ibid.models.interfaces import Reranker
+from ibid.search.confidence import scores_of
 from ibid.search.passages import best_units
 from ibid.search.ranking import DEPTH, Ranker, Ranking
 from ibid.search.reranking import CANDIDATES, rerank
@@ -20,7 +21,6 @@ DUPLICATE = 0.9  # of the larger chunk's words
 SUBJECT_PLACES = 2  # each subject of a comparison has a hit among this many places for each subject
 HIGHLIGHTS = 2
 MAX_COMPARED = 50  # documents in a search per document
-HALVING = 8  # points behind the best hit, at which a score is halved
 NOTHING = 0.2  # below this score a document has nothing on the question
 _WORD = re.compile(r"[a-z]+|\d[\d,.]*|\w\w?")
 
@@ -33,7 +33,7 @@ def find(ranker: Ranker, query: Query, reranker: Reranker | None, url: Callable[
         if reranker:
             rerank(ranker, ranking, reranker, candidates)
         order = choose(ranker, ranking, texts, count)
-        scores = _scores(ranker, ranking, order)
+        scores = scores_of(ranker, ranking, order)
         return [
             _hit(ranker, ranking, chunk, int(shown[view.bm25.owner[chunk]]), score, url, explain=query.explain)
             for chunk, score in zip(order, scores, strict=True)
@@ -123,29 +123,6 @@ def _is_duplicate(a: set[str], b: set[str]) -> bool:
 def _load(view: View, ranking: Ranking, chunks: Iterable[int]) -> None:
     if missing := [chunk for chunk in chunks if chunk not in ranking.chunks]:
         ranking.chunks |= view.chunks(missing)
-
-
-def _scores(ranker: Ranker, ranking: Ranking, order: list[int]) -> list[float]:
-    """Ranks say only which hit is best. How good it is comes from its words, its vector and the reranker."""
-    if not order:
-        return []
-
-    scale = ranker.view.release.config.profile.similarity_scale
-
-    def evidence(chunk: int) -> float:
-        covered = ranking.coverage.get(chunk, 0)
-        if chunk in ranking.stages["exact"][:5]:
-            covered = max(covered, 0.9)
-        elif chunk in ranking.stages["label"][:5] and (ranker.route.about != (ranker.route.weights > 0)).any():
-            covered = max(covered, 0.65)
-        near = np.interp(ranking.similarity.get(chunk, -1), *scale) if scale else 0
-        return float(1 - (1 - covered**2) * (1 - near) * (1 - ranking.reranked.get(chunk, 0)))
-
-    # A hit is at least as good as any that ranks below it, so that the scores fall with the order.
-    levels = np.maximum.accumulate([evidence(chunk) for chunk in reversed(order)])[::-1]
-    points = np.minimum.accumulate([ranking.scores.get(chunk, -np.inf) for chunk in order])
-    behind = points[0] - points if order[0] in ranking.scores else np.zeros(len(order))
-    return (levels * 0.5 ** (behind / HALVING)).round(4).tolist()
 
 
 def _hit(

@@ -13,7 +13,10 @@ from ibid.search.question import Question
 from ibid.text import shorten, weight
 from ibid.text.terms import phrases, terms
 
-PASSAGE_SIZE = 120  # about tokens
+PASSAGE_SIZE = 150  # about tokens
+NEAR = 0.3  # what a unit of the nearest window is worth, as a share of the question's words
+ENDS = 30  # letters by which a unit is known in a window, which may hold only its start or its end
+_NO_LETTER = re.compile(r"[\W\d_]+")
 _MARKUP = re.compile(r"(?:\| *(?:--- *)?)+")
 
 
@@ -39,11 +42,21 @@ def _terms_of(text: str, languages: list[str]) -> list[str]:
     return list(found.elements())
 
 
-def passage(chunk: Chunk, entry: Entry, question: Question, rarity: Mapping[str, float], *, whole: bool) -> str:
-    """The whole chunk under its document's name, or its best sentences. The route has weighed the document then."""
-    if whole:
-        return "\n".join([_title(entry), " > ".join(chunk.section), chunk.text])
-    ranked = [unit for unit, _ in best_units(chunk, question, rarity) if unit.row is not None or chunk.kind != "table"]
+def whole_passage(chunk: Chunk, entry: Entry) -> str:
+    return "\n".join([_title(entry), " > ".join(chunk.section), chunk.text])
+
+
+def short_passage(chunk: Chunk, question: Question, rarity: Mapping[str, float], nearest: str, coverage: float) -> str:
+    """The units with the question's words, or where the chunk has few of those, the units of its `nearest` window."""
+    scored = [pair for pair in best_units(chunk, question, rarity) if pair[0].row is not None or chunk.kind != "table"]
+    best, window = max((score for _, score in scored), default=0) or 1, _NO_LETTER.sub("", nearest)
+
+    def worth(unit: Unit, score: float) -> float:
+        letters = _NO_LETTER.sub("", chunk.text[unit.start : unit.stop])
+        is_near = bool(letters) and (letters[:ENDS] in window or letters[-ENDS:] in window)
+        return coverage * score / best + NEAR * is_near
+
+    ranked = [unit for unit, score in sorted(scored, key=lambda pair: -worth(*pair))]
     chosen: list[tuple[int, str]] = []
     room = float(PASSAGE_SIZE)
     for unit in ranked or chunk.units:

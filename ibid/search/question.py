@@ -7,25 +7,33 @@ from functools import cached_property
 
 from ibid.index.postings import clause_term, language_term, reference_term
 from ibid.meaning.vocabulary import Vocabulary
-from ibid.text import fold, has_han
+from ibid.search.line_items import items_in
+from ibid.text import fold, has_han, squeeze
 from ibid.text.languages import ENGLISH, FUNCTION_WORDS, JOINTS, language_of, splits
 from ibid.text.pointers import pointers_in
-from ibid.text.terms import compound_parts, phrases, stem, terms, terms_of, tokens
+from ibid.text.terms import chinese_words, compound_parts, phrases, stem, terms, terms_of, tokens
 
 NAME_WEIGHT = 0.1  # routing has used a name, and it stands on every page of its documents
 YEAR_WEIGHT = 0.4
 PHRASE_WEIGHT = 0.3
+PAIR_WEIGHT = 0.5  # of characters from two words
 PART_WEIGHT = 0.5  # of a compound or an identifier
 GLOSSARY_WEIGHT = 0.7
+ITEM_WEIGHT = 1.5
 SINGLE_CHARACTER_WEIGHT = 0.4
 BEFORE_THE_QUESTION = 0.6  # a sentence there sets the scene
 AFTER_THE_QUESTION = 0.25  # and one there says how to answer
+ALL_ITEMS = 0.5  # of its letters; a question with this much of line items asks for nothing else
 IMPLIED_LABEL = 0.7  # against 1 for a label that the question names
 
 _SENTENCE_END = re.compile(
     r"(?<=[?？。])\s*(?=\S)|(?<=[a-z\d)\]]{2}[.!])(?<!Fig\.)(?<!Inc\.)(?<!vs\.)\s+(?=[A-Z][a-z]* )"
 )
 _YEAR = re.compile(r"(?:fy)?(?:19|20)\d\d")
+# Years draw a vector to whatever has dates, and the route and BM25 have weighed them.
+_DATED = re.compile(
+    r"(?i)(?:\b(?:in|for|of|as of|from|to) )?(?:\bfy ?\d\d(?:\d\d)?|(?<![\d.,])(?:19|20)\d\d(?:年[度初末底]?|\b))"
+)
 _CLAUSE = re.compile(
     r"(?:第|§|clause|section|条款) ?(?P<cued>(?:[a-z]\.)?\d+(?:\.\d+)*)(?![\d.]*(?:季|年|部分|名|期|次|个|类|大|代|页))"
     r"|(?P<named>第[一二三四五六七八九十百千零]+[章节条]|附录 ?[a-z]\b|(?:annex|appendix) [a-z]\b"
@@ -43,11 +51,19 @@ Occurring = Callable[[Iterable[str]], set[str]]
 
 @dataclass(frozen=True)
 class Word:
-    """One thing that is looked for. It has a term for each way in which the documents' languages stem it."""
+    """One thing that is looked for. A chunk has it if it has all the terms of one of its spellings.
 
-    terms: tuple[str, ...]
+    A word has a spelling for each way in which the documents' languages stem it, and a line item one for each name.
+    """
+
+    spellings: tuple[tuple[str, ...], ...]
     weight: float
     own: bool = True  # and not a phrase, a name or what the glossary added
+
+    @classmethod
+    def of(cls, terms: Iterable[str], weight: float, *, own: bool = True) -> "Word":
+        """With any of these terms."""
+        return cls(tuple((term,) for term in sorted(set(terms))), weight, own)
 
 
 @dataclass(frozen=True)
@@ -62,8 +78,12 @@ class Question:
 
     @cached_property
     def weights(self) -> dict[str, float]:
-        by_weight = sorted(self.words, key=lambda word: word.weight)
-        return {term: word.weight for word in by_weight for term in word.terms}
+        """For BM25, which knows only terms."""
+        weights: dict[str, float] = {}
+        for word in self.words:
+            for spelling in word.spellings:
+                weights |= {term: max(weights.get(term, 0), word.weight / len(spelling)) for term in spelling}
+        return weights
 
 
 def understand(
@@ -80,8 +100,8 @@ def understand(
     pointers = pointers_in(topic)
 
     own = [word for sentence, weight in sentences for word in reader.words(sentence, weight)]
-    own = own or [Word((term,), 1) for term in terms(topic)]
-    named = [Word(word.terms, NAME_WEIGHT, own=False) for word in reader.words(" ".join(names), 1) if word.own]
+    own = own or [Word.of([term], 1) for term in terms(topic)]
+    named = [Word(word.spellings, NAME_WEIGHT, own=False) for word in reader.words(" ".join(names), 1) if word.own]
     labels: dict[str, float] = {}
     added: list[Word] = []
     for term, direct in vocabulary.find(topic):
@@ -89,11 +109,17 @@ def understand(
             labels[label] = max(labels.get(label, 0), 1 if direct else IMPLIED_LABEL)
         added += [word for printed in term.printed for word in reader.printed(printed)]
 
+    gist = " ".join(sentence for sentence, weight in sentences if weight > AFTER_THE_QUESTION)
+    gist = undated if names and reader.telling(undated := _DATED.sub("", gist)) else gist
+    for_numbers = reader.asks_for_items(gist)
+    for item in items_in(bare, vocabulary.item_names):
+        labels |= {statement: max(labels.get(statement, 0), for_numbers) for statement in item.statements}
+        added += reader.any_of(item.names, ITEM_WEIGHT * item.weight)
     for pointer in pointers:
         topic = topic.replace(pointer.words, " ")
     return Question(
         text=text,
-        gist=" ".join(sentence for sentence, weight in sentences if weight > AFTER_THE_QUESTION),
+        gist=gist,
         words=_each_once([*own, *added, *named]),
         languages=languages,
         labels=labels,
@@ -144,22 +170,38 @@ class _Reader:
 
     def words(self, text: str, weight: float) -> Iterator[Word]:
         for token in self.telling(text):
-            stemmed = list(zip(*(terms_of(token, language) for language in self.languages), strict=True))
-            for number, spellings in enumerate(stemmed, 1):
-                is_part = number < len(stemmed) and not has_han(token) and _is_identifier(token)
-                yield Word(tuple(sorted(set(spellings))), weight * min(_weight(spellings[0]), PART_WEIGHT**is_part))
-            yield from (Word((part,), weight * PART_WEIGHT, own=False) for part in self._compound_parts(token))
+            yield from _chinese(token, weight) if has_han(token) else self._stemmed(token, weight)
         ignored = self.vocabulary.ignored[0]
         for language in self.languages if self.language == ENGLISH else [self.language]:
             for phrase in phrases(text, language):
                 if ignored.isdisjoint(phrase.split("+")):
-                    yield Word((phrase,), weight * PHRASE_WEIGHT, own=False)
+                    yield Word.of([phrase], weight * PHRASE_WEIGHT, own=False)
+
+    def asks_for_items(self, text: str) -> float:
+        """Up to 1, the less it says beside line items. A statement has the number, and little else about it."""
+        named = sum(len(squeeze(text[one.start : one.stop])) for one in self.vocabulary.item_names.mentioned(text))
+        said = sum(len(token) for token in self.telling(text))
+        return min(named / max(ALL_ITEMS * said, 1), 1) ** 0.5
 
     def printed(self, name: str) -> list[Word]:
         """What the glossary adds. A long name makes many terms, and is still one thing."""
         words = [term for token in tokens(name) if token not in FUNCTION_WORDS[ENGLISH] for term in terms(token)]
         share = GLOSSARY_WEIGHT * min(1, 3 / max(len(words), 1)) ** 0.5
-        return [Word((term,), share * _weight(term), own=False) for term in (*words, *phrases(name))]
+        return [Word.of([term], share * _weight(term), own=False) for term in (*words, *phrases(name))]
+
+    def any_of(self, names: list[str], weight: float) -> list[Word]:
+        """One word, with those of the names that the documents may have."""
+        spellings = {tuple(sorted(set(_as_a_whole(name)))) for name in names}
+        found = self.occurring({term for spelling in spellings for term in spelling})
+        possible = sorted(spelling for spelling in spellings if spelling and found.issuperset(spelling))
+        return [Word(tuple(possible), weight, own=False)] if possible else []
+
+    def _stemmed(self, token: str, weight: float) -> Iterator[Word]:
+        stemmed = list(zip(*(terms_of(token, language) for language in self.languages), strict=True))
+        for number, variants in enumerate(stemmed, 1):
+            is_part = number < len(stemmed) and _is_identifier(token)
+            yield Word.of(variants, weight * min(_weight(variants[0]), PART_WEIGHT if is_part else 1))
+        yield from (Word.of([part], weight * PART_WEIGHT, own=False) for part in self._compound_parts(token))
 
     def _compound_parts(self, token: str) -> list[str]:
         parts = []
@@ -170,12 +212,31 @@ class _Reader:
         return parts
 
 
+def _chinese(token: str, weight: float) -> Iterator[Word]:
+    """A pair of characters is a word, a part of one, or like a phrase the end of one and the start of the next."""
+    words = chinese_words(token)
+    for term in terms_of(token, ENGLISH):
+        if term in words:
+            yield Word.of([term], weight * _weight(term))
+        elif any(term in word for word in words):
+            yield Word.of([term], weight * PART_WEIGHT)
+        else:
+            yield Word.of([term], weight * PAIR_WEIGHT, own=False)
+
+
+def _as_a_whole(name: str) -> list[str]:
+    """The terms that a text has only if it has the name's words together, as far as terms can tell."""
+    pairs = phrases(name)
+    paired = {term for pair in pairs for term in pair.split("+")}
+    return [*pairs, *(term for term in terms(name) if term not in paired and term not in FUNCTION_WORDS[ENGLISH])]
+
+
 def _each_once(words: list[Word]) -> list[Word]:
     """With its greatest weight, and as the question's own if it is that anywhere."""
-    merged: dict[tuple[str, ...], Word] = {}
+    merged: dict[object, Word] = {}
     for word in words:
-        known = merged.get(word.terms, word)
-        merged[word.terms] = Word(word.terms, max(word.weight, known.weight), word.own or known.own)
+        known = merged.get(word.spellings, word)
+        merged[word.spellings] = Word(word.spellings, max(word.weight, known.weight), word.own or known.own)
     return list(merged.values())
 
 

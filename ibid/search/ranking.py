@@ -14,7 +14,7 @@ from ibid.index.bm25 import Mask, Numbers, Scores
 from ibid.index.chunks import Chunk
 from ibid.index.postings import label_term
 from ibid.index.scoring import Scoring
-from ibid.index.windows import pack
+from ibid.index.windows import pack, windows_of
 from ibid.models.interfaces import Embedder, unit_length
 from ibid.search.lexical import Lexical
 from ibid.search.naming.names import names_in
@@ -23,6 +23,7 @@ from ibid.search.question import Question, understand
 from ibid.search.routing import Route
 from ibid.search.view import View
 from ibid.search.wording import Wording
+from ibid.store.vectors import key_of
 
 DEPTH = 100  # of each stage's list
 PAGE_SHARE = 0.5  # of a chunk's BM25 score that is its page's
@@ -31,7 +32,18 @@ FAVOURED = 0.5  # of the best weight
 FEW_HOLDERS = 3  # chunks of one text; the more have an identifier, the less it points at each
 
 # Chosen on the tuning halves of the question sets in docs/figures.md, all at once. The embedder's is its profile's.
-POINTS = {"chunk": 1.2, "page": 1.8, "document": 1.2, "route": 7.0, "label": 4.0, "exact": 6.0, "pointer": 8.0}
+POINTS = {
+    "chunk": 1.5,
+    "page": 1.4,
+    "document": 2.2,
+    "length": 0.5,
+    "route": 8.0,
+    "stranger": -3.0,
+    "label": 6.4,
+    "exact": 6.0,
+    "pointer": 8.0,
+}
+SECTION_LABEL = 0.4  # against 1 for a statement, whose rows say little to BM25 and the vectors
 UNMEASURED_LEAD = 4.0  # points between the nearest chunk and the middle one, for an embedder without a weight
 
 
@@ -41,7 +53,8 @@ class Ranking:
     scores: dict[int, float]  # the points after the last stage that ran
     coverage: dict[int, float]  # the share of the question's words that a chunk has
     similarity: dict[int, float]
-    reranked: dict[int, float] = field(default_factory=dict)
+    reranked: dict[int, float] = field(default_factory=dict)  # the reranker's own scores
+    odds: dict[int, float] = field(default_factory=dict)  # and the log odds of an answer that they stand for
     chunks: dict[int, Chunk] = field(default_factory=dict)
 
     @property
@@ -77,6 +90,7 @@ class Ranker:
         self.scored = Scoring(view.bm25, self.question.weights, view.texts(visible), self.texts, PAGE_SHARE)
         self._lexical = Lexical(self.scored, self.route.weights, view.bm25.owner, view.tie_break)
         self.weights = view.release.config.profile.weights_in_use
+        self._embedder = embedder
         windows = pack([self.question.gist], embedder, embedder.max_tokens)
         self._vector = unit_length(embedder.embed(windows, queries=True).mean(axis=0))
 
@@ -94,9 +108,7 @@ class Ranker:
         chunks = np.unique(np.array([chunk for found in stages.values() for chunk in found], np.int64))
         wording = Wording.of(self.question.words, self.scored.rarity, self.view.bm25, chunks)
         points = sum(POINTS[name] * sign for name, sign in self.signs(chunks, wording).items())
-        # What is not among the nearest is at most as near as the last of them.
-        farthest = min(similarity.values(), default=0)
-        points += self._points_for(similarity) * np.array([similarity.get(one, farthest) for one in chunks.tolist()])
+        points += self._points_for(similarity) * self._nearness(chunks, similarity)
         order = np.lexsort((self.view.tie_break(chunks), -points))
         return Ranking(
             stages | {"fused": chunks[order].tolist()},
@@ -104,6 +116,19 @@ class Ranker:
             coverage=dict(zip(chunks.tolist(), wording.coverage.tolist(), strict=True)),
             similarity=similarity,
         )
+
+    def nearest_windows(self, chunks: dict[int, Chunk]) -> list[str]:
+        """The part of each chunk that is nearest to the question."""
+        view, numbers = self.view, list(chunks)
+        if not view.vectors:
+            return [""] * len(numbers)
+        sets = view.chunk_sets[view.bm25.owner[numbers]].tolist()
+        keys = view.vectors.nearest_windows(self._vector, sets, list(map(view.ordinal, numbers)))
+        model = view.release.config.profile.embedder
+        return [
+            next((window for window in windows_of(chunk, self._embedder, model) if key_of(window) == key), "")
+            for chunk, key in zip(chunks.values(), keys, strict=True)
+        ]
 
     def signs(self, chunks: Numbers, wording: Wording) -> dict[str, Scores]:
         # Twice the words are not twice the evidence: those of a long question go together, and many are filler.
@@ -113,10 +138,23 @@ class Ranker:
             "page": wording.page / scale,
             "document": wording.document / scale,
             "route": np.log(np.maximum(self._weight(chunks), 1e-9)),
+            "stranger": 1.0 - self.route.about[self.view.bm25.owner[chunks]],
+            "length": np.log(wording.length + 10),
             "label": self._labelled.of(chunks),
             "exact": self._exact.of(chunks),
             "pointer": self._pointed.of(chunks),
         }
+
+    def _nearness(self, chunks: Numbers, similarity: dict[int, float]) -> Scores:
+        """A chunk's own, and its document's best, which tells whether that is on the subject at all."""
+        farthest = min(similarity.values(), default=0)  # what is not among the nearest is at most as near
+        own = np.array([similarity.get(chunk, farthest) for chunk in chunks.tolist()], np.float64)
+        if self.route.names:  # they have chosen the documents
+            return own
+        texts, text_of = np.unique(self.view.bm25.owner[chunks], return_inverse=True)
+        nearest = np.full(len(texts), farthest, np.float64)
+        np.maximum.at(nearest, text_of, own)
+        return own + nearest[text_of]
 
     def _points_for(self, similarity: dict[int, float]) -> float:
         """For a similarity of 1. Embedders differ tenfold in how far apart theirs lie."""
@@ -149,9 +187,16 @@ class Ranker:
     def _labelled(self) -> "_Marked":
         """The chunks with a label that is asked for."""
         labels, bm25 = self.question.labels, self.view.bm25
-        asked = sorted(set(labels) - set(self.view.vocabulary.labels.scopes))
+        known = self.view.vocabulary.labels.labels
         marked = _joined(
-            *(_Marked.alike(bm25.holders(label_term(label), self.texts), labels[label]) for label in asked)
+            *(
+                _Marked.alike(
+                    bm25.holders(label_term(label), self.texts),
+                    fit * (1 if known[label].tables_only else SECTION_LABEL),
+                )
+                for label, fit in labels.items()
+                if label in known
+            )
         )
         if not len(marked.chunks):
             return marked

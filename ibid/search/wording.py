@@ -23,20 +23,21 @@ class Wording:
     page: Scores
     document: Scores  # how much more than the base its text uses the words
     coverage: Scores  # the share of the question that it has, however often
+    length: Scores  # in terms
     asked: float  # the weight times the rarity of the question's own words, which BM25 nears if a chunk repeats all
 
     @classmethod
     def of(cls, words: list[Word], rarity: Mapping[str, float], bm25: Bm25, chunks: Numbers) -> Self:
         if not words or not len(chunks):
             nothing = np.zeros(len(chunks))
-            return cls(nothing, nothing, nothing, nothing, asked=1)
-        counts = Counts.of(bm25, [term for word in words for term in word.terms], chunks)
-        firsts = np.cumsum([0, *(len(word.terms) for word in words[:-1])])
+            return cls(nothing, nothing, nothing, nothing, nothing, asked=1)
+        terms = [term for word in words for spelling in word.spellings for term in spelling]
+        counts = Counts.of(bm25, terms, chunks)
         in_chunk, on_page, holders = (
-            np.maximum.reduceat(of_terms, firsts) for of_terms in (counts.in_chunk, counts.on_page, counts.holders)
+            _of_words(words, rows) for rows in (counts.in_chunk, counts.on_page, counts.holders)
         )
+        in_base = -_of_words(words, np.array([[-rarity[term]] for term in terms]))  # that of its commonest spelling
         weights, own = np.array([word.weight for word in words]), np.array([word.own for word in words])
-        in_base = np.array([[min(rarity[term] for term in word.terms)] for word in words])
         asked = max(float(weights[own] @ in_base[own, 0]), 1)
 
         # A word on every page of a document leads to the document, and to none of its pages.
@@ -47,8 +48,16 @@ class Wording:
             page=weights @ (local * _saturated(on_page, counts.page_lengths)),
             document=weights[own] @ np.log((1 + share * np.exp(in_base)) / 2)[own],
             coverage=np.minimum(weights @ (in_base * (in_chunk > 0)) / asked, 1),
+            length=counts.chunk_lengths,
             asked=asked,
         )
+
+
+def _of_words(words: list[Word], of_terms: Scores) -> Scores:
+    """From a row for each term, one for each word: the least of a spelling's, and the greatest of its spellings'."""
+    term_counts = [len(spelling) for word in words for spelling in word.spellings]
+    of_spellings = np.minimum.reduceat(of_terms, np.cumsum([0, *term_counts[:-1]]))
+    return np.maximum.reduceat(of_spellings, np.cumsum([0, *(len(word.spellings) for word in words[:-1])]))
 
 
 def _saturated(counts: Scores, lengths: Scores) -> Scores:

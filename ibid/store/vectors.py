@@ -134,6 +134,14 @@ class VectorTable:
                 rows = self._run(connection, f"nearest_{scan}", chunk_sets=chunk_sets.tolist(), **asked)
         return [(chunk_set, ordinal, -distance) for chunk_set, ordinal, distance in rows if distance is not None]
 
+    def nearest_windows(
+        self, query: NDArray[np.float32], chunk_sets: list[int], ordinals: list[int]
+    ) -> list[int | None]:
+        """For each of these chunks, the key of its nearest window."""
+        with self.database.connection() as connection:
+            asked = {"query": HalfVector(query), "chunk_sets": chunk_sets, "ordinals": ordinals}
+            return [key for (key,) in self._run(connection, "nearest_windows", **asked)]
+
     def _run(self, connection: Connection, query: str, /, **parameters: Any) -> list[Any]:
         # Never prepared: the right plan depends on how many chunk sets there are.
         return connection.execute(self.query(query), parameters | {"embedder": self.embedder}, prepare=False).fetchall()

@@ -39,13 +39,17 @@ def terms(text: str, language: str = ENGLISH) -> list[str]:
 def terms_of(token: str, language: str) -> list[str]:
     """As many in each language."""
     if has_han(token):
-        words = [word for word in rjieba.cut(token, False) if len(word) != 2]
+        words = [word for word in chinese_words(token) if len(word) != 2]
         return words + [token[i : i + 2] for i in range(len(token) - 1)]
     if token.isalpha():
         return [stem(token, language)]
     pieces = [piece.replace(",", "") for piece in _PIECE.findall(token)]
     whole = [re.sub("[-_/&]", "", token)] if len(pieces) > 1 else []
     return [stem(piece, language) if piece.isalpha() else piece for piece in pieces] + whole
+
+
+def chinese_words(token: str) -> list[str]:
+    return rjieba.cut(token, False)
 
 
 @lru_cache(maxsize=1 << 16)

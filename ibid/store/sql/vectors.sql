@@ -59,6 +59,15 @@ SELECT chunk_set, ordinal, (SELECT embedding <#> %(query)b FROM {vectors} WHERE 
 FROM windows WHERE embedder = %(embedder)s AND chunk_set = ANY (%(chunk_sets)s::integer[])
 ORDER BY distance, vector, ordinal LIMIT %(limit)s;
 
+-- name: nearest_windows
+SELECT (
+    SELECT vector FROM windows
+    WHERE embedder = %(embedder)s AND chunk_set = listed.chunk_set AND ordinal = listed.ordinal
+    ORDER BY (SELECT embedding <#> %(query)b FROM {vectors} WHERE key = vector), vector LIMIT 1
+)
+FROM unnest(%(chunk_sets)s::integer[], %(ordinals)s::integer[]) WITH ORDINALITY AS listed (chunk_set, ordinal, place)
+ORDER BY place;
+
 -- name: prefer_hnsw
 SELECT set_config('hnsw.iterative_scan', 'relaxed_order', true), set_config('hnsw.ef_search', %(breadth)s, true),
     set_config('enable_sort', 'off', true), set_config('jit', 'off', true);
