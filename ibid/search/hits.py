@@ -13,7 +13,7 @@ from ibid.models.interfaces import Reranker
 from ibid.search.confidence import scores_of
 from ibid.search.passages import best_units
 from ibid.search.ranking import DEPTH, Ranker, Ranking
-from ibid.search.reranking import CANDIDATES, rerank
+from ibid.search.reranking import LARGE, rerank
 from ibid.search.results import Explanation, Highlight, Hit, Query, SearchResult
 from ibid.search.view import View
 
@@ -28,7 +28,7 @@ _WORD = re.compile(r"[a-z]+|\d[\d,.]*|\w\w?")
 def find(ranker: Ranker, query: Query, reranker: Reranker | None, url: Callable[[str], str]) -> SearchResult:
     view = ranker.view
 
-    def hits(texts: Mask, shown: Numbers, count: int, *, candidates: int = CANDIDATES) -> list[Hit]:
+    def hits(texts: Mask, shown: Numbers, count: int, *, candidates: int = LARGE.candidates) -> list[Hit]:
         ranking = ranker.fuse(texts, max(DEPTH, count))
         if reranker:
             rerank(ranker, ranking, reranker, candidates)

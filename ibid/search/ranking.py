@@ -145,6 +145,10 @@ class Ranker:
             "pointer": self._pointed.of(chunks),
         }
 
+    def points_by_structure(self, chunk: int) -> float:
+        marks = {"label": self._labelled, "exact": self._exact, "pointer": self._pointed}
+        return sum(POINTS[name] * float(marked.of(np.array([chunk]))[0]) for name, marked in marks.items())
+
     def _nearness(self, chunks: Numbers, similarity: dict[int, float]) -> Scores:
         """A chunk's own, and its document's best, which tells whether that is on the subject at all."""
         farthest = min(similarity.values(), default=0)  # what is not among the nearest is at most as near

@@ -1,6 +1,8 @@
 """The reranker takes most of a search's time, so a small one reads only what it could move to the front."""
 
+import math
 from collections import Counter
+from typing import NamedTuple
 
 import numpy as np
 
@@ -9,19 +11,30 @@ from ibid.search.passages import short_passage, whole_passage
 from ibid.search.ranking import Ranker, Ranking
 from ibid.text import shorten
 
-CANDIDATES = 8
-PER_PAGE = 2  # of them
-WITHIN = 4.0  # points of the best; a small reranker seldom moves a chunk by more
-LARGE_CANDIDATES = 3  # times as many, however far behind, for a reranker that knows the subject matter
-WEIGHTS = {"small": 0.6, "large": 1.5}  # points for one of its own log odds, where the profile gives none
+
+class Effort(NamedTuple):
+    candidates: int
+    within: float  # points of the best chunk
+    weight: float  # points for one of the reranker's log odds, as a share of its profile's
+
+
+LARGE = Effort(24, math.inf, 1)  # for a reranker that knows the subject matter
+IN_OTHER_WORDS = Effort(10, 4.5, 1)
+IN_ITS_WORDS = Effort(5, 2.5, 0.6)  # BM25 has seen most of what a small one would
+BY_STRUCTURE = Effort(3, 1.5, 0.3)  # it cannot see that a ratio needs the balance sheet, or which page is the 14th
+WORDED = 0.35  # of the question's words, in the best chunk
+STRUCTURAL = 3.5  # points from labels and exact matches
+PER_PAGE = 2  # candidates
+WEIGHTS = {"small": 0.8, "large": 1.5}  # where the profile gives none
 SMALL_DOUBT = 4.0  # log odds by which a small one underrates an answer in other words or another language
 MAX_QUERY = 240  # characters, for a small one
 
 
-def rerank(ranker: Ranker, ranking: Ranking, reranker: Reranker, count: int = CANDIDATES) -> None:
-    candidates = _contenders(ranker, ranking, count, small=reranker.small)
-    if not candidates:
+def rerank(ranker: Ranker, ranking: Ranking, reranker: Reranker, most: int = LARGE.candidates) -> None:
+    if not ranking.scores:
         return
+    effort = _effort(ranker, ranking) if reranker.small else LARGE
+    candidates = _contenders(ranker, ranking, min(effort.candidates, most), effort.within)
     chunks, question = ranker.view.chunks(candidates), ranker.question
     ranking.chunks |= chunks
     if reranker.small:
@@ -43,17 +56,23 @@ def rerank(ranker: Ranker, ranking: Ranking, reranker: Reranker, count: int = CA
     odds = np.log(kept / (1 - kept)) + SMALL_DOUBT * reranker.small
     ranking.odds = dict(zip(candidates, odds.tolist(), strict=True))
     # Against their mean, so that those that it has not read neither gain nor lose.
-    for chunk, gain in zip(candidates, (weight * (odds - odds.mean())).tolist(), strict=True):
+    for chunk, gain in zip(candidates, (effort.weight * weight * (odds - odds.mean())).tolist(), strict=True):
         ranking.scores[chunk] += gain
 
 
-def _contenders(ranker: Ranker, ranking: Ranking, count: int, *, small: bool) -> list[int]:
+def _effort(ranker: Ranker, ranking: Ranking) -> Effort:
+    best = ranking.stages["fused"][0]
+    if ranker.points_by_structure(best) >= STRUCTURAL:
+        return BY_STRUCTURE
+    return IN_ITS_WORDS if ranking.coverage[best] >= WORDED else IN_OTHER_WORDS
+
+
+def _contenders(ranker: Ranker, ranking: Ranking, count: int, within: float) -> list[int]:
     fused = ranking.stages["fused"]
     on_page: Counter[int] = Counter()
     found: list[int] = []
     for chunk in fused:
-        is_out_of_reach = small and ranking.scores[chunk] < ranking.scores[fused[0]] - WITHIN
-        if is_out_of_reach or len(found) == count * (1 if small else LARGE_CANDIDATES):
+        if len(found) == count or ranking.scores[chunk] < ranking.scores[fused[0]] - within:
             break
         on_page[page := ranker.view.bm25.page_of(chunk)] += 1
         if on_page[page] <= PER_PAGE or not ranker.entry_of(chunk).content.pages:
