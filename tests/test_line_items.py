@@ -210,6 +210,62 @@ CASES = {
         PLAIN + table("Note 3", "Net income|$ 150|$ 110", "Weighted average diluted shares outstanding|4.0|4.0"),
         {"shares_diluted": "doubted"},
     ),
+    "the parent's share is what the minorities leave, whatever it is called": (
+        income(
+            "Revenue|$ 900|$ 800",
+            "Profit for the year|150|110",
+            "Attributable to:",
+            "Example holders|140|105",
+            "Non-controlling interests|10|5",
+        ),
+        {"net_income": 140},
+    ),
+    "a benefit is negative without a sum to show it": (
+        income(
+            "Revenue|$ 900|$ 800",
+            "Benefit from income taxes|26|20",
+            "Interest expense (income), net|(6)|20",
+            "Net income|9|8",
+        ),
+        {"income_tax": -26, "interest_expense": -6},
+    ),
+    "liabilities in brackets are positive, and net assets include the minorities": (
+        balance(
+            "Total assets|$ 100|$ 90",
+            "Long-term borrowings|(50)|(45)",
+            "Total liabilities|(60)|(55)",
+            "Net assets|40|35",
+            "Shareholders' equity|35|31",
+            "Non-controlling interests|5|4",
+            "Total equity|40|35",
+        ),
+        {"long_term_debt": 50, "total_liabilities": 60, "parent_equity": 35},
+    ),
+    "no row of debt is passed over": (
+        balance(
+            "Total assets|$ 100|$ 90",
+            "Current portion of term loan|2|2",
+            "Long-term debt|9|8",
+            "Convertible notes, net|5|5",
+            "Total liabilities|60|55",
+        ),
+        {"other_debt": "doubted"},
+    ),
+    "cash before interest and tax is a subtotal": (
+        table(
+            "Consolidated Statements of Cash Flows",
+            "Cash flow from operating activities|$ 90|$ 80",
+            "Interest paid|(9)|(8)",
+        ),
+        {"operating_cash_flow": "doubted"},
+    ),
+    "equipment for leasing is not the capital expenditure": (
+        cash_flow(
+            "Capital expenditures – excluding equipment leased to others|(30)|(20)",
+            "Expenditures for equipment leased to others|(9)|(8)",
+        ),
+        {"capex": 30},
+    ),
     "a balance sheet that does not balance is doubted": (
         balance("Total current assets|$ 30|$ 20", "Total assets|100|90", "Total liabilities and equity|110|90"),
         {"total_assets": "doubted"},
@@ -263,6 +319,12 @@ def test_a_chinese_statement_has_its_own_signs_and_totals(read):
 
 def test_the_parent_s_statement_stays_apart(read):
     assert read(GROUP, of_parent=True)["revenue"] == 300 * MILLION
+
+
+def test_the_group_and_the_parent_side_by_side(read):
+    header = "项目（单位：百万元）|2024年度 合并|2024年度 母公司"
+    text = table("合并及母公司利润表", "一、营业收入|300|200", "四、净利润|30|20", header=header)
+    assert [read(text, of_parent=own)["revenue"] / MILLION for own in (False, True)] == [300, 200]
 
 
 def test_a_ratio_of_the_parent_in_a_summary_is_the_parent_s(read):

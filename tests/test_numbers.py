@@ -110,6 +110,7 @@ def test_one_number(reports, item, period, amount, basis):
         ("capex", "2024", "No document has capex"),
         ("eps_diluted", "Q4 2024", "No document has"),  # a sum per share is no difference of others
         ("growth(net_income)", "2024", "not positive"),
+        ("eps", "Q4 2024", "not derived"),
         ("revenue + eps", "2024", "different kinds"),
         ("revenue / (inventory - inventory)", "2024", "divide by zero"),
         ('"Pumps" / revenue', "2024", "Several rows"),
@@ -126,6 +127,10 @@ def test_the_newest_report_s_figure_is_given_with_the_older_beside_it(reports):
     (number,) = ask(reports, "revenue", "2023").numbers
     figures = [(one.amount, one.sources[0].document.name) for one in (number, *number.also_reported)]
     assert figures == [(900 * MILLION, "2024.md"), (950 * MILLION, "2023.md")]
+
+
+def test_growth_across_a_restatement_has_a_warning(reports):
+    assert "not be comparable" in ask(reports, "cagr(revenue, 2)", "2024").numbers[0].warnings[0]
 
 
 def test_a_source_s_url_shows_its_cell(reports):
@@ -192,6 +197,7 @@ def test_pages_add_up_to_the_whole(reports):
         "mean(revenue, 999)",
         "capx / net_income",
         "1 + 1",
+        "revenue +",
         "prior(revenue",
     ],
 )

@@ -141,3 +141,8 @@ def test_no_text_breaks_the_parser(text):
 @pytest.mark.parametrize("text", ["(RMB)", "2024 / RMB million", "RMBm", "RMB'000"])
 def test_renminbi_are_not_billions_of_ringgit(text):
     assert stated_in(text).currencies == ("CNY",)
+
+
+@pytest.mark.parametrize("text", ["二零二四年 港幣百萬元", "2024年 港幣千元", "2024年 百萬港元"])
+def test_hong_kong_dollars_are_not_yuan(text):
+    assert stated_in(text).currencies == ("HKD",)

@@ -43,9 +43,10 @@ class Item(Data):
     words: list[str] = []
     not_under: str | None = None
     parts: list[str] = []
+    less: list[str] = []
     leftover: bool = False
 
-    @field_validator("prefer", "rows", "words", "parts")
+    @field_validator("prefer", "rows", "words", "parts", "less")
     @classmethod
     def _compile_all(cls, patterns: list[str]) -> list[str]:
         return checked_patterns(patterns)
@@ -71,7 +72,19 @@ class Item(Data):
         return self.but(**changed | joined | {"formula": other.formula + self.formula})
 
 
-_ADDED_TO = ("names", "opposite", "asked", "printed", "unless", "kinds", "statements", "prefer", "rows", "parts")
+_ADDED_TO = (
+    "names",
+    "opposite",
+    "asked",
+    "printed",
+    "unless",
+    "kinds",
+    "statements",
+    "prefer",
+    "rows",
+    "parts",
+    "less",
+)
 
 
 class Check(Data):

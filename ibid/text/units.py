@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
-from ibid.text import HAN, fold
+from ibid.text import HAN, fold, has_han
 from ibid.text.number_words import CURRENCIES, HUNDREDTHS, SCALE_LETTERS, SCALE_WORDS, UNITS, any_of
 from ibid.text.quantities import currencies_in
 
@@ -14,6 +14,7 @@ MAX_SUBJECT = 70  # characters before "in millions" that say what is in millions
 _SCALES = SCALE_WORDS | SCALE_LETTERS | {"000": 10**3, "000s": 10**3, "000,000": 10**6}
 _SCALE = rf"(?!千[瓦克米卡焦伏帕赫])(?:{any_of(SCALE_WORDS)})|(?<![\d,.])000(?:,000|'?s)?(?!\d)"
 _MONEY = any_of(CURRENCIES)
+_CHINESE_MONEY = any_of(name for name in CURRENCIES if has_han(name))
 _CENTS = any_of(HUNDREDTHS.keys() - {"p"})
 _MEASURE = any_of(name for name in UNITS if (len(name) > 1 or not name.isascii() or name in "%x") and name != "min")
 # All that a bracket holds, or all that follows 单位：
@@ -31,7 +32,7 @@ _DECLARED = re.compile(
     r"(?:(?<![制报属设托])[单単]位 ?(?::|均?为)|\bunits?:|金额均?以) ?(?P<units>[^;()。:]{1,24}?)"
     r"(?= ?币种|[;()。]|$| \S+:)"
 )
-_CHINESE_ENDING = re.compile(r"(?<![\d十百千万亿])(?:人民币)?(?:[十百千]?[万亿]|千)(?:[美港欧]?元|[円股张吨])$")
+_CHINESE_ENDING = re.compile(rf"(?<![\d十百千万亿])(?:{_MONEY})?(?:[十百千]?[万亿]|千)(?:{_CHINESE_MONEY}|[股张吨])$")
 _CURRENCY_DECLARED = re.compile(r"币种 ?: ?\w+")
 _IN_SCALE = re.compile(
     rf"(?:(?:{_MONEY}|amounts|shares) ?(?:in )?'?|\bin (?:(?:{_MONEY}) ?)?'?"

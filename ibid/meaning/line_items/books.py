@@ -6,6 +6,7 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import date
 from functools import cached_property, partial
+from itertools import combinations
 
 from ibid.document import Calendar, Period
 from ibid.meaning.items import Item
@@ -21,6 +22,10 @@ QUARTERS = (3, 6, 9)  # months
 
 class AbsentError(UnknownError):
     """No document has it, so that another way to it may be tried."""
+
+    def __init__(self, message: str, name: str) -> None:
+        super().__init__(message)
+        self.name = name
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,7 +50,24 @@ class Book:
 
     @cached_property
     def calendar(self) -> Calendar:
-        return next((report.calendar for report in self.reports if report.calendar.year_end), Calendar())
+        """An annual report knows it best."""
+        known = [report.calendar for report in self.reports if report.calendar.year_end]
+        annual = (one for one in known if one.reporting and one.reporting.months == 12)
+        return next(annual, None) or next(iter(known), Calendar())
+
+    @cached_property
+    def printed_periods(self) -> list[Period]:
+        return list(dict.fromkeys(one for report in self.reports for one in report.ledger.periods))
+
+    def restated_between(self, inputs: list[Reported]) -> list[str]:
+        """The items that they take from several reports, which differ in a period that both have."""
+        restated = []
+        for item in dict.fromkeys(one.item for one in inputs):
+            documents = {one.document for one in inputs if one.item == item}
+            figures = [one for one in self._all(item) if one.document in documents] if len(documents) > 1 else []
+            if any(one.period == other.period and not _same(one, other) for one, other in combinations(figures, 2)):
+                restated.append(item)
+        return restated
 
     def periods(self, name: str) -> set[Period]:
         """In which it is printed, or an input of it is."""
@@ -54,11 +76,12 @@ class Book:
         }
 
     def label(self, span: Span) -> str:
-        return labelled(span, self.calendar, forecast=self.is_forecast(span)).label
+        printed = next((one for one in self.printed_periods if span.is_same(Span(one.end, one.months))), None)
+        return (printed or labelled(span, self.calendar, forecast=self.is_forecast(span))).label
 
     def is_forecast(self, span: Span) -> bool:
         """Whether all that the reports have for that day is."""
-        periods = [one for report in self.reports for one in report.ledger.periods if span.is_near(one.end)]
+        periods = [one for one in self.printed_periods if span.is_near(one.end)]
         return bool(periods) and all(one.forecast for one in periods)
 
     def is_balance(self, name: str) -> bool:
@@ -78,7 +101,14 @@ class Book:
                 return way()
             except UnknownError as error:
                 reasons.append(error)
-        raise next(iter(reasons), AbsentError(f"No document has {name} for {self.label(span)}."))
+        if telling := [reason for reason in reasons if not isinstance(reason, AbsentError)]:
+            raise telling[0]
+        lacking = reasons[0].name if reasons and isinstance(reasons[0], AbsentError) else None
+        nor = f", nor {lacking}, from which it would follow" if lacking not in (None, name) else ""
+        never = (
+            " It is not derived from other periods." if item and item.measure != "money" and span.months % 12 else ""
+        )
+        raise AbsentError(f"No document has {name} for {self.label(span)}{nor}.{never}", lacking or name)
 
     def worked_out(self, formula: str, span: Span) -> Term:
         """From one report if any has all the inputs, since a restatement changes several years at once."""

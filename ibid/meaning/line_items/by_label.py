@@ -14,7 +14,7 @@ from ibid.meaning.items import ItemNames
 from ibid.meaning.line_items.labels import row_labels
 from ibid.meaning.line_items.ledger import Figure, Standing
 from ibid.meaning.line_items.rows import heading_of
-from ibid.meaning.names import cleaned, key_of, readings, without_total
+from ibid.meaning.names import QUALIFIER, cleaned, key_of, readings, without_total
 from ibid.meaning.periods import without_periods
 from ibid.meaning.tables.amounts import PER_SHARE
 from ibid.text import shorten
@@ -59,7 +59,9 @@ class LabelledRows:
         items = {item, *self._names.asked(key_of(name[start:stop]))}
         is_fraction = self._names.items[item].measure == "fraction"
         for each in self._rows.named(part, None) if key_of(part) else ():
-            of_item = self._is_one_of(_whole_of(each.label), items)
+            whole = _whole_of(each.label)
+            about = [whole] if whole else _said_above(_table_of(each.label))
+            of_item = any(self._mentions_one_of(text, items) for text in about)
             for one in self._cells(each.label):
                 column = one.figure.column
                 heading = _table_of(each.label).columns[column]
@@ -75,6 +77,13 @@ class LabelledRows:
 
     def _is_one_of(self, label: str, items: set[str]) -> bool:
         return bool(label) and not items.isdisjoint(row_labels(self._names).items_of(label, ""))
+
+    def _mentions_one_of(self, text: str, items: set[str]) -> bool:
+        """And no other item: "Revenue by region", but not "Cost of revenue" or "Revenue and gross profit"."""
+        mentioned = {one.item for one in self._names.mentioned(text)}
+        return self._is_one_of(text, items) or (
+            bool(mentioned) and mentioned <= items and not QUALIFIER.search(text.lower())
+        )
 
     def _cells(self, label: Label) -> Iterator[Found]:
         table, index = _table_of(label), label.row.row
@@ -118,6 +127,10 @@ def _whole_of(label: Label) -> str:
         return ""
     below = (row[label.columns.start].text for row in _table_of(label).rows[label.row.row + 1 :][:ROWS_TO_A_TOTAL])
     return next((text for text in below if without_total(text) not in ((), key_of(text))), "")
+
+
+def _said_above(table: Table) -> list[str]:
+    return [table.caption or "", (table.text_before or "").rpartition(". ")[2]]
 
 
 def _words_of(heading: str) -> str:

@@ -39,7 +39,13 @@ def candidates_in(rows: list[Row], items: dict[str, Item], scale: int | None) ->
 
 
 def chosen_of(candidates: Candidates, rows: list[Row], items: dict[str, Item]) -> Chosen:
-    return {name: _unless_a_part(_best(some), rows, items[name]) for name, some in candidates.items() if some}
+    own = {name: some for name, some in candidates.items() if some and not items[name].leftover}
+    chosen = {name: _unless_a_part(_best(some), rows, items[name]) for name, some in own.items()}
+    taken = [one.row for one in chosen.values()]
+    for name in candidates.keys() - own.keys():
+        if left := [one for one in candidates[name] if one.row not in taken and one.amount]:
+            chosen[name] = _one_of_several(left) if len(left) > 1 else left[0]
+    return chosen
 
 
 def adds_up(total: Decimal, *parts: Candidate | Decimal, step: Decimal) -> bool:
@@ -58,6 +64,10 @@ def _best(candidates: list[Candidate]) -> Candidate:
     ungrouped = [one for one in best if not one.row.group]
     if len(ungrouped) == 1:
         return ungrouped[0]
+    return _one_of_several(best)
+
+
+def _one_of_several(best: list[Candidate]) -> Candidate:
     labels = ", ".join(f"“{' / '.join(filter(None, [one.row.group, one.row.label]))}”" for one in best[:3])
     return replace(best[0], doubt=f"Several rows could be it: {labels}.")
 
@@ -65,19 +75,15 @@ def _best(candidates: list[Candidate]) -> Candidate:
 def _unless_a_part(candidate: Candidate, rows: list[Row], item: Item) -> Candidate:
     """ "Cost of products" is the cost of sales, but not beside "Cost of services"."""
     own, fit = candidate.row, candidate.fit
-    if not item.parts:
-        return candidate
     near = [row for row in rows if row is not own and abs(row.index - own.index) <= NEIGHBOURS]
-    if item.is_balance:  # what is still to be deducted stands below
-        rivals = [row for row in near if fit.is_gross and row.index > own.index]
-    else:  # a total need not say that it is one, if it follows its parts and is their sum
-        rivals = [row for row in near if fit.is_a_part and row.group == own.group]
-        rivals = [row for row in rivals if row.index > own.index or not own.is_sum_of_rows_above]
-    pattern = re.compile("|".join(item.parts))
-    if rival := next((row for row in rivals if _is_called(row, pattern)), None):
-        return replace(candidate, doubt=f"“{own.label}” may be only a part, beside “{rival.label}”.")
+    deductions = [row for row in near if fit.is_gross and row.index > own.index and _is_called(row, item.less)]
+    parts = [row for row in near if fit.is_a_part and row.group == own.group and _is_called(row, item.parts)]
+    # A total need not say that it is one, if it follows its parts and is their sum.
+    parts = [row for row in parts if row.index > own.index or not own.is_sum_of_rows_above]
+    if rival := next(iter(deductions + parts), None):
+        return replace(candidate, doubt=f"“{own.label}” may be a subtotal or a part, beside “{rival.label}”.")
     return candidate
 
 
-def _is_called(row: Row, pattern: re.Pattern[str]) -> bool:
-    return any(pattern.fullmatch(words_in(reading.key)) for reading in readings(row.label))
+def _is_called(row: Row, patterns: list[str]) -> bool:
+    return any(re.fullmatch(pattern, words_in(reading.key)) for pattern in patterns for reading in readings(row.label))

@@ -5,7 +5,7 @@ from enum import IntEnum
 from functools import lru_cache
 from typing import NamedTuple
 
-from ibid.meaning.items import Item, ItemNames
+from ibid.meaning.items import ItemNames
 from ibid.meaning.names import Key, Reading, cleaned, key_of, readings, without_total
 from ibid.text import HAN
 
@@ -17,12 +17,14 @@ _TOTALS = (("total",), ("合", "计"), ("小", "计"))
 # A row under one of these is not the item that its own label names.
 _ANOTHER_MEASURE = re.compile(
     r"\b(?:nongaap|nonifrs|pro forma|growth|percent\w*)\b|^(?:as )?adjusted\b"
-    r"|%|经调整|调整前|扣除非经常|增长|增速|成长|同比|占"
+    r"|%|经调整|调整前|扣除非经常|增长|增速|成长|同比|占比|比例"
 )
 # Nor under these, but for the results and totals over which such a group tends to run on.
 _SET_APART = re.compile(r"\b(?:discontinued|held for sale|variable interest|vies?)\b")
 _ENDS_A_GROUP = re.compile(r"total\b|(?:consolidated )?net (?:income|earning|loss)|.*noncontrolling interest")
-_DETAIL = re.compile(r" (?:net of|including|inclusive of) .*")  # in which `unless` is not looked for
+_DETAIL = re.compile(
+    r" (?:net of|including|inclusive of|excluding equipment) .*"
+)  # in which `unless` is not looked for
 _ASIDE = re.compile(r"\(([^()]*)\)")
 # Unlike "Revenue (Europe)", these leave a row the whole organisation's.
 _HARMLESS_ASIDE = re.compile(
@@ -41,6 +43,7 @@ class Way(IntEnum):
     NAME = 1
     WORDS = 2
     PATTERN = 3
+    PLACE = 4  # beside the minorities' share; a sum must bear it out
 
 
 class Fit(NamedTuple):
@@ -58,6 +61,9 @@ class Fit(NamedTuple):
         """A total comes before a part even where the part has the very name: "Net sales" above "Total revenues"."""
         first = (0, self.place) if self.way is Way.PREFERRED else (1, 0)
         return *first, self.is_a_part, self.way, self.place, self.is_gross
+
+
+BY_ITS_PLACE = Fit(Way.PLACE, 0, is_a_part=True, is_gross=True, is_opposite=False, is_named=False)
 
 
 class RowLabels:
@@ -96,11 +102,10 @@ class RowLabels:
 
         is_a_part, is_gross = not is_bare_total and without_total(label) == key_of(label), not _NET.search(said)
         is_two_way = any(reading.direction for reading in own)
-        items, kept = self._names.items, _without_leftovers(ways, self._names.items)
         return {
             name: Fit(way, place, is_a_part, is_gross, not is_two_way and named.get(name) == -1, name in is_named)
             for name, (way, place) in ways.items()
-            if name in kept and not _is_under(items[name].not_under, innermost)
+            if not _is_under(self._names.items[name].not_under, innermost)
         }
 
     def _by_words(self, said: str, groups: list[str]) -> dict[str, tuple[Way, int]]:
@@ -135,10 +140,6 @@ def _with_group(own: tuple[Reading, ...], group: str) -> tuple[Reading, ...]:
     """ "Diluted" under "Earnings per share"."""
     pairs = ((outer.key, inner.key) for outer in readings(group) for inner in own)
     return tuple(Reading(key) for outer, inner in pairs for key in (outer + inner, inner + outer))
-
-
-def _without_leftovers(ways: dict[str, tuple[Way, int]], items: dict[str, Item]) -> list[str]:
-    return [name for name in ways if not items[name].leftover] or list(ways)
 
 
 def _is_under(pattern: str | None, group: str) -> bool:

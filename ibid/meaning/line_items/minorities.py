@@ -4,8 +4,8 @@ import re
 from dataclasses import replace
 
 from ibid.meaning.line_items.choosing import Candidate, Candidates, adds_up
+from ibid.meaning.line_items.labels import Way
 
-_ATTRIBUTED = re.compile(r"(?i)attributable|applicable|available|owners|holders|归属|歸屬|[应應][占佔]")
 _OF_COMMON_SHARES = re.compile(r"(?i)\b(?:common|ordinary)\b")
 
 
@@ -16,7 +16,7 @@ def with_minorities_settled(candidates: Candidates) -> Candidates:
 def _profits(candidates: Candidates) -> Candidates:
     whole, parents = candidates.get("net_profit", []), candidates.get("net_income", [])
     minorities = candidates.get("minority_interest_income", [])
-    said_to_be = [one for one in parents if one.fit.is_named or _ATTRIBUTED.search(one.row.label)]
+    said_to_be = [one for one in parents if one.fit.way is not Way.PLACE]
     if not minorities:
         # What is left for common shares is after preferred dividends, which are part of the parent's profit.
         named = [one for one in said_to_be if not (whole and _OF_COMMON_SHARES.search(one.row.label))]
@@ -44,11 +44,14 @@ def _equities(candidates: Candidates) -> Candidates:
 
 
 def _has_minorities(equity: Candidate, minority: Candidate, candidates: Candidates) -> bool:
+    later = (one for one in candidates["equity"] if one.row.index > max(minority.row.index, equity.row.index))
+    if minority.amount and any(one.amount == equity.amount for one in later):  # net assets, and then how they are held
+        return True
     for assets in candidates.get("total_assets", [])[:1]:
         for liabilities in candidates.get("total_liabilities", [])[:1]:
-            if adds_up(assets.amount, liabilities, equity, step=equity.entry.step):
+            if adds_up(assets.amount, abs(liabilities.amount), equity, step=equity.entry.step):
                 return True
-            if adds_up(assets.amount, liabilities, equity, minority, step=equity.entry.step):
+            if adds_up(assets.amount, abs(liabilities.amount), equity, minority, step=equity.entry.step):
                 return False
     return equity.row.index > minority.row.index
 

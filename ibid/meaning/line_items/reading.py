@@ -154,8 +154,12 @@ def _doubts(taken: dict[str, dict[When, Taken]], names: ItemNames) -> dict[tuple
         if verdict and len(check.doubts) == 1:
             doubts.pop((check.doubts[0], when), None)
     return doubts | {
-        (name, when): f"It fails the check {check.holds}."
+        (name, when): f"It fails the check {check.holds}, with {_as_read(check.doubts, by_period[when])}."
         for when, check, verdict in verdicts
         if verdict is False
         for name in check.doubts
     }
+
+
+def _as_read(items: list[str], amounts: dict[str, float]) -> str:
+    return " and ".join(f"{item} = {amounts[item]:,.15g}" for item in items if item in amounts)

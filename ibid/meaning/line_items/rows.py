@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from ibid.document import Cell, Period
 from ibid.meaning.items import Measure
-from ibid.meaning.line_items.labels import Fit, RowLabels
+from ibid.meaning.line_items.labels import BY_ITS_PLACE, Fit, RowLabels
 from ibid.meaning.names import cleaned
 from ibid.meaning.periods import without_periods
 from ibid.meaning.record import Sense, TableMeaning
@@ -22,6 +22,7 @@ from ibid.text.units import SHARES
 
 LARGEST_PER_SHARE = 10**6
 LARGEST_MULTIPLE = 10**5
+ROWS_FROM_THE_MINORITIES = 2  # within which the parent's share stands, whatever it is called
 
 _NIL = re.compile(r"[$€£¥]? ?[-–—−]{1,2}")
 _BLANKS = re.compile(r"(?i)(?: (?:[$€£¥/]|n/?[am]|不适用))+$")  # cells before its first number
@@ -30,12 +31,12 @@ _OF_PARENT = re.compile(r"(?i)[(（](?:母公司|parent(?: company)?)(?:口径|�
 # What a column's name may say besides its period, and still be the whole organisation's figure.
 _HARMLESS = re.compile(
     r"\b(?:for|the|of|and|in|at|on|to|as|end(?:ed|ing)?|periods?|years?|fiscal|weeks?|\d\d|(?:un)?audited"
-    r"|re(?:stated|cast|vised)|actual|total|consolidated|group|parent|company|amounts?|dollars?"
+    r"|re(?:stated|cast|vised)|new|actual|estimates?|total|consolidated|group|parent|company|amounts?|dollars?"
     r"|millions?|thousands?|billions?|except|per|share|data|notes?|usd|eur|gbp|rmb|us|hk|m|k|mn|bn|000)\b"
     r"|[未经]*审计|[经已]?重述|[调重][整述]后|合[并计]数?|本集团|母公司数?|本行|本公司|人民币|[百千万亿美港]*元|发生额|[余金]额|[于止内数]|[\W_]"
 )
 _NEEDS_ITS_GROUP = re.compile(r"total|basic|diluted|basic and diluted|term debt|[合小]计|基本|稀释|摊薄")
-_AS_IT_WAS = re.compile(r"previously|originally|[调重][整述]前")
+_AS_IT_WAS = re.compile(r"\b(?:previous(?:ly)?(?! year| period)|originally|old)\b|[调重][整述]前|前值|原预测")
 
 
 class When(NamedTuple):
@@ -103,17 +104,24 @@ class Rows:
         self._lines, self._meaning, self._labels = lines, meaning, labels
 
     def read(self) -> Iterator[Row]:
-        group = ""
+        labelled = list(self._labelled())
+        of_minorities = {line.index for line, *_, items in labelled if "minority_interest_income" in items}
+        for line, columns, label, group, items in labelled:
+            if any(0 < abs(line.index - other) <= ROWS_FROM_THE_MINORITIES for other in of_minorities):
+                items = {"net_income": BY_ITS_PLACE} | items
+            entries = list(self._entries(line, columns)) if items else []
+            of_parent = self._meaning.about.scope == "parent" or bool(_OF_PARENT.search(label))
+            yield Row(line.index, label, group, items, entries, of_parent, line, self._lines)
+
+    def _labelled(self) -> Iterator[tuple[Line, range, str, str, dict[str, Fit]]]:
+        above = ""
         for line in self._lines:
             for label, columns in self._panels(line):
-                own_group = line.group if columns.start == 0 else ""
-                if not label and (own_group or group):  # a total that only its line and its place mark
-                    label, own_group = "Total", own_group or group
-                items = self._labels.items_of(label, own_group)
-                entries = list(self._entries(line, columns)) if items else []
-                of_parent = self._meaning.about.scope == "parent" or bool(_OF_PARENT.search(label))
-                yield Row(line.index, label, own_group, items, entries, of_parent, line, self._lines)
-            group = line.group if line.label else ""
+                group = line.group if columns.start == 0 else ""
+                if not label and (group or above):  # a total that only its line and its place mark
+                    label, group = "Total", group or above
+                yield line, columns, label, group, self._labels.items_of(label, group)
+            above = line.group if line.label else ""
 
     @cached_property
     def _senses(self) -> dict[tuple[int, int], Sense]:

@@ -42,7 +42,7 @@ class Series:
             return [span for span in self._printed if span.is_same(Span(asked.day, span.months))]
         if not asked.mention.is_anchored:
             return self._latest(asked)
-        span = asked.span(self.book.calendar)
+        span = asked.span(self.book.calendar, self.book.printed_periods)
         return [Span(span.end, 0 if self._is_balance else span.months or 12)] if span else []
 
     def _latest(self, asked: Asked) -> list[Span]:

@@ -7,6 +7,7 @@ from decimal import Decimal
 from ibid.meaning.items import Item
 from ibid.meaning.line_items.choosing import Candidate, Chosen, adds_up
 from ibid.meaning.line_items.rows import Row
+from ibid.meaning.names import is_two_way
 from ibid.text import fold
 
 ROWS_TO_THE_RESULT = 4  # from the tax to the profit after it
@@ -14,6 +15,7 @@ _PLAIN_COSTS = ("cost_of_revenue", "total_costs", "administrative", "selling_gen
 _CASH_FLOWS = ("operating_cash_flow", "investing_cash_flow", "financing_cash_flow")
 _COST_IS_NEGATIVE = re.compile(r"损失以.{1,5}号填列|\((?:provision|expense|charge|loss(?:es)?)(?: for)?\)")
 _COST_IS_POSITIVE = re.compile(r"\((?:benefit|credit|recovery|reversal|release|income)s?(?: from| of)?\)")
+_ONLY_A_BENEFIT = re.compile(r"benefit (?:from|for) [a-z ]+|[a-z ]*tax (?:benefit|credit|recovery)")
 _IS_OUTFLOW = re.compile(r"^(?!.*(?:provided|generated|from\b|产生)).*(?:\bused\b|所用|使用)")
 _UNSURE = "It is not clear whether “{}” is a cost or an income here."
 
@@ -39,7 +41,7 @@ def _as_result(name: str, one: Candidate, chosen: Chosen) -> Candidate:
 
 
 def _as_cost(name: str, one: Candidate, chosen: Chosen, rows: list[Row], item: Item) -> Candidate:
-    if not item.may_reverse or not one.amount:
+    if not one.amount or not (item.may_reverse or is_two_way(one.row.label)):
         return replace(one, amount=abs(one.amount))
     sign = (
         (name == "income_tax" and _sign_of_tax(one, chosen, rows))
@@ -67,6 +69,8 @@ def _sign_of_tax(tax: Candidate, chosen: Chosen, rows: list[Row]) -> int | None:
 
 def _sign_by_label(one: Candidate) -> int | None:
     label = fold(one.row.label)
+    if _ONLY_A_BENEFIT.fullmatch(label) and len({entry.amount > 0 for entry in one.row.entries if entry.amount}) == 1:
+        return -1 if one.amount > 0 else 1
     return -1 if _COST_IS_NEGATIVE.search(label) else 1 if _COST_IS_POSITIVE.search(label) else None
 
 

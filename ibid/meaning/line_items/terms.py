@@ -58,10 +58,18 @@ class Term:
         return of_inputs if self.dimension and self.dimension[0] == 1 else None
 
     @property
+    def is_nothing(self) -> bool:
+        return not self.amount and not self.inputs
+
+    @property
     def measure(self) -> Measure | None:
         return next((measure for measure, own in _DIMENSIONS.items() if own == self.dimension), None)
 
     def combined(self, sign: Sign, other: "Term") -> "Term":
+        if sign in "+-" and other.is_nothing:
+            return self
+        if sign == "+" and self.is_nothing:
+            return other
         inputs = self.inputs + other.inputs
         if len(currencies := sorted({one.figure.currency for one in inputs if one.figure.currency})) > 1:
             raise UnknownError(f"Its inputs are in {' and '.join(currencies)}, which are never mixed.")

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from ibid.document import Calendar, Period
 from ibid.errors import UsageError
 from ibid.meaning.periods import Mention, mention_in, period_ending, resolve, without_periods
+from ibid.meaning.periods.resolving import CALENDAR_YEARS
 from ibid.meaning.periods.years import DRIFT, UNEVEN, is_month_end, month_end, shifted
 from ibid.text import fold
 
@@ -49,8 +50,16 @@ class Asked:
         )
         return min(self.mention.dates) if is_bare else None
 
-    def span(self, calendar: Calendar) -> Span | None:
-        """None where the calendar does not settle it, or it means the latest."""
+    def span(self, calendar: Calendar, printed: list[Period]) -> Span | None:
+        """As the reports themselves call their periods, or else by the calendar."""
+        in_any_year = self._by_calendar(CALENDAR_YEARS)
+        if in_any_year and not (self.mention.dates or self.mention.days):
+            name = labelled(in_any_year, CALENDAR_YEARS, forecast=False).label
+            if same := next((one for one in printed if one.label.removesuffix("E") == name), None):
+                return Span(same.end, in_any_year.months)
+        return self._by_calendar(calendar)
+
+    def _by_calendar(self, calendar: Calendar) -> Span | None:
         loose = _by_months(calendar)
         mention = replace(self.mention, fiscal=False) if not calendar.year_end else self.mention
         if self.is_trailing or mention.closing or mention.as_of:

@@ -26,7 +26,7 @@ class Wanted:
 def wanted_by(text: str, names: ItemNames) -> Wanted:
     if len(text) > MAX_LENGTH:
         raise UsageError(f"An item's name or formula has at most {MAX_LENGTH} characters.")
-    is_arithmetic = re.search(r" [-+*/] ", text)
+    is_arithmetic = re.search(r" [-+*/] |^[-+*/]|[-+*/]$", text)
     if (item := names.meant(text)) and not (is_arithmetic and _over_ids(text, names)):
         return Wanted(text, "item", item)
     if formula := _over_ids(text, names):

@@ -3,6 +3,7 @@
 import re
 
 from ibid.document import Document, Scope
+from ibid.meaning.periods import without_periods
 from ibid.meaning.tables.context import Context
 from ibid.text import fold, squeeze
 from ibid.text.labels import Labels
@@ -80,5 +81,5 @@ class Subjects:
 
 
 def scope_of_column(name: str) -> Scope | None:
-    parts = [fold(part) for part in name.split(" / ")]
+    parts = [without_periods(part) for part in name.split(" / ")]
     return next((scope for scope, pattern in _COLUMNS if any(map(pattern.match, parts))), None)

@@ -120,7 +120,7 @@ class Answering:
             return "No table of the parent company alone has it."
         last = sorted(known, key=lambda label: known[label])[-PERIODS_SHOWN:]
         others = f" It is known for {'…, ' * (len(known) > len(last))}{', '.join(last)}." if known else ""
-        return (str(failures[0].error) if failures else "No statement or summary has it.") + others
+        return (str(failures[-1].error) if failures else "No statement or summary has it.") + others
 
     def _missing(self, period: str | None, reason: str) -> Missing:
         organisation = self._shelf.organisation or next((entry.name for entry in self._shelf.entries), None)

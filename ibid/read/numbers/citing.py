@@ -22,6 +22,7 @@ SAME_DEFINITION = 0.02  # a broker's figure for a past year is this near to the 
 _RATE_OF_GROWTH = re.compile(r"(?:growth|cagr)\(")
 _UNCHECKED = "Its document has no financial statements, so nothing shows that this is the whole organisation's figure."
 _OTHERWISE = "This publisher's {} for {} is not the organisation's own, so it may mean something else."
+_TWO_BASES = "Its inputs come from reports that disagree about {} in another period, so they may not be comparable."
 _SEVERAL = "Several rows or columns have this label; `context` says which this is."
 
 
@@ -35,7 +36,9 @@ class Citing:
             raise UnknownError("None of its inputs is reported.")
         first = term.inputs[0]
         is_forecast = any(one.period.forecast for one in term.inputs)
-        is_printed = term.calculation == "{}" and span.is_same(Span(first.period.end, first.period.months))
+        is_printed = (
+            term.calculation == "{}" and not term.formula and span.is_same(Span(first.period.end, first.period.months))
+        )
         inputs = list(dict.fromkeys(term.inputs))
         fields: dict[str, Any] = {
             "item": self._wanted.text,
@@ -184,6 +187,7 @@ class Citing:
             warnings += [
                 f"Other reports have another {one.item} for {one.period.label}." for one in inputs if one.others
             ]
+            warnings += [_TWO_BASES.format(item) for item in book.restated_between(inputs)]
         if self._shelf.is_research(inputs[0].document):
             warnings += [
                 self._if_defined_otherwise(item, book) for item in {one.item for one in inputs} & self._items.keys()
