@@ -23,7 +23,8 @@ _RATING_LINE = re.compile(
 )
 _RATING_IN_PROSE = re.compile(
     rf"(?:给予|维持|重申|[上下]调[至为]|调[高低][至为])(?:(?!行业|板块)[^,。;]){{0,16}}?(?P<rating>{_RATINGS})\W?的?(?:投资)?评级"
-    rf"|\b(?:maintain|reiterate|(?:up|down)grade to|initiate (?:with|at)|rating:)(?: our| an?)? \W?(?P<english>{_RATINGS})\b"
+    rf"|\b(?:maintain|reiterate|(?:up|down)grade to|initiate (?:with|at)|rating:)"
+    rf"(?: our| an?)? \W?(?P<english>{_RATINGS})\b"
 )
 _TARGET = re.compile(r"目标价格?|target price|price target")
 # Between the words and their figure. With anything else there, the figure is another: an old target, a multiple.
