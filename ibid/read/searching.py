@@ -42,7 +42,7 @@ def search_knowledge(readers: Readers, query: Query) -> SearchResult:
     ranker = Ranker(view, text, reader.visible, allowed, embedder)
     gaps = gaps_of(text, ranker.names, view, reader.visible, allowed)
     result = gaps.applied_to(find(ranker, query, reranker, readers.hit_url), NOTHING if query.per_document else None)
-    numbers = leading_numbers(readers, reader, text, among) if not query.offset else []
+    numbers = leading_numbers(readers, reader, text, among) if not (query.offset or gaps.leaves_nothing) else []
     budget = query.budget and max(query.budget - sum(map(json_size, numbers)), 1)
     # The documents without hits can be hundreds, so they are paged too, after the hits.
     shown, more = page_of([*result.hits, *result.without_hits], query.offset, budget, json_size)

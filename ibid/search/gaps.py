@@ -34,6 +34,10 @@ class Gaps:
     answering: frozenset[str] | None = None  # the documents on what else it names; None if any document may answer
     remarks: list[str] = field(default_factory=list)
 
+    @property
+    def leaves_nothing(self) -> bool:
+        return self.answering == frozenset()
+
     def applied_to(self, result: SearchResult, least: float | None) -> SearchResult:
         """In a search per document, a hit under the `least` score is none."""
         hits, without = list(map(self._scored, result.hits)), result.without_hits
@@ -47,7 +51,7 @@ class Gaps:
         )
 
     def _note(self) -> str | None:
-        hits = "The hits are about something else" if self.answering == frozenset() else "The hits answer only the rest"
+        hits = "The hits are about something else" if self.leaves_nothing else "The hits answer only the rest"
         lacking = [f"Not in the base: {'; '.join(self.names)}. {hits}."] if self.names else []
         return " ".join([*lacking, *self.remarks]) or None
 

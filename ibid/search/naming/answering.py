@@ -64,15 +64,20 @@ def is_another_company(passages: list[Passage], *, by_legal_form: bool = True) -
     return outside > OUTSIDE * len(sentences) or (by_legal_form and any(in_full))
 
 
-def is_a_product(passages: list[Passage]) -> bool:
-    """A document offers it, or lists it among its brands."""
+def is_offered(passages: list[Passage]) -> bool:
+    return any(_OFFERING.search(sentence) for passage in passages for sentence in passage.sentences())
+
+
+def is_among_brands(passages: list[Passage]) -> bool:
     sentences = [sentence for passage in passages for sentence in passage.sentences()]
     headers = [fold(passage.chunk.text).partition("| --- ")[0] for passage in passages if passage.chunk.kind == "table"]
-    return any(map(_OFFERING.search, sentences)) or any(map(_BRANDS.search, [*sentences, *headers]))
+    return any(map(_BRANDS.search, [*sentences, *headers]))
 
 
 def is_a_person(name: str, passages: list[Passage]) -> bool:
-    titled = re.compile(rf"\b(?:mr|ms|mrs|dr|prof)\.? (?:\w+ )?{re.escape(fold(name).split()[-1])}\b")
+    """It is printed with a title, or signs for the company."""
+    last = re.escape(name.split()[-1])
+    titled = re.compile(rf"\b(?:mr|ms|mrs|dr|prof)\.? (?:\w+ )?{last}\b|/s/ (?:[\w.]+ ){{1,2}}{last}\b")
     return "&" not in name and any(titled.search(fold(passage.chunk.text)) for passage in passages)
 
 
@@ -106,7 +111,7 @@ def _gives_figure(sentence: str, passage: Passage) -> bool:
     name, figure = passage.name.pattern, _figure()
     together = (
         rf"(?:{name})(?:'s)? (?:\w+ ){{0,{NEAR - 1}}}{figure}|{figure} (?:of|for|at) (?:the )?(?:{name})"
-        rf"|(?:{name})[^,、;。]{{0,{4 * NEAR}}}(?:{lexicon().figures.pattern.pattern})"
+        rf"|(?:{name})[^,、;。|]{{0,{4 * NEAR}}}(?:{lexicon().figures.pattern.pattern})"
     )
     return any(map(str.isdigit, sentence)) and re.search(together, sentence) is not None
 

@@ -161,7 +161,7 @@ def _before_topic(tokens: list[_Token], text: str) -> tuple[int, Shape] | None:
     """How many of the tokens make a name without such an ending: all before the topic, or else the odd ones."""
     before_topic = next((index for index, token in enumerate(tokens) if token.is_topic), len(tokens))
     name = tokens[:before_topic]
-    if not name or all(token.is_place or token.tag == "m" for token in name):
+    if not name or name[0].text in lexicon().kinds.chinese or all(token.is_place or token.tag == "m" for token in name):
         return None
     size = name[-1].stop - name[0].start
     is_whole = size <= MAX_BRAND + 2 * name[0].is_place and not any(map(_is_verb, name[1:]))

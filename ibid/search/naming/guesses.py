@@ -44,6 +44,7 @@ class Guess:
     role: Role
     words: tuple[str, ...] = ()
     proper: tuple[str, ...] = ()  # those that are no ordinary ones
+    is_possessive: bool = False
 
     def core_in(self, text: str) -> str:
         """Folded, and without its legal form, unless that leaves an ordinary Chinese word, as of 电气股份."""

@@ -201,9 +201,8 @@ def _guess(words: list[_Word], text: str) -> Guess | None:
         return None
     else:
         shape = Shape.WORDS
-    return Guess(
-        start, stop, shape, _role(text, start, stop), tuple(one.typed for one in words), tuple(one.typed for one in odd)
-    )
+    typed, proper = tuple(word.typed for word in words), tuple(word.typed for word in odd)
+    return Guess(start, stop, shape, _role(text, start, stop), typed, proper, text.startswith(("'", "’"), stop))
 
 
 def _could_be_a_name_in_small_letters(words: list[_Word], text: str) -> bool:
@@ -215,7 +214,8 @@ def _could_be_a_name_in_small_letters(words: list[_Word], text: str) -> bool:
         return False
     following = _NEXT_WORDS.match(text[stop : stop + CONTEXT].lower())
     is_before_topic = text[stop:].lstrip().startswith(TIME) or (following and following[1] in lexicon().topics)
-    return bool(is_before_topic or _WHOSE.search(text[max(start - CONTEXT, 0) : start].lower()))
+    before = text[max(start - CONTEXT, 0) : start].lower()
+    return bool(is_before_topic or _WHOSE.search(before) or _AFTER_KNOWN.search(before))
 
 
 def _trimmed(words: list[_Word], odd: list[_Word]) -> list[_Word]:

@@ -10,8 +10,9 @@ from ibid.meaning.facts.words import blanked, folded_in_place
 from ibid.models.interfaces import Embedder
 from ibid.search.naming import chinese, latin, translating
 from ibid.search.naming.guesses import JOINT, KNOWN, TIME, Asks, Guess, Role, Shape
-from ibid.search.naming.judging import USUAL, Judge
+from ibid.search.naming.judging import Judge
 from ibid.search.naming.lexicon import lexicon
+from ibid.search.naming.ordinary import USUAL
 from ibid.search.naming.printed import Shelf, Topic
 from ibid.search.naming.standards import Cited, cited_in
 from ibid.search.naming.times import Time, times_in

@@ -162,7 +162,8 @@ class Shelf:
 def pattern_of(name: str) -> str:
     """For folded text, however the name is spaced and punctuated there."""
     words = [fold(name[word.start : word.stop]) for word in words_of(name)]
-    inner = r"\W{0,3}".join("(?:&|and)" if word in ("&", "and") else re.escape(word) for word in words)
+    between = r"\W{0,3}" if has_han(name) else r"(?: [a-z]\.)?\W{0,3}"  # a person may have a middle initial
+    inner = between.join("(?:&|and)" if word in ("&", "and") else re.escape(word) for word in words)
     before = "" if has_han(name[0]) else r"(?<!\d)" if name.isdigit() else "(?<![a-z0-9])"
     after = "" if has_han(name[-1]) else r"(?!\d)" if name.isdigit() else "(?![a-z0-9])"
     return f"(?:{before}{inner}{after})"
