@@ -115,6 +115,7 @@ def test_what_the_base_lacks_is_given_as_the_question_names_it(library, question
         "What is the EBITDA margin for 2024?",
         "Did Northwind Valves' margin move more than roughly 2%?",
         "XV-20B revenue",
+        "did hiring increase expenses",
         "Germany's revenue",
         "Quaterly revenue 2024",
         "Revenue of the Flow Control segment",

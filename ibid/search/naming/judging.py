@@ -84,7 +84,9 @@ class Judge:
         )
         if is_ordinary or self.shelf.titled(name).any():
             return True
-        passages = [passage for passage in passages if guess.shape or passage not in small]
+        with_capitals = [passage for passage in passages if passage not in small]
+        if not guess.proper and (guess.shape == Shape.WORDS or guess.role >= Role.OWNER):
+            passages = with_capitals
         is_a_company = guess.shape >= Shape.COMPANY or answering.is_another_company(passages)
         if not passages or not guess.role or not (self.asks or is_a_company):
             return bool(passages)
@@ -93,7 +95,6 @@ class Judge:
             return True
         # A product may own something, but it does not spend or report.
         could_be_a_product = not is_a_company and (guess.role < Role.OWNER or guess.is_possessive or has_han(name))
-        with_capitals = [passage for passage in passages if passage not in small]
         if could_be_a_product and (answering.is_offered(with_capitals) or answering.is_among_brands(with_capitals)):
             return True
         if answering.is_a_person(name, passages) or answering.is_their_own(passages, self.shelf.most_in_one_text(name)):

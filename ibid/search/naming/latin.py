@@ -208,8 +208,10 @@ def _guess(words: list[_Word], text: str) -> Guess | None:
 def _could_be_a_name_in_small_letters(words: list[_Word], text: str) -> bool:
     """It owns something, or else stands right at a topic or a period, in a text whose writer uses no capitals."""
     start, stop = words[0].start, words[-1].stop
-    if _role(text, start, stop) == Role.OWNER or _POSSESSIVE.match(text, stop):
+    if _POSSESSIVE.match(text, stop):
         return True
+    if _role(text, start, stop) == Role.OWNER:  # "did hiring increase", "did tariffs reduce"
+        return not words[-1].key.endswith(("ing", "ion", "ment", "s"))
     if words[0].typed.islower() and text.lstrip()[:1].isupper():
         return False
     following = _NEXT_WORDS.match(text[stop : stop + CONTEXT].lower())

@@ -5,8 +5,8 @@ from ibid.search.naming.guesses import Guess, Role, Shape
 from ibid.search.naming.lexicon import is_proper, lexicon
 from ibid.search.naming.printed import Passage, Shelf
 
-USUAL = 5  # chunks that print some words in small letters, or in Chinese at all, make them ordinary ones
-MANY = 30  # and so many, even where the question gives them capitals
+USUAL = 5  # chunks that print some Chinese words make them ordinary ones
+MANY = 30  # and so many in small letters do so for English ones that the question uses as a name
 
 
 def in_english(name: str, guess: Guess, passages: list[Passage], small: int, shelf: Shelf) -> bool:
@@ -18,7 +18,7 @@ def in_english(name: str, guess: Guess, passages: list[Passage], small: int, she
     if guess.shape == Shape.NAME:  # its writer gave it capitals
         return guess.role < Role.OWNER and small >= MANY
     if guess.role >= Role.OWNER:
-        return small >= USUAL
+        return small >= MANY
     if passages:
         return small > 0
     return not is_proper(name) and (len(shelf.holders(name)) > 0 or not shelf.is_rich_in_the_script_of(name))
