@@ -3,7 +3,8 @@
     python -m benchmarks.numbers SOURCE_BASE NEW_BASE QUESTIONS [--documents 2500]
 
 Each report is a copy of one of the source's, with its whole meaning moved back by some years, and a few of its chunks.
-The searches to compare with run in the source base, on the questions.
+Those that are never asked for have only their facts. The searches to compare with run in the source base,
+on the questions.
 """
 
 import argparse
@@ -46,7 +47,9 @@ def build(source: Path, base: KnowledgeBase, documents: int) -> None:
     copier, copies = Copier([source], CHUNKS), []
     for number in range(documents):
         company, back = divmod(number, YEARS)
-        copies.append(copier.store(base, number, moved(meanings[company % len(meanings)], company, LAST_YEAR - back)))
+        meaning = moved(meanings[company % len(meanings)], company, LAST_YEAR - back)
+        is_asked = company < (ROUNDS + 1) * COMPANIES
+        copies.append(copier.store(base, number, meaning if is_asked else meaning.but(tables=[], ledgers=[])))
     publish(base, copies)
 
 

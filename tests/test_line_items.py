@@ -367,3 +367,9 @@ def test_the_items_files_name_only_items_that_exist():
 )
 def test_items_are_found_in_a_sentence(text, found):
     assert [(one.item, one.direction) for one in ItemNames().mentioned(text)] == found
+
+
+def test_an_english_note_has_its_broker_and_rating(parse, write):
+    text = "# Example Corp. (EXC)\n\nSample Securities | Equity Research | 14 February 2025\n\nRating: Buy."
+    meaning = meaning_of(parse(write("note.md", text)))
+    assert (meaning.facts["publisher"], meaning.ledgers[0].opinion.rating) == ("Sample Securities", "Buy")

@@ -22,6 +22,9 @@ _WITH_TICKER = re.compile(rf"({_WORDS}(?:{_ENDING})?) \(([A-Z]{{1,5}}|\d{{3,6}})
 _WITH_SYMBOL = re.compile(
     rf"^({_WORDS}{_ENDING}) \(([A-Z]{{2,5}})\)"
 )  # without a legal form, it may be an abbreviation
+_BROKER = re.compile(
+    rf"(?!Equity|Global|Debt|Fixed){_WORDS} (?:Securities|Capital Markets|Brokerage|& Co\.)(?:{_ENDING})?"
+)
 _STOCK_CODE = re.compile(r"(?i)\bstock code ?: ?(\d{3,6})\b")
 _ANNOUNCES = re.compile(rf"^({_WORDS}?(?:{_ENDING})?) (?i:reports|announces|delivers|posts)\b", re.MULTILINE)
 _SYMBOL = re.compile(
@@ -51,6 +54,8 @@ def english_facts(front: Front, title: Title) -> Facts:
         printed = _subject(front) if title.kind else _in_title(front)
     organisation = _as_in_prose(printed, front) if printed else ""
     facts: Facts = {"title": f"{organisation} Form {title.form}".strip() if title.form else ""}
+    if title.kind == "research":
+        facts["publisher"] = _broker(front, organisation)
     if not organisation:
         return facts
     listed = [symbol for name, symbol in _LISTED.findall(front.text) if _is_same(name, organisation)]
@@ -123,6 +128,13 @@ def _covered(front: Front) -> str:
     """The company that a broker's report names most is the broker, so only its title or one listed company counts."""
     listed = {name for name, _ in _LISTED.findall(front.cover)}
     return listed.pop() if len(listed) == 1 else next((name for name, _ in _tickers_in_title(front)), "")
+
+
+def _broker(front: Front, covered: str) -> str:
+    """The one firm of that trade whose name is a line of the cover, or a part of one between bars or dashes."""
+    parts = (part.strip() for line in front.cover_lines for part in re.split(r"[|·•—–]| - ", line))
+    names = {part for part in parts if _BROKER.fullmatch(part) and not (covered and _is_same(part, covered))}
+    return names.pop() if len(names) == 1 else ""
 
 
 def _tickers_in_title(front: Front) -> list[tuple[str, str]]:

@@ -34,6 +34,10 @@ class Shelves:
             found = known.called(name)
             if len(found) > 1:
                 yield Shelf(self, name, [], f"It could be {' or '.join(one.name for one in found[:NAMES_SHOWN])}.")
+            elif not found and (similar := known.partly_called(name)[:NAMES_SHOWN]):
+                yield Shelf(
+                    self, name, [], f"None has just this name. Did you mean {' or '.join(one.name for one in similar)}?"
+                )
             elif not found:
                 others = [one.name for one in known.all[:NAMES_SHOWN]] + ["…"] * (len(known.all) > NAMES_SHOWN)
                 yield Shelf(
