@@ -7,7 +7,7 @@ import numpy as np
 from ibid.index.bm25 import Numbers, Scores
 
 OLDER = 0.8  # what is left of the weight of a document that is not the newest
-YEAR_OLDER = 0.55  # and of that, for each year by which it is older
+YEAR_OLDER = 0.55  # and of that, if it is a year older; the first months count most
 OLDEST = 0.35
 
 _LATEST = re.compile(
@@ -38,5 +38,5 @@ def recency(weights: Scores, times: Scores, owners: Numbers) -> Scores:
     fitting = dated[weights[dated] == best[owners[dated]]]
     np.maximum.at(newest, owners[fitting], times[fitting])
     age, factors = newest[owners[dated]] - times[dated], np.ones(len(weights))
-    factors[dated] = np.where(age > 0, np.maximum(OLDER * YEAR_OLDER ** age.clip(0), OLDEST), 1)
+    factors[dated] = np.where(age > 0, np.maximum(OLDER * YEAR_OLDER ** np.sqrt(age.clip(0)), OLDEST), 1)
     return factors

@@ -20,6 +20,7 @@ from ibid.text import fold, has_han
 
 # Chosen on the tuning half of benchmarks/names.toml. Sound and meaning each go up to 1.
 SOUND_AND_MEANING, LEAST_SOUND, MEANING_ALONE = 0.8, 0.4, 0.75
+SURE_SOUND = 0.85  # from which it does not matter that the embedder sees no likeness
 LEAD = 0.1  # of the best over the next
 MAX_COMPARED = 100  # organisations; among more, one sounds like any name
 MIN_INITIALS = 3
@@ -80,7 +81,7 @@ def _fit(name: str, others: Sequence[str], embedder: Embedder) -> float:
         meaning = float((own @ _vector(embedder, other) - usual) / max(1 - usual, 1e-6))
         sound = max(likeness(_brand(chinese), _latin_brand(latin)), likeness(chinese, latin))
         if _are_of_one_trade(chinese, latin) and (sound >= LEAST_SOUND or meaning >= MEANING_ALONE):
-            fits.append(max(sound, LEAD) + meaning)
+            fits.append(max(sound, LEAD) + (max(meaning, 0) if sound >= SURE_SOUND else meaning))
     return max(fits)
 
 
