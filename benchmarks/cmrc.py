@@ -6,7 +6,7 @@ import random
 from pathlib import Path
 
 from ibid import KnowledgeBase
-from ibid.models.profiles import COMPACT_EMBEDDER, COMPACT_RERANKER
+from ibid.models.profiles import COMPACT_RERANKER, GRANITE_EMBEDDER
 
 
 def write_corpus(squad: Path, folder: Path, count: int) -> Path:
@@ -31,8 +31,12 @@ def main() -> None:
     questions = write_corpus(given.squad, given.work / "passages", given.questions)
     (folder := given.work / given.precision).mkdir(exist_ok=True)
     if given.precision == "fp32":
-        models = {"embedder": COMPACT_EMBEDDER, "reranker": COMPACT_RERANKER}
-        lines = [f'{role} = {{ model = "{m.model}", revision = "{m.revision}" }}' for role, m in models.items()]
+        models = {"embedder": GRANITE_EMBEDDER, "reranker": COMPACT_RERANKER}
+        lines = [
+            f"{role}.{key} = {json.dumps(value)}"
+            for role, model in models.items()
+            for key, value in model.model_dump(exclude={"int8"}, exclude_none=True).items()
+        ]
         (folder / "ibid.toml").write_text("\n".join(['profile = "fp32"', "[profiles.fp32]", *lines]))
     with KnowledgeBase(folder, create=True) as base:
         base.add(given.work / "passages")

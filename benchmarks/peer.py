@@ -17,7 +17,7 @@ from haystack_integrations.components.embedders.sentence_transformers import (
 )
 from haystack_integrations.components.rankers.sentence_transformers import SentenceTransformersSimilarityRanker
 
-from ibid.models.profiles import COMPACT_EMBEDDER, COMPACT_RERANKER
+from ibid.models.profiles import COMPACT_RERANKER, GRANITE_EMBEDDER
 
 WORDS = 75  # about the 128 tokens that the embedder reads, with the file's name
 CANDIDATES = 30
@@ -26,8 +26,8 @@ CANDIDATES = 30
 class Peer:
     def __init__(self) -> None:
         self.store = InMemoryDocumentStore(embedding_similarity_function="cosine")
-        self.embedder = SentenceTransformersDocumentEmbedder(model=COMPACT_EMBEDDER.model, progress_bar=False)
-        self.query_embedder = SentenceTransformersTextEmbedder(model=COMPACT_EMBEDDER.model, progress_bar=False)
+        self.embedder = SentenceTransformersDocumentEmbedder(model=GRANITE_EMBEDDER.model, progress_bar=False)
+        self.query_embedder = SentenceTransformersTextEmbedder(model=GRANITE_EMBEDDER.model, progress_bar=False)
         self.ranker = SentenceTransformersSimilarityRanker(model=COMPACT_RERANKER.model, top_k=CANDIDATES)
         for model in (self.embedder, self.query_embedder, self.ranker):
             model.warm_up()

@@ -74,7 +74,7 @@ COMPACT_EMBEDDER = Model(
 COMPACT_RERANKER = Model(
     model="cross-encoder/mmarco-mMiniLMv2-L12-H384-v1", revision="1427fd652930e4ba29e8149678df786c240d8825", int8=True
 )
-MEASURED = {GRANITE_EMBEDDER.model: Measured(30, 0.66, 0.8)}
+MEASURED = {GRANITE_EMBEDDER.model: Measured(30, 0.66, 0.8), COMPACT_EMBEDDER.model: Measured(10, 0.47, 0.65)}
 BUILT_IN = {
     "granite": (GRANITE_EMBEDDER, COMPACT_RERANKER),
     "compact": (COMPACT_EMBEDDER, COMPACT_RERANKER),
