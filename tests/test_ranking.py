@@ -7,12 +7,14 @@ from hypothesis import strategies as st
 
 from ibid import KnowledgeBase
 from ibid.index.bm25 import Bm25
+from ibid.index.chunks import chunk_document
 from ibid.index.counts import Counts
 from ibid.index.postings import Postings
 from ibid.index.segments import Segment
 from ibid.meaning.vocabulary import load_vocabulary
 from ibid.search.question import understand
 from ibid.text import fold
+from ibid.text.labels import built_in_labels
 from ibid.text.languages import languages_of
 from ibid.text.pointers import captions_in, pointers_in
 from tests.support import InProcess, Pdf
@@ -226,3 +228,13 @@ def test_the_reranker_reads_only_what_could_come_first(shelf):
         return sum(hit.explain.reranker is not None for hit in shelf.search(question, explain=True).hits)
 
     assert read("lot10x") <= 1 < read("maintenance")
+
+
+def test_a_chart_is_found_by_a_caption_that_stands_in_the_chunk_before(parse, write):
+    document = parse(write("a.md", "Figure 7: Rainfall by month\n\nJan 12 Feb 31\n"))
+    caption, labels = document.blocks
+    chart = labels.but(type="image", caption=caption.text)
+    chunks = chunk_document(document.but(blocks=[caption, chart]), built_in_labels())
+    bm25 = Bm25([Segment.of(Postings.of(chunks))])
+    assert (chunks[1].text, chunks[1].references) == ("Jan 12 Feb 31", ["figure 7"])
+    assert bm25.holders("rainfal", np.array([True])).tolist() == [0, 1]

@@ -147,3 +147,9 @@ def test_a_bundle_opens_whole_with_its_readers(base):
     assert base.verify().ok
     for collection, documents in READ_BEFORE.items():
         assert readable(base, collection).keys() == {name for name, numbers in documents.items() if 10 in numbers}
+
+
+def test_it_keeps_its_models_and_status_says_how_to_move_on(old):
+    old.build()
+    assert old.status().profile == "compact"
+    assert "`ibid release build --profile granite`" in old.status().notes[-1]
