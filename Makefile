@@ -1,20 +1,31 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test check
+BUNDLE := ibid/serve/bundle/index.html
 
-demo: .venv/installed
+.PHONY: demo test check check-web bundle
+
+demo: bundle
 	$(BIN)/ibid demo
 
-test: .venv/installed
+test: bundle
 	$(BIN)/pytest --numprocesses 2 --dist loadfile
 
-check: .venv/installed
+check: check-web
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/mypy --platform win32 --cache-dir .mypy_cache/win32
 	$(BIN)/lint-imports
+
+check-web: .venv/installed
+	$(BIN)/python -m ibid.serve.openapi web/generated/openapi.json
+	$(BIN)/python web/bundle.py check
+
+bundle: .venv/installed $(BUNDLE)
+
+$(BUNDLE): $(shell find web/src web/public -type f) $(wildcard web/*.json web/*.ts web/*.html) | .venv/installed
+	$(BIN)/python web/bundle.py
 
 .venv/installed: pyproject.toml constraints.txt
 	$(PYTHON) -m venv .venv

@@ -11,28 +11,23 @@ from starlette.concurrency import run_in_threadpool
 from starlette.datastructures import MutableHeaders
 from starlette.exceptions import HTTPException
 from starlette.requests import Request
-from starlette.responses import HTMLResponse, JSONResponse, Response
+from starlette.responses import HTMLResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from ibid.base import KnowledgeBase
 from ibid.catalog.tokens import Token
-from ibid.errors import ForbiddenError, StoreError, public_message
+from ibid.errors import ForbiddenError, StoreError
 from ibid.serve.metrics import Metrics
-from ibid.serve.signin import USED_LINK, WRONG_TOKEN, SignIn
+from ibid.serve.pages import is_browser
+from ibid.serve.refusals import refusal
+from ibid.serve.signin import SignIn
+from ibid.serve.site import ASSETS, browser_headers
 
 MAX_BODY = 1 << 20  # bytes, except for files
-OPEN_PATHS = ("/health", "/ready", "/style.css")
+OPEN_PATHS = ("/health", "/ready")
 _FILE_PATHS = re.compile(r"/v1/(?:parse|documents|documents/[^/]+/versions)")
 # Excel tries a link itself, without the browser's cookie, and hands it to the browser only if it is not refused.
 _OFFICE = re.compile("ms-office|Microsoft Office|MSOffice")
-_HEADERS = {
-    "Cache-Control": "no-store",
-    "Content-Security-Policy": (
-        "default-src 'self'; img-src 'self' data:; base-uri 'none'; form-action 'self'; frame-ancestors 'none'"
-    ),
-    "Referrer-Policy": "same-origin",
-    "X-Content-Type-Options": "nosniff",
-}
 
 log = logging.getLogger("ibid.requests")
 
@@ -43,16 +38,6 @@ def _base(request: Request) -> KnowledgeBase:
 
 Base = Annotated[KnowledgeBase, Depends(_base)]
 """The base as the caller's token has it. It refuses what that may not do."""
-
-
-def refusal(path: str, status: int, message: str, headers: dict[str, str] | None = None) -> Response:
-    if path == "/retrieval":  # Dify has its own form, and notices a bad key only by 403
-        return JSONResponse(
-            {"error_code": 1002 if status == 401 else status, "error_msg": message},
-            403 if status == 401 else status,
-            headers,
-        )
-    return JSONResponse({"detail": message}, status, headers)
 
 
 class Guard:
@@ -77,7 +62,7 @@ class Guard:
 
         async def logged(message: Message) -> None:
             if message["type"] == "http.response.start":
-                MutableHeaders(scope=message).update(_HEADERS)
+                MutableHeaders(scope=message).update(browser_headers(path, message["status"]))
                 log.info("%s %s %s", scope["method"], quote(path), message["status"])  # the query may hold a token
                 route = getattr(scope.get("route"), "name", "other")
                 self._metrics.requests.labels(route, message["status"]).observe(time.perf_counter() - start)
@@ -88,19 +73,15 @@ class Guard:
             if (length := request.headers.get("content-length", "")).isdecimal() and int(length) > limit:
                 raise too_large
             answer = await self._intercept(request)
-        except StoreError as error:
-            answer = refusal(path, 503, public_message(error))
-        except ForbiddenError as error:
-            answer = refusal(path, 403, str(error))
-        except HTTPException as error:
-            answer = refusal(path, error.status_code, error.detail, dict(error.headers or {}))
+        except (StoreError, ForbiddenError, HTTPException) as error:
+            answer = refusal(self._base.settings, request, error)
         await (answer or self._app)(scope, limited, logged)
 
     async def _intercept(self, request: Request) -> Response | None:
         path, origin = request.scope["path"], request.headers.get("origin")
         if origin and origin.partition("://")[2] not in (request.headers.get("host"), self._sign_in.public.netloc):
             raise HTTPException(403, "Requests from other sites' pages are refused.")
-        if path in OPEN_PATHS:
+        if path in OPEN_PATHS or path.startswith(ASSETS):
             return None
         if path == "/signout" and request.method == "POST":
             return self._sign_in.admit("", "/")
@@ -113,8 +94,8 @@ class Guard:
         if not (token := await self._token(secret.strip())):
             if path.startswith("/at/") and _OFFICE.search(request.headers.get("user-agent", "")):
                 return HTMLResponse("<!doctype html><title>ibid</title>")
-            if request.method == "GET" and "text/html" in request.headers.get("accept", ""):
-                return self._sign_in.form(quote(path) + f"?{request.url.query}".rstrip("?"))
+            if is_browser(request):
+                return self._sign_in.form(request, quote(path) + f"?{request.url.query}".rstrip("?"))
             raise HTTPException(
                 401,
                 "Send a valid token as `Authorization: Bearer …`. `ibid token create NAME` makes one.",
@@ -131,10 +112,10 @@ class Guard:
         secret, target = str(given.get("token", "")).strip(), str(given.get("next", "/"))
         if (code := given.get("code")) and request.method != "HEAD":  # which is how some programs look at a link
             made = await run_in_threadpool(self._base.sign_in, str(code))
-            return self._sign_in.admit(made, target) if made else self._sign_in.form(target, USED_LINK)
+            return self._sign_in.admit(made, target) if made else self._sign_in.form(request, target, "used_link")
         if await self._token(secret):
             return self._sign_in.admit(secret, target)
-        return self._sign_in.form(target, WRONG_TOKEN) if secret else self._sign_in.form(target)
+        return self._sign_in.form(request, target, "wrong_token" if secret else None)
 
     async def _token(self, secret: str) -> Token | None:
         return await run_in_threadpool(self._base.valid_token, secret) if secret else None

@@ -19,6 +19,7 @@ from ibid.read.every import OPERATIONS
 from ibid.read.numbers.export import export_numbers
 from ibid.read.operations import DECLARED, Operation, pairs, with_signature
 from ibid.serve.guard import Base
+from ibid.serve.pages import is_browser
 
 routes = APIRouter(prefix="/v1")
 links = APIRouter()  # outside /v1, since an answer can have hundreds of them
@@ -95,7 +96,7 @@ _add_route(replace(DECLARED[export_numbers], method="GET"), "download_numbers") 
 @links.get("/at/{hit}", response_class=PngResponse)
 def open_url(base: Base, request: Request, hit: str) -> Response:
     """A `url`: its pages with its boxes drawn, or its text where there are none. A browser gets the web page."""
-    if _is_browser(request):  # the page says so if there is no such hit
+    if is_browser(request):  # the page says so if there is no such hit
         return RedirectResponse(f"../#/hit/{quote(hit, safe='')}", 303)
     return _shown(base.get_hit_page(hit))
 
@@ -109,14 +110,10 @@ def find_hit(base: Base, hit: str) -> Citation:
 @routes.get("/releases/{release}/hits/{hit}/page", response_class=PngResponse)
 def get_hit_page(base: Base, request: Request, release: str, hit: str) -> Response:
     """What a hit's `url` shows, in one release."""
-    if _is_browser(request):
+    if is_browser(request):
         found = base.get_hit(hit, release=release)
         return RedirectResponse(f"../../../../../#/hit/{found.release}/{found.id}", 303)
     return _shown(base.get_hit_page(hit, release=release))
-
-
-def _is_browser(request: Request) -> bool:
-    return "text/html" in request.headers.get("accept", "")
 
 
 def _shown(page: bytes | str) -> Response:

@@ -8,44 +8,26 @@ import sys
 import threading
 from collections.abc import AsyncIterator, Iterator
 from contextlib import asynccontextmanager, contextmanager, nullcontext
-from importlib.metadata import version
-from pathlib import Path
+from functools import partial
 
 import uvicorn
-from fastapi import Depends, FastAPI, Request, Response
+from fastapi import FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
-from fastapi.security import HTTPBearer
-from fastapi.staticfiles import StaticFiles
 from mcp.server.transport_security import TransportSecuritySettings
 from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
+from starlette.exceptions import HTTPException
 
 from ibid.base import KnowledgeBase
-from ibid.errors import (
-    BadFileError,
-    ConflictError,
-    ForbiddenError,
-    IbidError,
-    NotFoundError,
-    TooLargeError,
-    UsageError,
-    public_message,
-)
-from ibid.serve import dify, rest, writing
-from ibid.serve.guard import Guard, log, refusal
+from ibid.errors import IbidError
+from ibid.serve.guard import Guard, log
 from ibid.serve.mcp import mcp_server
 from ibid.serve.metrics import Metrics
+from ibid.serve.openapi import rest_app
+from ibid.serve.refusals import refusal
+from ibid.serve.site import Site
 from ibid.settings import Settings
 
-CREDIT = "Documents are parsed with MinerU (https://github.com/opendatalab/MinerU)."
 RESTART_DELAY = 2  # seconds
-_STATUSES = {
-    NotFoundError: 404,
-    ForbiddenError: 403,
-    ConflictError: 409,
-    TooLargeError: 413,
-    UsageError: 422,
-    BadFileError: 422,
-}
 
 
 def create_app(base: KnowledgeBase) -> FastAPI:
@@ -59,17 +41,7 @@ def create_app(base: KnowledgeBase) -> FastAPI:
         async with mcp.session_manager.run():
             yield
 
-    app = FastAPI(
-        title="ibid",
-        version=version("ibid-kb"),
-        description=CREDIT,
-        lifespan=lifespan,
-        docs_url=None,  # these two pages load their scripts from elsewhere
-        redoc_url=None,
-        generate_unique_id_function=lambda route: route.name,
-    )
-    for routes in (rest.routes, rest.links, writing.routes, dify.routes):
-        app.include_router(routes, dependencies=[Depends(HTTPBearer(auto_error=False))])
+    app = rest_app(lifespan=lifespan)
 
     @app.get("/health")
     async def health() -> dict[str, str]:
@@ -88,23 +60,11 @@ def create_app(base: KnowledgeBase) -> FastAPI:
         return Response(generate_latest(metrics.registry), media_type=CONTENT_TYPE_LATEST)
 
     app.router.routes.extend(mcp_app.routes)
-    app.mount("/", StaticFiles(directory=Path(__file__).with_name("web"), html=True), "web")
-    app.add_exception_handler(IbidError, _explain)
-    app.add_exception_handler(RequestValidationError, _explain)
+    app.mount("/", Site(), "web")
+    for refused in (IbidError, RequestValidationError, HTTPException):
+        app.add_exception_handler(refused, partial(refusal, base.settings))
     app.add_middleware(Guard, base=base, metrics=metrics)
     return app
-
-
-def _explain(request: Request, error: Exception) -> Response:
-    if isinstance(error, RequestValidationError):
-        return refusal(
-            request.url.path,
-            422,
-            "; ".join(f"{'.'.join(map(str, item['loc']))}: {item['msg']}" for item in error.errors()),
-        )
-    assert isinstance(error, IbidError)
-    status = next((status for kind, status in _STATUSES.items() if isinstance(error, kind)), 503)
-    return refusal(request.url.path, status, public_message(error))
 
 
 def listen(settings: Settings) -> socket.socket:

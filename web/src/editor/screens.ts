@@ -1,0 +1,3 @@
+import type { Screen } from "../shell/screen";
+
+export const EDITOR_SCREENS: Screen[] = [];

@@ -1,0 +1,44 @@
+import createClient from "openapi-fetch";
+import type { components, paths } from "../../generated/api";
+
+export type Schemas = components["schemas"];
+
+/** The server's address with any proxy's prefix. The app is one page, so that is the page's own folder. */
+export const ROOT = new URL(".", location.href).href;
+
+export const api = createClient<paths>({ baseUrl: ROOT });
+
+export class ApiError extends Error {
+  /** `status` is 0 where the server did not answer. The message is the server's own, in English. */
+  constructor(
+    readonly status: number,
+    readonly kind: string | null,
+    detail: string,
+  ) {
+    super(detail);
+  }
+}
+
+/** For a refusal that came by another way than `api`. */
+export function refusal(status: number, body: unknown): ApiError {
+  if (status === 401) location.reload(); // which gives the sign-in form, at this address
+  const { kind, detail } = (body ?? {}) as { kind?: string; detail?: string };
+  return new ApiError(status, kind ?? null, detail ?? "");
+}
+
+/** The data of a call of `api`, or else an ApiError. */
+export async function answer<T>(call: Promise<{ data?: T; error?: unknown; response: Response }>): Promise<T> {
+  const { data, error, response } = await call.catch((failure: unknown) => {
+    throw failure instanceof TypeError ? new ApiError(0, null, "") : failure;
+  });
+  if (!response.ok) throw refusal(response.status, error);
+  return data as T;
+}
+
+/** Saves the file that a call of `api` with `parseAs: "blob"` gives. */
+export async function download(call: Promise<{ data?: Blob; error?: unknown; response: Response }>): Promise<void> {
+  const href = URL.createObjectURL(await answer(call));
+  const name = (await call).response.headers.get("content-disposition")?.split("filename*=UTF-8''")[1];
+  Object.assign(document.createElement("a"), { href, download: decodeURIComponent(name ?? "") }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+}
