@@ -61,6 +61,17 @@ class Filters:
                 sentences.append(f"None has any {condition.key}.")
         return " ".join(sentences)
 
+    def distinct(self, key: str) -> list[str]:
+        """The values of a fact, each as the first of its documents spells it."""
+        if key == "collection":
+            return sorted(self.principal.known(self.release.by_collection))
+        spelled = []
+        for folded, holders in sorted(self._holders(key).items()):
+            if readable := [document for document in holders if document in self.readable]:
+                own = listed(self.release.listings[min(readable)].entry.filterable, key)
+                spelled.append(next(value for value in own if fold(value) == folded))
+        return spelled
+
     def _conditions(self, where: Where) -> list[_Condition]:
         """On a command line and in a query string, year>=2021 comes as the key "year>"."""
         conditions = []

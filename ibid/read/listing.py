@@ -8,7 +8,7 @@ from ibid.document import Data, Document
 from ibid.read import answers
 from ibid.read.answers import json_size, page_of
 from ibid.read.operations import Budget, Doc, Offset, ReleaseName, Where, operation
-from ibid.read.reader import Readers
+from ibid.read.reader import Reader, Readers
 
 
 class ReleaseInfo(Data):
@@ -44,21 +44,22 @@ def list_documents(
     if not (reader := readers.at(release) if release else readers.active()):
         return answers.DocumentList(release=None, documents=[])
     entries = sorted(map(reader.entry, reader.filters.matching(where or {})), key=lambda entry: (entry.name, entry.id))
-    listed = [
-        answers.DocumentInfo(
-            **dict(DocumentRef.of(entry)),
-            format=entry.content.format,
-            pages=entry.content.pages,
-            paths=entry.paths if readers.principal.unrestricted else [],
-            collections=reader.collections(entry),
-            parser=entry.content.parser,
-            warnings=entry.content.warnings,
-        )
-        for entry in entries
-    ]
+    listed = [document_info(readers, reader, entry) for entry in entries]
     documents, more = page_of(listed, offset, budget, json_size)
     note = reader.filters.why_none(where) if where and not entries else None
     return answers.DocumentList(release=reader.name, documents=documents, next_offset=more, note=note)
+
+
+def document_info(readers: Readers, reader: Reader, entry: Entry) -> answers.DocumentInfo:
+    return answers.DocumentInfo(
+        **dict(DocumentRef.of(entry)),
+        format=entry.content.format,
+        pages=entry.content.pages,
+        paths=entry.paths if readers.principal.unrestricted else [],
+        collections=reader.collections(entry),
+        parser=entry.content.parser,
+        warnings=entry.content.warnings,
+    )
 
 
 @operation("GET /organisations", for_agents=False)

@@ -8,7 +8,7 @@ from ibid.text.markdown import markdown_row
 
 _CELL = re.compile(r"(t\d+)r([1-9]\d{0,8})c([1-9]\d{0,8})")
 _WORDS = re.compile(r"(b\d+)s(\d{1,9})e(\d{1,9})")
-_REVIEWED = "The document has been reviewed since this link was made, so the text here may have been corrected."
+REVIEWED = "The document has been reviewed since this link was made, so the text here may have been corrected."
 
 
 def cell_spot(table: str, row: int, column: int) -> str:
@@ -24,6 +24,13 @@ def is_spot(name: str) -> bool:
     return bool(_CELL.fullmatch(name) or _WORDS.fullmatch(name))
 
 
+def parts_of(spot: str) -> tuple[str, int, int]:
+    """A cell's table, row and column, or the block, start and stop of some words."""
+    match = _CELL.fullmatch(spot) or _WORDS.fullmatch(spot)
+    assert match
+    return match[1], int(match[2]), int(match[3])
+
+
 def chunk_at(document: Document, spot: str, *, reviewed_since: bool = False) -> Chunk | None:
     """`reviewed_since`: the spot was named under other corrections, which may have moved a block's words."""
     chunk = None
@@ -35,7 +42,7 @@ def chunk_at(document: Document, spot: str, *, reviewed_since: bool = False) -> 
     elif (match := _WORDS.fullmatch(spot)) and (block := _block(document, match[1])):
         start, stop = (0, len(block.text)) if reviewed_since else (int(match[2]), int(match[3]))
         chunk = _chunk(document, block, block.text, block.places(start, stop))
-    return chunk.but(warnings=[_REVIEWED, *chunk.warnings]) if chunk and reviewed_since else chunk
+    return chunk.but(warnings=[REVIEWED, *chunk.warnings]) if chunk and reviewed_since else chunk
 
 
 def _of_cell(document: Document, table: Table, row: int, column: int) -> Chunk:

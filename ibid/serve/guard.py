@@ -24,6 +24,7 @@ from ibid.serve.signin import SignIn
 from ibid.serve.site import ASSETS, browser_headers
 
 MAX_BODY = 1 << 20  # bytes, except for files
+MAX_MEMO = 10 << 20
 OPEN_PATHS = ("/health", "/ready")
 _FILE_PATHS = re.compile(r"/v1/(?:parse|documents|documents/[^/]+/versions)")
 # Excel tries a link itself, without the browser's cookie, and hands it to the browser only if it is not refused.
@@ -50,7 +51,7 @@ class Guard:
             await self._app(scope, receive, send)
             return
         path, size, start = scope["path"], 0, time.perf_counter()
-        limit = self._base.settings.max_upload_mb << 20 if _FILE_PATHS.fullmatch(path) else MAX_BODY
+        limit = self._body_limit(path)
         too_large = HTTPException(413, f"This request's body may have {limit >> 20} MB.")
 
         async def limited() -> Message:
@@ -76,6 +77,11 @@ class Guard:
         except (StoreError, ForbiddenError, HTTPException) as error:
             answer = refusal(self._base.settings, request, error)
         await (answer or self._app)(scope, limited, logged)
+
+    def _body_limit(self, path: str) -> int:
+        if _FILE_PATHS.fullmatch(path):
+            return self._base.settings.max_upload_mb << 20
+        return MAX_MEMO if path == "/v1/memo" else MAX_BODY
 
     async def _intercept(self, request: Request) -> Response | None:
         path, origin = request.scope["path"], request.headers.get("origin")

@@ -97,7 +97,7 @@ _add_route(replace(DECLARED[export_numbers], method="GET"), "download_numbers") 
 def open_url(base: Base, request: Request, hit: str) -> Response:
     """A `url`: its pages with its boxes drawn, or its text where there are none. A browser gets the web page."""
     if is_browser(request):  # the page says so if there is no such hit
-        return RedirectResponse(f"../#/hit/{quote(hit, safe='')}", 303)
+        return RedirectResponse(f"../#/hit/{quote(hit, safe='')}?{request.url.query}".rstrip("?"), 303)
     return _shown(base.get_hit_page(hit))
 
 

@@ -203,26 +203,29 @@ def cancel_job(base: Base, job: str) -> JobInfo:
 def parse_file(base: Base, file: UploadFile, format: Literal["json", "markdown", "pages"] = "json") -> Response:
     """Parse a file without keeping it. `pages` gives {"pages": [{"page": 1, "blocks": [{"text", "isTable"}]}]}."""
     base.principal.require("write")
-    if not _parsing.acquire(blocking=False):
-        raise HTTPException(429, "Another file is being parsed. Try again, or upload this one.", {"Retry-After": "5"})
-    try:
-        with _saved(file) as path:
-            try:
-                document = parse(
-                    path, settings=base.settings.model_copy(update={"max_pages": base.settings.max_upload_pages})
-                )
-            except BadFileError as error:
-                raise error.reworded(str(error).replace(str(path.resolve()), path.name)) from error
-    finally:
-        _parsing.release()
+    document = parsed_upload(base, file, max_pages=base.settings.max_upload_pages)
     # The two plain forms have no place for findings, so they must not pass on what a gate would hold.
     if document.holds and format != "json":
-        raise BadFileError(f"{path.name}: {document.holds[0].message} The format json gives it with its findings.")
+        name = upload_name(file.filename)
+        raise BadFileError(f"{name}: {document.holds[0].message} The format json gives it with its findings.")
     if format == "markdown":
         return PlainTextResponse(document_markdown(document), media_type="text/markdown")
     return Response(
         document.model_dump_json() if format == "json" else json.dumps(_pages(document)), media_type="application/json"
     )
+
+
+def parsed_upload(base: KnowledgeBase, file: UploadFile, *, max_pages: int) -> Document:
+    if not _parsing.acquire(blocking=False):
+        raise HTTPException(429, "Another file is being parsed. Try again, or upload this one.", {"Retry-After": "5"})
+    try:
+        with _saved(file) as path:
+            try:
+                return parse(path, settings=base.settings.model_copy(update={"max_pages": max_pages}))
+            except BadFileError as error:
+                raise error.reworded(str(error).replace(str(path.resolve()), path.name)) from error
+    finally:
+        _parsing.release()
 
 
 def _pages(document: Document) -> dict[str, object]:

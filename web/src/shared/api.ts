@@ -1,7 +1,9 @@
 import createClient from "openapi-fetch";
+import type { Readable } from "openapi-typescript-helpers";
 import type { components, paths } from "../../generated/api";
 
-export type Schemas = components["schemas"];
+/** As the client gives them, which makes arrays of tuples. */
+export type Schemas = { [Name in keyof components["schemas"]]: Readable<components["schemas"][Name]> };
 
 /** The server's address with any proxy's prefix. The app is one page, so that is the page's own folder. */
 export const ROOT = new URL(".", location.href).href;

@@ -19,6 +19,25 @@ export function factName(key: string): string {
   return t.facts[key] ?? key;
 }
 
+export function factValue(key: string, value: string): string {
+  return (key === "kind" && t.kinds[value]) || value;
+}
+
+type Described = Pick<Schemas["DocumentRef"], "facts">;
+
+export function fact({ facts }: Described, key: string): string {
+  return [facts[key] ?? []]
+    .flat()
+    .map((value) => factValue(key, value))
+    .join(", ");
+}
+
+/** Whose a document is, of when, and what it is. */
+export function factsOf(document: Described): string[] {
+  const of = (key: string) => fact(document, key);
+  return [of("organisation") || of("standard"), of("period") || of("date"), of("publisher") || of("kind")];
+}
+
 /** Where something stands: its page, or its place in a format without pages. */
 export function place({ page, locator }: { page?: number | null; locator?: Schemas["Locator"] | null }): string {
   if (page) return t.page(page);

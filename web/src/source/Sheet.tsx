@@ -51,7 +51,7 @@ export function Sheet({ frame, turns, source, marks, sought, onPoint }: SheetPro
         ) : (
           <Picture url={source.image(page)} page={page} />
         )}
-        {marks.map(({ kind, bbox: [x0, y0, x1, y1] }, index) => (
+        {marks.map(({ kind, bbox: [x0 = 0, y0 = 0, x1 = 0, y1 = 0] }, index) => (
           <span
             key={index}
             class={`box ${kind}`}

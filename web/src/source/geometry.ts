@@ -13,7 +13,7 @@ export interface PageSize {
 /** A `place` is what was cited, an `area` the passage around it, and a `label` its row's or column's name. */
 export interface Mark {
   page: number;
-  bbox: Box;
+  bbox: number[];
   kind: "place" | "area" | "label";
 }
 
@@ -54,9 +54,9 @@ function turnedSize(size: PageSize, turns: Turns): PageSize {
   return turns % 2 ? { page: size.page, width: size.height, height: size.width } : size;
 }
 
-export function turnedBox(box: Box, turns: number): Box {
-  const [x0, y0, x1, y1] = box;
-  return turns ? turnedBox([1 - y1, x0, 1 - y0, x1], turns - 1) : box;
+export function turnedBox(box: number[], turns: number): Box {
+  const [x0, y0, x1, y1] = box as Box;
+  return turns ? turnedBox([1 - y1, x0, 1 - y0, x1], turns - 1) : [x0, y0, x1, y1];
 }
 
 export function union(boxes: Box[]): Box {
@@ -71,7 +71,7 @@ export function mainMark(marks: Mark[]): Mark | undefined {
 
 /** All that is marked on a page, as it is turned. */
 export function markedOn(page: number, marks: Mark[], turns: Turns): Box {
-  return turnedBox(union(marks.filter((mark) => mark.page === page).map(({ bbox }) => bbox)), turns);
+  return turnedBox(union(marks.filter((mark) => mark.page === page).map(({ bbox }) => bbox as Box)), turns);
 }
 
 export function fittingScale(size: PageSize, turns: Turns, viewWidth: number): number {
