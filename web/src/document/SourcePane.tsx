@@ -1,7 +1,8 @@
-import { ArrowLeft, Maximize2 } from "lucide-preact";
+import { ArrowLeft, Maximize2, X } from "lucide-preact";
 import type { ComponentChildren } from "preact";
 import { useEffect, useRef, useState } from "preact/hooks";
 import { address } from "../shared/address";
+import { IconButton } from "../shared/controls";
 import { Await } from "../shared/Notice";
 import { useIsNarrow } from "../shared/narrow";
 import { Find } from "./Find";
@@ -76,12 +77,14 @@ interface SplitProps {
   pane: ComponentChildren;
   /** Whether the reader has asked for it. Where there is room for only one of the two, it then takes their place. */
   isAsked: boolean;
+  /** Whether it can be closed on a wide screen too. */
+  closes?: boolean;
   onBack: () => void;
   class?: string;
   children: ComponentChildren;
 }
 
-export function Split({ pane, isAsked, onBack, class: kind = "", children }: SplitProps) {
+export function Split({ pane, isAsked, closes, onBack, class: kind = "", children }: SplitProps) {
   const isNarrow = useIsNarrow();
   const isCovered = isNarrow && isAsked && Boolean(pane);
   const back = useRef<HTMLButtonElement>(null);
@@ -104,6 +107,7 @@ export function Split({ pane, isAsked, onBack, class: kind = "", children }: Spl
             </button>
           )}
           {pane}
+          {closes && !isNarrow && <IconButton icon={X} label={t.close} onClick={onBack} />}
         </div>
       )}
     </div>

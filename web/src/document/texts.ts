@@ -4,6 +4,7 @@ export const t = messages({
   en: {
     source: "Source",
     back: "Back",
+    close: "Close the source",
     open: "Open the document",
     show: "Show",
     pages: "Pages",
@@ -52,6 +53,7 @@ export const t = messages({
   zh: {
     source: "出处",
     back: "返回",
+    close: "关闭出处",
     open: "打开文档",
     show: "显示",
     pages: "原页",

@@ -3,6 +3,8 @@ import { Search } from "lucide-preact";
 import { useRef } from "preact/hooks";
 import { SourcePane, Split } from "../document/SourcePane";
 import { Filters, NoDocuments, useFacets, whereOf } from "../documents/Filters";
+import { FigurePane } from "../numbers/FigurePane";
+import { keyOf } from "../numbers/pivot";
 import { type Query, type Route, setQuery } from "../shared/address";
 import { answer, api, type Schemas } from "../shared/api";
 import { Chip } from "../shared/Combobox";
@@ -13,6 +15,7 @@ import { useTitle } from "../shared/session";
 import { useShortcut } from "../shared/shortcut";
 import { useDraft } from "../shared/typing";
 import { markedUrl } from "./excerpt";
+import { Figures } from "./Figures";
 import { HitCard, NO_ANSWER } from "./HitCard";
 import { t } from "./texts";
 
@@ -55,9 +58,11 @@ export function SearchScreen({ query }: Route) {
   const search = useSearch(query);
   const isNarrow = useIsNarrow();
   const hits = search.data?.hits ?? [];
-  const chosen = hits.find(({ id }) => id === query.get("hit")) ?? hits[0];
+  const figures = search.data?.numbers ?? [];
+  const figure = figures.find((one) => keyOf(one) === query.get("hit"));
+  const chosen = figure ? undefined : (hits.find(({ id }) => id === query.get("hit")) ?? hits[0]);
   const ask = (changes: Query) => setQuery({ ...changes, hit: null, k: null });
-  const choose = (hit: string) => setQuery({ hit }, { replace: !isNarrow });
+  const choose = (hit: string) => setQuery({ hit, source: null }, { replace: !isNarrow });
   useTitle(search.question || t.search);
 
   if (facets.data?.documents === 0) {
@@ -70,7 +75,7 @@ export function SearchScreen({ query }: Route) {
   }
   return (
     <Split
-      pane={chosen && <SourcePane url={markedUrl(chosen)} />}
+      pane={figure ? <FigurePane figure={figure} query={query} /> : chosen && <SourcePane url={markedUrl(chosen)} />}
       isAsked={query.has("hit")}
       onBack={() => setQuery({ hit: null }, { replace: true })}
     >
@@ -110,6 +115,9 @@ export function SearchScreen({ query }: Route) {
           {(result) => (
             <section class="stack" aria-label={t.hits} aria-busy={search.loading}>
               <Gaps result={result} />
+              {figures.length > 0 && (
+                <Figures figures={figures} chosen={figure} onChoose={(one) => choose(keyOf(one))} />
+              )}
               {hits.map((hit) => (
                 <HitCard key={hit.id} hit={hit} isChosen={hit === chosen} onChoose={() => choose(hit.id)} />
               ))}

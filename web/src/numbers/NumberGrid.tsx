@@ -1,0 +1,107 @@
+import { History, TriangleAlert } from "lucide-preact";
+import { inMeasure, type Measure } from "../shared/amounts";
+import { Scroller } from "../shared/controls";
+import { dotted } from "../shared/format";
+import { columnOf, columnsOf, type Figure, type Group } from "./pivot";
+import { t } from "./texts";
+
+export interface Choosing {
+  chosen?: Figure;
+  onChoose: (figure: Figure) => void;
+}
+
+export function NumberGrid({
+  groups,
+  nameOf,
+  ...choosing
+}: Choosing & { groups: Group[]; nameOf: (item: string) => string }) {
+  const figures = groups.flatMap(({ lines }) => lines.flatMap((line) => line.figures));
+  const columns = columnsOf(figures);
+  return (
+    <div class="stack">
+      <Scroller label={t.numbers}>
+        <table class="figures">
+          <thead>
+            <tr>
+              <th scope="col">{t.organisation}</th>
+              <th scope="col">{t.unit}</th>
+              {columns.map((column) => (
+                <th key={column} scope="col" class="number">
+                  {column || t.undated}
+                </th>
+              ))}
+            </tr>
+          </thead>
+          {groups.map(({ item, lines }) => (
+            <tbody key={item}>
+              <tr class="item">
+                <th scope="rowgroup" colSpan={columns.length + 2}>
+                  <span>{nameOf(item)}</span>
+                </th>
+              </tr>
+              {lines.map(({ name, note, measure, figures }, index) => (
+                <tr key={index}>
+                  <th scope="row">
+                    {name} {note && <span class="quiet small">{note}</span>}
+                  </th>
+                  <td class="quiet small">{measure.name}</td>
+                  {columns.map((column) => (
+                    <td key={column} class="number">
+                      {figures
+                        .filter((figure) => columnOf(figure) === column)
+                        .map((figure, place) => (
+                          <FigureButton key={place} figure={figure} measure={measure} {...choosing} />
+                        ))}
+                    </td>
+                  ))}
+                </tr>
+              ))}
+            </tbody>
+          ))}
+        </table>
+      </Scroller>
+      <Legend figures={figures} />
+    </div>
+  );
+}
+
+const isRestated = (figure: Figure) => Boolean(figure.also_reported?.length);
+const isWarned = (figure: Figure) => Boolean(figure.warnings?.length);
+
+function FigureButton({ figure, measure, chosen, onChoose }: Choosing & { figure: Figure; measure: Measure }) {
+  const about = dotted(t.bases[figure.basis], isRestated(figure) && t.restated, isWarned(figure) && t.warned);
+  return (
+    <button
+      type="button"
+      class={`figure ${figure.basis}`}
+      title={dotted(about, figure.period?.end)}
+      aria-current={figure === chosen || undefined}
+      onClick={() => onChoose(figure)}
+    >
+      {isWarned(figure) && <TriangleAlert class="flag" />}
+      {isRestated(figure) && <History class="flag" />}
+      {inMeasure(figure.amount, measure)}
+      <span class="unseen"> {about}</span>
+    </button>
+  );
+}
+
+function Legend({ figures }: { figures: Figure[] }) {
+  const has = (basis: Figure["basis"]) => figures.some((figure) => figure.basis === basis);
+  return (
+    <p class="legend quiet small">
+      {has("derived") && <span class="derived">{t.bases.derived}</span>}
+      {has("forecast") && <span class="forecast">{t.bases.forecast}</span>}
+      {figures.some(isRestated) && (
+        <span>
+          <History class="flag" /> {t.restated}: {t.restatedWhy}
+        </span>
+      )}
+      {figures.some(isWarned) && (
+        <span>
+          <TriangleAlert class="flag" /> {t.warned}
+        </span>
+      )}
+    </p>
+  );
+}

@@ -1,0 +1,25 @@
+import { answer, api } from "../shared/api";
+import type { Option } from "../shared/Combobox";
+import { language } from "../shared/language";
+import { useLoad } from "../shared/loading";
+
+/** The known line items, by their names in the reader's language. Anything else is called as it was typed. */
+export function useItems() {
+  const items = useLoad((signal) => answer(api.GET("/v1/items", { signal })), []).data ?? [];
+
+  function nameOf(id: string): string {
+    const item = items.find((one) => one.id === id);
+    if (!item) return id;
+    return (language === "zh" && item.chinese) || item.english.replace(/^\w/, (first) => first.toUpperCase());
+  }
+
+  function matching(typed: string): Option[] {
+    const sought = typed.toLowerCase();
+    const fitting = items.filter(({ id, names }) => [id, ...names].some((name) => name.toLowerCase().includes(sought)));
+    const options = fitting.map(({ id }) => ({ value: id, label: nameOf(id), hint: id }));
+    const starts = ({ label }: Option) => Number(label.toLowerCase().startsWith(sought));
+    return options.toSorted((a, b) => starts(b) - starts(a));
+  }
+
+  return { nameOf, matching };
+}

@@ -1,0 +1,61 @@
+// A list of numbers as a grid: a group for each item, a line for each organisation, and a column for each period.
+
+import { type Measure, measureOf } from "../shared/amounts";
+import type { Schemas } from "../shared/api";
+import { dotted } from "../shared/format";
+
+export type Figure = Schemas["Number"];
+
+/** Its numbers are of one currency and unit, and from one publisher. */
+export interface Line {
+  name: string;
+  /** Which broker's it is, or which of several rows. */
+  note: string;
+  measure: Measure;
+  figures: Figure[];
+}
+
+export interface Group {
+  item: string;
+  lines: Line[];
+}
+
+export const columnOf = ({ period }: Figure) => period?.label ?? "";
+export const nameOf = ({ organisation, sources }: Figure) => organisation ?? sources[0]?.document.name ?? "";
+const kindOf = ({ currency, unit }: Figure) => dotted(currency, unit);
+const noteOf = ({ publisher, date, context }: Figure) => dotted(publisher, publisher && date, context);
+
+/** For the address. It names the same number after more items or periods have been added. */
+export function keyOf(figure: Figure): string {
+  const cell = figure.sources[0]?.url.split("/").at(-1);
+  return [figure.item, columnOf(figure), cell].join("|");
+}
+
+export function grouped<T>(things: T[], key: (thing: T) => string): T[][] {
+  const groups = new Map<string, T[]>();
+  for (const thing of things) groups.get(key(thing))?.push(thing) ?? groups.set(key(thing), [thing]);
+  return [...groups.values()];
+}
+
+/** By their ends. Companies' fiscal years of one name share a column. */
+export function columnsOf(figures: Figure[]): string[] {
+  const order = ({ period }: Figure) => (period ? `${period.end} ${String(period.months).padStart(3, "0")}` : "9");
+  return [...new Set(figures.toSorted((a, b) => order(a).localeCompare(order(b))).map(columnOf))];
+}
+
+export function groupsOf(figures: Figure[]): Group[] {
+  return grouped(figures, ({ item }) => item).map((own) => {
+    // Like amounts share a unit, so that a column can be read downwards.
+    const measures = new Map(grouped(own, kindOf).map((like) => [kindOf(like[0] as Figure), measureOf(like)]));
+    const lines = grouped(own, (one) => JSON.stringify([nameOf(one), noteOf(one), kindOf(one)])).map((inLine) => {
+      const first = inLine[0] as Figure;
+      return {
+        name: nameOf(first),
+        note: noteOf(first),
+        measure: measures.get(kindOf(first)) as Measure,
+        figures: inLine,
+      };
+    });
+    return { item: (own[0] as Figure).item, lines };
+  });
+}
