@@ -1,18 +1,40 @@
 """What an editor's screens ask of the server."""
 
 import pickle
+import re
+from pathlib import Path
 
 import pytest
+from fastapi.testclient import TestClient
 
 from ibid.errors import BadFileError, ConflictError, ForbiddenError, NotFoundError
 from ibid.ingest.formats.gaps import Gap, Gaps, findings_of
-from ibid.read.finding_kinds import explain_warnings, problem_in
+from ibid.read.finding_kinds import KINDS, explain_warnings, problem_in
+from ibid.serve.server import create_app
 from ibid.text.hidden import hidden_lines, hidden_sheet
 from tests.support import SPOILT, Pdf, readable, uploaded
 
 
 def files_of(base):
     return [[(file.name, *file.what) for file in release.files] for release in base.release_history().releases]
+
+
+def test_rest_gives_every_refusal_a_kind_and_values(quick, write):
+    quick.add(write("a.txt", "One."))
+    http = TestClient(create_app(quick), headers={"Authorization": f"Bearer {quick.create_token('qa', scope='write')}"})
+
+    def problem(response):
+        return response.json()["kind"], response.json()["values"]
+
+    stale = http.patch("/v1/documents/a.txt?expected_version=7", json={"year": "2024"})
+    assert problem(stale) == ("version-changed", {"name": "a.txt", "version": 1})
+    assert stale.json()["detail"].startswith("a.txt has version 1 now")
+    page = http.post("/v1/documents", files={"file": ("b.pdf", b"<html>Sign in</html>")})
+    assert problem(page) == ("login-page", {"suffix": ".pdf"})
+    assert problem(http.post("/v1/releases/rehearse")) == ("scope", {"needed": "admin"})
+    assert problem(http.post("/v1/search", json={})) == ("invalid", {})
+    assert problem(http.get("/v1/nothing")) == ("not-found", {})
+    assert problem(http.get("/v1/status", headers={"Authorization": "Bearer x"})) == ("not-signed-in", {})
 
 
 def test_an_error_keeps_its_kind_on_its_way_from_a_worker():
@@ -156,3 +178,8 @@ def test_a_sender_sees_only_its_own_collections_and_what_a_file_would_replace(qu
     assert others.replaces is None
     with pytest.raises(ForbiddenError):
         editor.plan_uploads(["b.txt"], collections=["board"])
+
+
+def test_the_web_app_words_every_kind_of_finding_in_both_languages():
+    wordings = (Path(__file__).parents[1] / "web/src/shared/findings.ts").read_text("utf-8")
+    assert [kind for kind in KINDS if len(re.findall(rf'(?m)^ +"?{kind}"?: ', wordings)) != 2] == []

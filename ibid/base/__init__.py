@@ -371,7 +371,8 @@ class KnowledgeBase:
     def _revise(self, change: Revise) -> Reviewed:
         result = self._parts.publisher.publish(self._principal, change, expected=change.expected)
         holds = sum(file.content.holds for file in result.files.values() if file.content)
-        return Reviewed(**dict(result.published), holds=holds)
+        let_in = None if result.published.refused else next((file.document for file in result.files.values()), None)
+        return Reviewed(**dict(result.published), holds=holds, document=let_in)
 
     # Uploads
 

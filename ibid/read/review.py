@@ -1,6 +1,6 @@
 """What the gates have found, in published documents and in the files that wait."""
 
-from typing import Literal
+from typing import Annotated, Literal
 
 from pydantic import Field
 
@@ -8,7 +8,7 @@ from ibid.access import names
 from ibid.catalog import places, waiting
 from ibid.catalog.manifest import DocumentRef, Parsed
 from ibid.catalog.places import FilePlace
-from ibid.document import Block, Correction, Data, Table
+from ibid.document import Block, Correction, Data, Page, Table
 from ibid.meaning.interpreting import interpreted
 from ibid.read.downloads import Download
 from ibid.read.finding_kinds import FindingInfo
@@ -37,6 +37,7 @@ class QueuedFile(Data):
 class ReviewQueue(Data):
     waiting: list[QueuedFile]
     published: list[QueuedFile] = Field(description="Those with warnings that nobody has accepted, by name")
+    published_count: int
 
 
 class ReviewFile(DocumentFindings):
@@ -45,7 +46,8 @@ class ReviewFile(DocumentFindings):
     collections: list[str] = Field(description="That read it, or will. Without any, a waiting file is held for that")
     may_change: bool
     format: str
-    pages: list[int]
+    sha256: str
+    pages: list[Page]
     parse: str
 
 
@@ -93,7 +95,12 @@ def list_findings(readers: Readers, document: str | None = None) -> list[Documen
 
 
 @operation("GET /review/queue", for_agents=False)
-def get_review_queue(readers: Readers) -> ReviewQueue:
+def get_review_queue(
+    readers: Readers,
+    *,
+    name: Annotated[str, Field(description="A part of the published ones' names")] = "",
+    limit: Annotated[int, Field(ge=0, description="Of the published ones")] = 100,
+) -> ReviewQueue:
     """The files that have findings, with how many. It opens none of them, so it is quick in a large base."""
 
     def queued(key: str, parsed: Parsed, state: Literal["held", "staged", "published"]) -> QueuedFile:
@@ -101,13 +108,15 @@ def get_review_queue(readers: Readers) -> ReviewQueue:
         return QueuedFile(document=key, name=parsed.name, state=state, holds=content.holds, warnings=content.warnings)
 
     entries = reader.entries if (reader := readers.active()) else []
-    warned = sorted((entry for entry in entries if entry.content.warnings), key=lambda entry: (entry.name, entry.id))
+    warned = [entry for entry in entries if entry.content.warnings and name.casefold() in entry.name.casefold()]
+    warned.sort(key=lambda entry: (entry.name, entry.id))
     return ReviewQueue(
         waiting=[
             queued(names.handle(readers.principal, place.path), parsed, "held" if is_held(place, parsed) else "staged")
             for place, parsed in waiting_files(readers)
         ],
-        published=[queued(entry.id, Parsed.of(entry), "published") for entry in warned],
+        published=[queued(entry.id, Parsed.of(entry), "published") for entry in warned[:limit]],
+        published_count=len(warned),
     )
 
 
@@ -132,7 +141,8 @@ def get_review_document(readers: Readers, document: str) -> ReviewFile:
         collections=principal.known(place.collections or () if place else its_readers),
         may_change=principal.may_change(place, its_readers) if place else principal.may_write(its_readers),
         format=whole.format,
-        pages=[page.page for page in whole.pages],
+        sha256=whole.sha256,
+        pages=whole.pages,
         parse=parsed.content.parse,
     )
 

@@ -20,6 +20,7 @@ from ibid.text import printable
 
 class Reviewed(Published):
     holds: int  # findings that still keep the file out
+    document: str | None = None  # the id that a held file has, if this has let it in
 
 
 @dataclass(frozen=True)

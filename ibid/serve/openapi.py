@@ -10,6 +10,7 @@ from fastapi import Depends, FastAPI
 from fastapi.security import HTTPBearer
 
 from ibid.serve import dify, memos, rest, writing
+from ibid.serve.refusals import Refusal
 
 CREDIT = "Documents are parsed with MinerU (https://github.com/opendatalab/MinerU)."
 
@@ -21,6 +22,7 @@ def rest_app(**options: Any) -> FastAPI:
         description=CREDIT,
         docs_url=None,  # these two pages load their scripts from elsewhere
         redoc_url=None,
+        responses={"4XX": {"model": Refusal}},
         generate_unique_id_function=lambda route: route.name,
         **options,
     )

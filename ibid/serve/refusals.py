@@ -7,6 +7,7 @@ from starlette.exceptions import HTTPException
 from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
 
+from ibid.document import Problem
 from ibid.errors import (
     BadFileError,
     ConflictError,
@@ -28,7 +29,13 @@ _STATUSES = {
     UsageError: 422,
     BadFileError: 422,
 }
-_KINDS = {401: "signed_out", 403: "forbidden", 404: "not_found", 409: "conflict", 413: "too_large", 429: "too_many"}
+_KINDS = {401: "not-signed-in", 403: "forbidden", 404: "not-found", 413: "too-large", 422: "invalid", 429: "too-often"}
+
+
+class Refusal(Problem):
+    """The body of every answer with a status of 400 or more."""
+
+    detail: str
 
 
 def refusal(settings: Settings, request: Request, error: Exception) -> Response:
@@ -39,7 +46,10 @@ def refusal(settings: Settings, request: Request, error: Exception) -> Response:
         return JSONResponse(body, 403 if status == 401 else status, headers)
     if is_browser(request):
         return refusal_page(request, urlsplit(settings.base_url).path, status)
-    return JSONResponse({"detail": message, "kind": _kind(error, status)}, status, headers)
+    kind, values = (
+        (error.kind, error.values) if isinstance(error, IbidError) else (_KINDS.get(status, IbidError.kind), {})
+    )
+    return JSONResponse(Refusal(kind=kind, values=values, detail=message).model_dump(), status, headers)
 
 
 def _described(error: Exception) -> tuple[int, str]:
@@ -49,12 +59,3 @@ def _described(error: Exception) -> tuple[int, str]:
         return error.status_code, error.detail
     assert isinstance(error, IbidError)
     return next((status for kind, status in _STATUSES.items() if isinstance(error, kind)), 503), public_message(error)
-
-
-def _kind(error: Exception, status: int) -> str:
-    """By which a client can say it in its user's language."""
-    if status in _KINDS:
-        return _KINDS[status]
-    if isinstance(error, BadFileError):
-        return "bad_file"
-    return "usage" if status < 500 else "unavailable"

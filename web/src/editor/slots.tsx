@@ -2,6 +2,9 @@
 
 import type { ComponentType } from "preact";
 import type { Schemas } from "../shared/api";
+import { DocumentActions } from "./document/DocumentActions";
+import { PickedActions } from "./document/PickedActions";
+import { FirstUpload } from "./upload/FirstUpload";
 
 /** A block, or the cell at `row` and `column` (from 1) of the table `target`. */
 export interface Picked {
@@ -13,7 +16,7 @@ export interface Picked {
   corrections: Schemas["Correction"][];
 }
 
-interface OfDocument {
+export interface OfDocument {
   document: Schemas["DocumentInfo"];
   release: string;
   /** False where an earlier release is shown, which cannot be changed. */
@@ -29,4 +32,4 @@ interface Slots {
   FirstUpload?: ComponentType;
 }
 
-export const slots: Slots = {};
+export const slots: Slots = { DocumentActions, PickedActions, FirstUpload };

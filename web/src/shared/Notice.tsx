@@ -3,6 +3,7 @@ import type { ComponentChildren } from "preact";
 import { ApiError } from "./api";
 import { language } from "./language";
 import type { Loaded } from "./loading";
+import { problemText } from "./problems";
 import { t } from "./texts";
 import { withoutCommands } from "./wording";
 
@@ -38,24 +39,27 @@ const KIND_OF_STATUS: Record<number, ErrorKind> = {
   401: "signed_out",
   403: "forbidden",
   404: "not_found",
+  409: "conflict",
   413: "too_large",
+  422: "usage",
   429: "too_many",
 };
 
 /** What went wrong, by its kind, in the reader's language. */
 export function errorText(error: unknown): string {
   if (!(error instanceof ApiError)) return t.errors.unexpected;
-  return t.errors[error.kind as ErrorKind] ?? t.errors[KIND_OF_STATUS[error.status] ?? "unavailable"];
+  return problemText(error) ?? t.errors[KIND_OF_STATUS[error.status] ?? "unavailable"];
 }
 
 /** Shows nothing while there is no error. */
 export function Failure({ error, retry }: { error: unknown; retry?: () => void }) {
   if (!error) return null;
+  const isWorded = error instanceof ApiError && problemText(error);
   const mayPass = !(error instanceof ApiError) || error.status === 0 || error.status >= 429;
   return (
     <Notice tone="bad">
       <p>{errorText(error)}</p>
-      {error instanceof Error && <ServerDetail message={error.message} />}
+      {error instanceof Error && !isWorded && <ServerDetail message={error.message} />}
       {retry && mayPass && (
         <button type="button" onClick={retry}>
           {t.retry}

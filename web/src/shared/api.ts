@@ -16,6 +16,7 @@ export class ApiError extends Error {
     readonly status: number,
     readonly kind: string | null,
     detail: string,
+    readonly values: Schemas["Problem"]["values"] = {},
   ) {
     super(detail);
   }
@@ -24,8 +25,8 @@ export class ApiError extends Error {
 /** For a refusal that came by another way than `api`. */
 export function refusal(status: number, body: unknown): ApiError {
   if (status === 401) location.reload(); // which gives the sign-in form, at this address
-  const { kind, detail } = (body ?? {}) as { kind?: string; detail?: string };
-  return new ApiError(status, kind ?? null, detail ?? "");
+  const { kind, detail, values } = (body ?? {}) as Partial<Schemas["Refusal"]>;
+  return new ApiError(status, kind ?? null, detail ?? "", values);
 }
 
 /** The data of a call of `api`, or else an ApiError. */
