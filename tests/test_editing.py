@@ -80,8 +80,9 @@ def test_a_job_is_held_only_while_its_file_waits(quick, write):
     editor = quick.restricted_to(["ops"])
     job = uploaded(editor, write("a.txt", SPOILT), worker=quick)
     assert (job.state, job.held_as[0]) == ("held", "w")
-    editor.correct(job.held_as, "b1", "The limit is 16 bar.", reason="read from the page")
+    reviewed = editor.correct(job.held_as, "b1", "The limit is 16 bar.", reason="read from the page")
     job = editor.job(job.id)
+    assert job.document == reviewed.document == editor.list_documents().documents[0].id
     assert (job.state, job.outcome, job.replaced.version, job.release) == ("done", "replaced", 1, "r2")
 
 
@@ -157,11 +158,13 @@ def test_a_rehearsal_says_what_the_rollback_does_and_changes_nothing(quick, writ
         quick.rehearse_switch()
     quick.correct("b.txt", "b1", "Two.", reason="a test")
     assert quick.rehearse_switch().held_again == ["b.txt"]
+    quick.correct("a.txt", "b1", "Uno.", reason="a test")
+    assert [(made.old, made.new) for (made,) in quick.rehearse_switch().undone.values()] == [("One.", "Uno.")]
     quick.set_facts("a.txt", {"collection": "public"})
     before = quick.status(), quick.audit_log(), readable(quick, "public")
     rehearsal = quick.rehearse_switch()
     assert (quick.status(), quick.audit_log(), readable(quick, "public")) == before
-    assert (rehearsal.active, rehearsal.release) == ("r3", quick.release_history().rollback_to)
+    assert (rehearsal.active, rehearsal.release) == ("r4", quick.release_history().rollback_to)
     assert [change.after for change in rehearsal.access] == [[]]
     assert quick.switch().access == rehearsal.access
 

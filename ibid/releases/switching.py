@@ -9,7 +9,7 @@ from ibid.catalog import places, releases, waiting
 from ibid.catalog.documents import AccessChange, in_words
 from ibid.catalog.places import FilePlace, upload_path
 from ibid.catalog.releases import Listing, Release
-from ibid.document import Data
+from ibid.document import Correction, Data
 from ibid.errors import NotFoundError
 from ibid.releases.carrying import without_corrections
 from ibid.releases.draft import REFUSED, Draft, restoring
@@ -27,6 +27,7 @@ class Rehearsal(Data):
     release: str
     access: list[AccessChange]
     held_again: list[str] = Field(description="The files whose review it undoes")
+    undone: dict[str, list[Correction]] = Field(description="By document, the corrections that the other release lacks")
 
 
 def switch(publisher: Publisher, principal: Principal, name: str | None, expected: Expected) -> Published:
@@ -51,8 +52,28 @@ def rehearse(publisher: Publisher, principal: Principal, name: str | None) -> Re
         access = _activate(draft, target, is_rollback=name is None)
         held_again = [file.parsed.name for path, file in waiting.queue(connection).items() if path not in waited]
     return Rehearsal(
-        active=draft.active and draft.active.name, release=target.name, access=access, held_again=held_again
+        active=draft.active and draft.active.name,
+        release=target.name,
+        access=access,
+        held_again=held_again,
+        undone=_undone_in(draft, target),
     )
+
+
+def _undone_in(draft: Draft, target: Release) -> dict[str, list[Correction]]:
+    before = draft.active.listings if draft.active else {}
+    pairs = {
+        document: (old, target.listings[document]) for document, old in before.items() if document in target.listings
+    }
+    return {document: undone for document, pair in pairs.items() if (undone := _corrections_lost(draft, *pair))}
+
+
+def _corrections_lost(draft: Draft, old: Listing, new: Listing) -> list[Correction]:
+    if not old.entry.content.reviews or old.entry.content == new.entry.content:
+        return []
+    before, after = (draft.canonicals.cached(one.entry.content.canonical).corrections for one in (old, new))
+    stay = {(record.review, record.new) for record in after}
+    return [record for record in before if (record.review, record.new) not in stay]
 
 
 def _target(publisher: Publisher, connection: Connection, name: str | None) -> Release:
@@ -144,9 +165,7 @@ def _undo_corrections(draft: Draft, path: str, old: Listing | None, new: Listing
     """A version that waits has taken over the published one's corrections, and loses those that are rolled back."""
     file = draft.waiting_at(path)
     if file and file.released_in is None and old and new and old.entry.content.reviews:
-        before, after = (draft.canonicals.cached(one.entry.content.canonical).corrections for one in (old, new))
-        stay = {(record.review, record.new) for record in after}
-        undone = [record for record in before if (record.review, record.new) not in stay]
+        undone = _corrections_lost(draft, old, new)
         draft.set_waiting(path, file.but(parsed=without_corrections(draft, file.parsed, undone)))
 
 

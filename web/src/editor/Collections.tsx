@@ -91,7 +91,7 @@ export function Audience({ destinations, collections }: { destinations: Destinat
     <div class="notice info" role="status">
       <Users />
       <div>
-        <p>{collections.length ? t.readBy(t.either(collections)) : t.readByFew}</p>
+        <p>{collections.length ? t.readBy(t.either(collections.map(t.quoted))) : t.readByFew}</p>
         {tokens.length > 0 && (
           <p class="detail">
             {t.today(tokens.length > TOKENS_NAMED ? t.andMore(named, tokens.length - TOKENS_NAMED) : named)}

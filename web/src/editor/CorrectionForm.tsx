@@ -70,7 +70,7 @@ export function CorrectionForm({ of, picked, onSaved, onCancel }: CorrectionForm
           <p class="standing">{standing.text || t.nothing}</p>
         </Notice>
       ) : (
-        kept && <p class="standing small quiet">{`${t.readAs}: ${standing.text || t.nothing}`}</p>
+        kept && <p class="standing small quiet">{t.readAs(standing.text || t.nothing)}</p>
       )}
       <CorrectionList corrections={standing.corrections} />
       <div class={picked.row ? "pair" : "stack"}>

@@ -19,5 +19,5 @@ export function person(actor: string): string {
 }
 
 export function collectionsText(names: string[]): string {
-  return t.list(names) || t.noCollection;
+  return t.list(names.map(t.quoted)) || t.noCollection;
 }

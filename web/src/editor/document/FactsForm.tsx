@@ -1,13 +1,15 @@
 import { Plus } from "lucide-preact";
 import { useId, useState } from "preact/hooks";
-import type { Schemas } from "../../shared/api";
+import { answer, api, type Schemas } from "../../shared/api";
 import { Form } from "../../shared/controls";
-import { factName } from "../../shared/format";
+import { factName, factValue } from "../../shared/format";
+import { useLoad } from "../../shared/loading";
 import { useDraft } from "../drafts";
 import { SaveBar, type Saving, useSetting } from "./saving";
 import { t } from "./texts";
 
 const USUAL = ["title", "organisation", "aliases", "ticker", "kind", "year", "quarter", "period", "date", "publisher"];
+const MOST_SUGGESTED = 500;
 const EXAMPLES: Record<string, string> = { year: "YYYY", quarter: "1–4", date: "YYYY-MM-DD" };
 
 /** What has been typed into a field, and what stood there `before`. */
@@ -19,6 +21,7 @@ export function FactsForm({
   ...saving
 }: Saving & { known: Schemas["Versions"] }) {
   const [edits = {}, setEdits] = useDraft<Edits>(`facts ${document.id}`);
+  const facets = useLoad((signal) => answer(api.GET("/v1/facets", { signal })), []);
   const standing = (key: string) => [document.facts[key] ?? []].flat().join("; ");
   const changed = Object.entries(edits).filter(([key, { text }]) => text.trim() !== standing(key));
   const edit = (key: string, text: string) =>
@@ -44,6 +47,7 @@ export function FactsForm({
             name={key}
             standing={standing(key)}
             edit={edits[key]}
+            usual={facets.data?.values[key]?.slice(0, MOST_SUGGESTED) ?? []}
             isSet={set_facts.includes(key)}
             onInput={(text) => edit(key, text)}
           />
@@ -67,11 +71,13 @@ interface FactProps {
   name: string;
   standing: string;
   edit?: Edits[string];
+  /** The values that other documents have. */
+  usual: string[];
   isSet: boolean;
   onInput: (text: string) => void;
 }
 
-function Fact({ name, standing, edit, isSet, onInput }: FactProps) {
+function Fact({ name, standing, edit, usual, isSet, onInput }: FactProps) {
   const id = useId();
   const isOvertaken = edit && edit.before !== standing && edit.text !== standing;
   return (
@@ -84,11 +90,17 @@ function Fact({ name, standing, edit, isSet, onInput }: FactProps) {
         id={id}
         name={name}
         autocomplete="off"
+        list={usual.length ? `${id}-usual` : undefined}
         placeholder={EXAMPLES[name]}
         aria-describedby={isOvertaken ? `${id}-now` : undefined}
         value={edit?.text ?? standing}
         onInput={(event) => onInput(event.currentTarget.value)}
       />
+      <datalist id={`${id}-usual`}>
+        {usual.map((value) => (
+          <option key={value} value={value} label={factValue(name, value)} />
+        ))}
+      </datalist>
       {isOvertaken && (
         <p id={`${id}-now`} class="small overtaken">
           {t.nowIs(standing)}

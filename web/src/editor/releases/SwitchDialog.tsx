@@ -1,10 +1,10 @@
 import { answer, api, type Schemas } from "../../shared/api";
 import { Dialog } from "../../shared/controls";
-import { factName } from "../../shared/format";
+import { dateTime, dotted, factName, place } from "../../shared/format";
 import { baseChanged, useAction, useLoad } from "../../shared/loading";
 import { Await, Failure, Notice } from "../../shared/Notice";
 import { toast } from "../../shared/toast";
-import { collectionsText } from "../outcomes";
+import { collectionsText, person } from "../outcomes";
 import { t as common } from "../texts";
 import { t } from "./texts";
 
@@ -16,6 +16,7 @@ export interface Switch {
 type Preview = Schemas["Rehearsal"] & { diff: Schemas["Diff"] };
 
 const MOST_NAMED = 200;
+const MOST_QUOTED = 80; // characters
 
 /** Shows what a switch will undo, and makes it only if the base is still as it was shown. */
 export function SwitchDialog({ release, onClose }: Switch & { onClose: () => void }) {
@@ -69,12 +70,18 @@ function switchTo(release: string | undefined, active: string | null) {
     : answer(api.POST("/v1/releases/rollback", { params: { query } }));
 }
 
-function Effects({ diff, access, held_again }: Preview) {
-  const changed = diff.changed.map((one): Item => [one.before.name, differences(one, diff.after)]);
+function Effects({ diff, access, held_again, undone }: Preview) {
+  const corrections = diff.changed.flatMap(({ before: { id, name } }) =>
+    (undone[id] ?? []).map((made): Item => [name, [correctionText(made)]]),
+  );
+  const changed = diff.changed.map(
+    (one): Item => [one.before.name, differences(one, diff.after, one.before.id in undone)],
+  );
   const groups: [string, Item[]][] = [
     [t.takesOut, diff.removed.map(({ name }) => [name])],
     [t.bringsIn, diff.added.map(({ name }) => [name])],
     [t.changes, changed.filter(([, how]) => how?.length)],
+    [t.undoes, corrections],
     [t.heldAgain, held_again.map((name) => [name])],
     [
       t.access,
@@ -120,11 +127,26 @@ function Group({ title, items }: { title: string; items: Item[] }) {
   );
 }
 
-function differences({ before, after, what }: Schemas["Difference"], release: string): string[] {
+function differences(
+  { before, after, what }: Schemas["Difference"],
+  release: string,
+  losesCorrections: boolean,
+): string[] {
   if (what.includes("file")) return [t.toVersion(before.version, after.version)];
   const valueIn = ({ facts }: Schemas["DocumentRef"], key: string) => common.list([facts[key] ?? []].flat()) || t.unset;
   const facts = Object.keys({ ...before.facts, ...after.facts })
     .filter((key) => valueIn(before, key) !== valueIn(after, key))
     .map((key) => `${factName(key)}: ${valueIn(before, key)} → ${valueIn(after, key)}`);
-  return [...what.flatMap((aspect) => t.aspects(release)[aspect] ?? []), ...facts];
+  const unlisted = losesCorrections ? what.filter((aspect) => aspect !== "review") : what;
+  return [...unlisted.flatMap((aspect) => t.aspects(release)[aspect] ?? []), ...facts];
+}
+
+function correctionText({ page, old, new: text, review }: Schemas["Correction"]): string {
+  const shortened = (words: string) =>
+    words.length > MOST_QUOTED ? `${words.slice(0, MOST_QUOTED)}…` : words || common.nothing;
+  return dotted(
+    place({ page }),
+    `${shortened(text)} → ${shortened(old)}`,
+    common.corrected(person(review.by), dateTime(review.at)),
+  );
 }

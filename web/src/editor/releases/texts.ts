@@ -42,6 +42,7 @@ export const t = messages({
         paths: "its path on the server",
       }) as Record<string, string>,
     unset: "(none)",
+    undoes: "Undoes corrections",
     heldAgain: "Returns to the review queue",
     access: "Changes who can read",
     unread:
@@ -90,6 +91,7 @@ export const t = messages({
       paths: "服务器上的路径",
     }),
     unset: "（无）",
+    undoes: "撤销的更正",
     heldAgain: "退回审核队列",
     access: "阅读权限变化",
     unread: "不属于任何文档集的文档，只有能访问所有文档集的人才能阅读。切换发布不会恢复权限；如需恢复，请移动该文档。",

@@ -26,12 +26,10 @@ export function ParsedPage({ parsed: { blocks, tables }, ...marking }: Marking &
   const [more, setMore] = useState(0);
   const limit = AT_ONCE + more + blocks.findIndex(({ id }) => id === marking.finding?.block);
   const { finding, chosen } = marking;
-  useLayoutEffect(() => {
-    const marked =
-      frame.current?.querySelector("[aria-selected=true], [aria-pressed=true]") ??
-      frame.current?.querySelector(".flagged");
-    marked?.scrollIntoView({ block: chosen ? "nearest" : "center", inline: "nearest" });
-  }, [blocks[0]?.id, finding?.id, chosen && spotKey(chosen)]);
+  useLayoutEffect(
+    () => scrollToMark(frame.current as HTMLElement),
+    [blocks[0]?.id, finding?.id, chosen && spotKey(chosen)],
+  );
 
   function shown(block: Block) {
     const table = tables.find(({ id }) => id === block.table);
@@ -53,9 +51,26 @@ export function ParsedPage({ parsed: { blocks, tables }, ...marking }: Marking &
   );
 }
 
+/** To what is picked or flagged, or else to where the page starts, which may be in the middle of a table. */
+function scrollToMark(frame: HTMLElement): void {
+  const picked = frame.querySelector("[aria-selected=true], [aria-pressed=true]");
+  picked?.scrollIntoView({ block: "nearest", inline: "nearest" });
+  if (picked) return;
+  const part = frame.querySelector<HTMLElement>(".flagged") ?? frame.querySelector<HTMLElement>("[data-goes-on-at]");
+  const start = part?.querySelector(`[data-row="${part.dataset.goesOnAt}"]`) ?? part;
+  const view = frame.parentElement as HTMLElement;
+  const below = start ? start.getBoundingClientRect().top - frame.getBoundingClientRect().top : 0;
+  view.scrollTo(0, below - view.clientHeight / 4);
+}
+
 function TextBlock({ block, finding, chosen, onChoose }: Marking & { block: Block }) {
   const isCorrected = block.origin === "corrected";
-  const classes = ["block", block.type, block.id === finding?.block && "flagged", isCorrected && "corrected"];
+  const classes = [
+    "read-text",
+    `as-${block.type}`,
+    block.id === finding?.block && "flagged",
+    isCorrected && "corrected",
+  ];
   return (
     <button
       type="button"
@@ -77,7 +92,10 @@ function WholeTable({ table, block, finding, chosen, onChoose }: Marking & { tab
   const [first, last] = [table.pages[0], table.pages.at(-1)];
   const isFlagged = table.fragments.some((fragment) => fragment.block === finding?.block);
   return (
-    <div class={isFlagged ? "whole-table flagged" : "whole-table"}>
+    <div
+      class={isFlagged ? "whole-table flagged" : "whole-table"}
+      data-goes-on-at={onThisPage?.start ? onThisPage.start + 1 : undefined}
+    >
       <p class="quiet small">
         {dotted(table.caption ?? t.table, table.unit, first && last && first < last && t.tablePages(first, last))}
       </p>

@@ -71,7 +71,7 @@ function Line({ state, name, href, about, stop, children }: LineProps) {
         {href ? <a href={href}>{name}</a> : name}
         <div class="small">{children}</div>
       </div>
-      <span class="about quiet small">{about}</span>
+      <span class="sent-to quiet small">{about}</span>
       {stop && <IconButton icon={X} label={stop[0]} onClick={stop[1]} />}
     </li>
   );

@@ -85,7 +85,7 @@ function Readers({ destinations, named, chosen }: { destinations: Destinations; 
 
 function ChosenFile({ file, plan, fault, onLeaveOut }: Chosen & { onLeaveOut: () => void }) {
   return (
-    <li class="chosen">
+    <li class="file-to-send">
       <div class="grow">
         <p>
           {file.name} <span class="quiet small">{sizeText(file.size)}</span>
