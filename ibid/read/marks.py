@@ -34,7 +34,7 @@ class Marks(Answer):
     origin: Origin
     warnings: list[str]
     places: list[Place] = Field(description="What is cited")
-    area: list[Place] = Field([], description="The hit that they are part of")
+    area: list[Place] = Field([], description="The hit or the row that they are part of")
     labels: list[Place] = Field([], description="The header above them, which may be on an earlier page; a row's label")
     words: list[Words] = []
     text: str | None = Field(None, description="Where some words are cited: their whole block's")
@@ -75,7 +75,7 @@ def get_marks(
         document=DocumentRef.of(entry),
         url=url,
         page=marked["places"][0].page if marked["places"] else chunk.page,
-        locator=chunk.locator,
+        locator=_locator(marked.get("table"), marked.get("column")) or chunk.locator,
         origin=chunk.origin,
         warnings=[warning for warning in chunk.warnings if not (chunk.table and warning == spots.REVIEWED)],
         **marked,
@@ -118,11 +118,19 @@ def _of_spot(document: Document, chunk: Chunk, spot: str) -> dict[str, Any]:
     names += table.rows[row][:1] if column else []
     return {
         "places": chunk.boxes,
+        "area": cell_places(table.rows[row]),
         "labels": [place for cell in names if cell.text for place in cell_places([cell])],
         "table": Rows.of(table, [row]),
         "rows": [first],
         "column": second,
     }
+
+
+def _locator(table: Rows | None, column: int | None) -> Locator | None:
+    """Of the cited rows of a sheet, which may be fewer than their hit's."""
+    body = [row for row in table.rows if row.number > table.header_rows] if table and not column else []
+    in_sheet = [cell.locator for row in body for cell in row.cells if cell.locator and cell.locator.cells]
+    return Locator.spanning(in_sheet) if in_sheet else None
 
 
 def _spanning(cells: Sequence[Cell], column: int) -> Cell:

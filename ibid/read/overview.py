@@ -5,7 +5,7 @@ from typing import Literal
 from pydantic import Field
 
 from ibid.catalog.manifest import Entry
-from ibid.document import Correction, Data, Section
+from ibid.document import Correction, Data, Document, Section
 from ibid.read import versions
 from ibid.read.answers import DocumentInfo
 from ibid.read.links import spot_id
@@ -38,6 +38,7 @@ class Overview(Data):
     pages: list[PageSize]
     sections: list[Section]
     tables: list[TableEntry]
+    tops: dict[str, float] = Field(description="How far down its page each heading's block and each table starts")
     corrections: list[Correction]
     warnings: list[str] = Field(description="Those about no one page")
 
@@ -66,9 +67,16 @@ def get_overview(readers: Readers, document: Doc, *, release: ReleaseName = None
             )
             for table in parsed.tables
         ],
+        tops=_tops(parsed),
         corrections=parsed.corrections,
         warnings=[finding.message for finding in parsed.findings if not finding.page],
     )
+
+
+def _tops(document: Document) -> dict[str, float]:
+    headings = {block.id: block.bbox for block in document.blocks if block.type == "heading"}
+    tables = {table.id: table.fragments[0].bbox for table in document.tables}
+    return {name: box[1] for name, box in (headings | tables).items() if box}
 
 
 def _standing(entry: Entry, active: Reader | None) -> Standing:

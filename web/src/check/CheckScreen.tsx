@@ -2,6 +2,7 @@ import "./check.css";
 import { ChevronDown, ChevronUp, Pencil } from "lucide-preact";
 import { useMemo } from "preact/hooks";
 import { SourcePane, Split } from "../document/SourcePane";
+import { useItems } from "../numbers/items";
 import { address, type Route, setQuery } from "../shared/address";
 import { answer, api } from "../shared/api";
 import { IconButton } from "../shared/controls";
@@ -101,7 +102,8 @@ function ClaimSource({ claim, index }: { claim: Claim; index: number }) {
   const { verdict, sources } = claim;
   const { tone, Icon } = VERDICTS[verdict];
   const shown = (sources[index] ?? sources[0])?.url;
-  const takenAs = dotted(claim.organisation, claim.item, claim.period?.label);
+  const items = useItems();
+  const takenAs = dotted(claim.organisation, claim.item && items.nameOf(claim.item), claim.period?.label);
   return (
     <>
       <section class="above-source" aria-label={t.claim} aria-live="polite">
@@ -113,7 +115,7 @@ function ClaimSource({ claim, index }: { claim: Claim; index: number }) {
           </span>
           {takenAs && <span class="quiet small">{`${t.takenAs}: ${takenAs}`}</span>}
         </div>
-        <p>{worded(claim.message)}</p>
+        <p>{worded(items.named(claim.message))}</p>
         {sources.length > 1 && (
           <div>
             {sources.map((source, place) => (

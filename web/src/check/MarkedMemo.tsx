@@ -106,7 +106,10 @@ export function MarkedMemo({ text, claims, chosen, onChoose }: MarkedMemoProps) 
         onKeyDown={onKeyDown}
       >
         {words}
-        <Icon />
+        <span class="sign">
+{"\u2060"}
+<Icon />
+</span>
         <span class="unseen">({t.verdicts[verdict]})</span>
       </span>
     );

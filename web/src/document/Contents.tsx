@@ -60,7 +60,7 @@ export function Contents({
               data-level={Math.min(entry.level, DEEPEST)}
               aria-current={entry === current ? "location" : undefined}
               tabIndex={entry === (current ?? entries[0]) ? 0 : -1}
-              onClick={() => onGoal({ block: entry.block, page: entry.page ?? undefined })}
+              onClick={() => onGoal({ block: entry.block, page: entry.page ?? undefined, y: overview.tops[entry.block] })}
             >
               <span>{entry.title}</span>
               <span class="quiet">{entry.page}</span>

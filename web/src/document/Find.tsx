@@ -68,7 +68,7 @@ export function Find({ overview: { document, release }, sought, onSeek, onPick, 
         type="search"
         maxLength={400}
         aria-label={t.find}
-        placeholder={t.find}
+        placeholder={t.findShort}
         value={draft}
         onInput={(event) => type(event.currentTarget.value)}
         onKeyDown={onKeyDown}

@@ -35,7 +35,7 @@ export function Flow({ overview, marks, goal, beside, sought, onPick }: FlowProp
 
   useEffect(() => reach(first ?? {}), [goal]);
   useEffect(() => void (marked && (parts.length || first === marked) && reach(marked)), [marks?.url]);
-  useEffect(() => void (beside && beside !== marks?.page && reach({ page: beside })), [beside]);
+  useEffect(() => void (beside && reach(marked && beside === marks?.page ? marked : { page: beside })), [beside]);
 
   return (
     <div ref={view} class="flow" role="group" aria-label={t.parsedText} tabIndex={0} onScroll={extend}>

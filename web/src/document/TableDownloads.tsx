@@ -10,7 +10,6 @@ export function TableDownloads({ overview: { document, release }, table }: { ove
     <a
       key={format}
       class="button plain"
-      aria-label={t.download(name)}
       title={t.download(name)}
       href={fileUrl(["documents", document.id, "tables", table, "file"], { format, release })}
     >

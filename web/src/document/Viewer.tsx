@@ -29,7 +29,7 @@ export function Viewer({ overview, marks, show, goal, sought, onGoal, onPick, on
   const { document, release, pages } = overview;
   const [hasPages, hasText] = [pages.length > 0 && show !== "text", pages.length === 0 || show !== "pages"];
   const [page, setPage] = useState<number>();
-  const turnTo = useMemo(() => (goal?.page ? { page: goal.page } : undefined), [goal]);
+  const turnTo = useMemo(() => (goal?.page ? { page: goal.page, y: goal.y } : undefined), [goal]);
   const pick = (spot: string) => onPick(overview.spot_id.replace("{}", spot));
 
   const pickAt = useAction(async ({ page, x, y }: Point) => {

@@ -15,6 +15,8 @@ export interface Cite {
 /** Where to turn: a page, and a block or a table. */
 export interface Goal {
   page?: number;
+  /** How far down that page, as a fraction. */
+  y?: number;
   block?: string;
   row?: number;
 }

@@ -125,7 +125,7 @@ function List({ documents, order, descending, onSort }: ListProps) {
               </th>
               <td>{fact(one, "organisation") || fact(one, "standard")}</td>
               <td>{fact(one, "period") || fact(one, "date") || fact(one, "year")}</td>
-              <td>{dotted(fact(one, "kind"), fact(one, "form"), fact(one, "publisher"))}</td>
+              <td>{dotted(fact(one, "kind"), fact(one, "form"), [one.facts.publisher].flat()[0])}</td>
               <td>{one.collections.join(", ")}</td>
               <td class="number">{one.pages || ""}</td>
               <td class="number">{one.warnings > 0 && <span class="badge warn">{one.warnings}</span>}</td>

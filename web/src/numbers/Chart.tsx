@@ -46,7 +46,9 @@ function ticksOf(amounts: number[]): number[] {
 
 /** Bars from zero. The grid below has the same numbers for the keyboard and for screen readers. */
 export function Chart({ plot: { title, measure, lines: all }, chosen, onChoose }: Choosing & { plot: Plot }) {
-  const lines = all.slice(0, MOST_LINES);
+  const isBroker = ({ figures }: Line) => Number(Boolean(figures[0]?.publisher));
+  const lines = all.toSorted((a, b) => isBroker(a) - isBroker(b)).slice(0, MOST_LINES);
+  const isOfOne = lines.every(({ name }) => name === lines[0]?.name);
   const figures = lines.flatMap((line) => line.figures);
   const ticks = ticksOf(figures.map(({ amount }) => amount));
   const [bottom, top] = [ticks[0] as number, ticks.at(-1) as number];
@@ -83,10 +85,10 @@ export function Chart({ plot: { title, measure, lines: all }, chosen, onChoose }
       <p class="legend small">
         {lines.map(({ name, note }, index) => (
           <span key={index}>
-            <span class={`swatch series-${index}`} /> {dotted(name, note)}
+            <span class={`swatch series-${index}`} /> {(isOfOne && note) || dotted(name, note)}
           </span>
         ))}
-        {all.length > lines.length && <span class="quiet">{t.chartPart(lines.length)}</span>}
+        {all.length > lines.length && <span class="quiet">{t.chartPart(lines.length, all.length)}</span>}
       </p>
     </div>
   );

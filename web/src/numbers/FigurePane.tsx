@@ -12,7 +12,8 @@ import { t } from "./texts";
 
 /** A number with all that is known of it, above its cell. The address says which, counting other reports' after its own. */
 export function FigurePane({ figure, query }: { figure: Figure; query: URLSearchParams }) {
-  const item = useItems().nameOf(figure.item);
+  const { nameOf: itemName, named } = useItems();
+  const item = itemName(figure.item);
   const onShow = (source: number) => setQuery({ source: source || null }, { replace: true });
   const others = figure.also_reported ?? [];
   const urls = [figure, ...others].flatMap(({ sources }) => sources.map(({ url }) => url));
@@ -42,7 +43,7 @@ export function FigurePane({ figure, query }: { figure: Figure; query: URLSearch
         {figure.formula && <p class="formula small">= {figure.formula}</p>}
         {figure.warnings?.map((warning) => (
           <Notice key={warning} tone="warn">
-            {worded(warning)}
+            {worded(named(warning))}
           </Notice>
         ))}
         {urls.length > 1 && <div>{buttons(figure.sources)}</div>}

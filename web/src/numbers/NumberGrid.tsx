@@ -1,4 +1,5 @@
 import { History, TriangleAlert } from "lucide-preact";
+import { useLayoutEffect, useRef } from "preact/hooks";
 import { inMeasure, type Measure } from "../shared/amounts";
 import { Scroller } from "../shared/controls";
 import { dotted } from "../shared/format";
@@ -17,14 +18,23 @@ export function NumberGrid({
 }: Choosing & { groups: Group[]; nameOf: (item: string) => string }) {
   const figures = groups.flatMap(({ lines }) => lines.flatMap((line) => line.figures));
   const columns = columnsOf(figures);
+  const grid = useRef<HTMLDivElement>(null);
+  // The latest periods are the ones that are wanted first.
+  useLayoutEffect(() => {
+    const scroller = grid.current?.querySelector(".scroller");
+    scroller?.scrollTo({ left: scroller.scrollWidth });
+  }, [columns.join()]);
+  useLayoutEffect(() => {
+    grid.current?.querySelector("[aria-current]")?.scrollIntoView({ block: "nearest", inline: "nearest" });
+  }, [choosing.chosen]);
   return (
-    <div class="stack">
+    <div ref={grid} class="stack">
       <Scroller label={t.numbers}>
         <table class="figures">
           <thead>
             <tr>
               <th scope="col">{t.organisation}</th>
-              <th scope="col">{t.unit}</th>
+              
               {columns.map((column) => (
                 <th key={column} scope="col" class="number">
                   {column || t.undated}
@@ -35,16 +45,14 @@ export function NumberGrid({
           {groups.map(({ item, lines }) => (
             <tbody key={item}>
               <tr class="item">
-                <th scope="rowgroup" colSpan={columns.length + 2}>
+                <th scope="rowgroup" colSpan={columns.length + 1}>
                   <span>{nameOf(item)}</span>
                 </th>
               </tr>
               {lines.map(({ name, note, measure, figures }, index) => (
                 <tr key={index}>
-                  <th scope="row">
-                    {name} {note && <span class="quiet small">{note}</span>}
-                  </th>
-                  <td class="quiet small">{measure.name}</td>
+                  <th scope="row"><span class="line-name">
+                    <span class={note && name === lines[index - 1]?.name ? "unseen" : undefined}>{name}</span> {note && <span class="note">{note}</span>}<span class="unit">{measure.name}</span></span></th>
                   {columns.map((column) => (
                     <td key={column} class="number">
                       {figures

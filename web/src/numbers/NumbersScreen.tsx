@@ -4,6 +4,7 @@ import { useMemo } from "preact/hooks";
 import { Split } from "../document/SourcePane";
 import { changedAddress, type Route, setQuery } from "../shared/address";
 import { answer, api, download, type Schemas } from "../shared/api";
+import { Choice } from "../shared/controls";
 import { dotted } from "../shared/format";
 import { useAction, useLoad } from "../shared/loading";
 import { Await, Empty, Failure, Notice } from "../shared/Notice";
@@ -14,7 +15,7 @@ import { Chart, plotsOf } from "./Chart";
 import { FigurePane } from "./FigurePane";
 import { useItems } from "./items";
 import { type Choosing, NumberGrid } from "./NumberGrid";
-import { type Figure, groupsOf, keyOf } from "./pivot";
+import { type Figure, groupsOf, isYearly, keyOf } from "./pivot";
 import { t } from "./texts";
 
 const BUDGET = 1_500_000; // characters, or about 3,000 numbers
@@ -81,8 +82,8 @@ export function NumbersScreen({ query }: Route) {
             <div class="stack" aria-busy={found.loading}>
               <Found
                 numbers={numbers}
-                plot={query.get("chart")}
-                nameOf={items.nameOf}
+                query={query}
+                items={items}
                 chosen={chosen}
                 onChoose={onChoose}
               />
@@ -109,15 +110,19 @@ function Starters() {
   );
 }
 
-type FoundProps = Choosing & { numbers: Schemas["Numbers"]; plot: string | null; nameOf: (item: string) => string };
+type FoundProps = Choosing & { numbers: Schemas["Numbers"]; query: URLSearchParams; items: ReturnType<typeof useItems> };
 
-function Found({ numbers: { numbers, missing, next_offset }, plot: key, nameOf, ...choosing }: FoundProps) {
-  const groups = useMemo(() => groupsOf(numbers), [numbers]);
+function Found({ numbers: { numbers, missing, next_offset }, query, items: { nameOf, named }, ...choosing }: FoundProps) {
+  // Years and quarters in one row are hard to read, so they are shown apart unless the periods have been named.
+  const isMixed = numbers.some(isYearly) && !numbers.every(isYearly);
+  const length = (isMixed && (query.get("length") ?? (!query.has("period") && "years"))) || "all";
+  const groups = useMemo(() => groupsOf(numbers.filter((one) => length === "all" || isYearly(one) === (length === "years"))), [numbers, length]);
   const plots = plotsOf(groups, nameOf);
-  const plot = plots.find((one) => one.key === key) ?? plots[0];
+  const plot = plots.find((one) => one.key === query.get("chart")) ?? plots[0];
   return (
     <>
       {next_offset && <Notice tone="warn">{t.partial}</Notice>}
+      {isMixed && <div><Choice label={t.periods} options={Object.entries(t.lengths)} value={length} onChange={(length) => setQuery({ length }, { replace: true })} /></div>}
       {plot && (
         <div class="card stack">
           <select
@@ -147,7 +152,7 @@ function Found({ numbers: { numbers, missing, next_offset }, plot: key, nameOf, 
             {missing.map(({ item, organisation, period, reason }, index) => (
               <div key={index}>
                 <dt>{dotted(organisation, nameOf(item), period)}</dt>
-                <dd class="quiet">{worded(reason)}</dd>
+                <dd class="quiet">{worded(named(reason))}</dd>
               </div>
             ))}
           </dl>

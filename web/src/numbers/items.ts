@@ -21,5 +21,8 @@ export function useItems() {
     return options.toSorted((a, b) => starts(b) - starts(a));
   }
 
-  return { nameOf, matching };
+  /** A message of the server's, with names in place of the ids that it quotes. */
+  const named = (message: string) => message.replace(/(?<=“)[a-z_]+(?=”)|\b[a-z]+(?:_[a-z]+)+\b/g, nameOf);
+
+  return { nameOf, matching, named };
 }

@@ -43,11 +43,17 @@ export function columnsOf(figures: Figure[]): string[] {
   return [...new Set(figures.toSorted((a, b) => order(a).localeCompare(order(b))).map(columnOf))];
 }
 
+/** Whether it is for a whole fiscal year, or is the balance at the end of one. One without a period goes with these. */
+export function isYearly({ period }: Figure): boolean {
+  return !period || /^FY\d+E?$/.test(period.label);
+}
+
 export function groupsOf(figures: Figure[]): Group[] {
   return grouped(figures, ({ item }) => item).map((own) => {
     // Like amounts share a unit, so that a column can be read downwards.
     const measures = new Map(grouped(own, kindOf).map((like) => [kindOf(like[0] as Figure), measureOf(like)]));
-    const lines = grouped(own, (one) => JSON.stringify([nameOf(one), noteOf(one), kindOf(one)])).map((inLine) => {
+    const ownFirst = grouped(own, nameOf).flatMap((its) => its.toSorted((a, b) => Number(!!a.publisher) - Number(!!b.publisher)));
+    const lines = grouped(ownFirst, (one) => JSON.stringify([nameOf(one), noteOf(one), kindOf(one)])).map((inLine) => {
       const first = inLine[0] as Figure;
       return {
         name: nameOf(first),

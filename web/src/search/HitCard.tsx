@@ -37,7 +37,7 @@ export function HitCard({ hit, isChosen, onChoose }: { hit: Schemas["Hit"]; isCh
       {hit.superseded_by && <Notice tone="warn">{t.supersededBy(hit.superseded_by)}</Notice>}
       <Warnings warnings={hit.warnings} />
       {prose && (
-        <p class="prose">
+        <p class={header.length && !isWhole ? "prose lead-in" : "prose"}>
           <Stressed text={prose} spans={spans} />
         </p>
       )}

@@ -20,7 +20,19 @@ const PATTERNS = SENTENCES.map(([english, chinese]) => {
 /** A message about a number or a claim, in the reader's language. A sentence that is not known stays as it is. */
 export function worded(message: string): string {
   const own = withoutCommands(message);
-  return language === "zh" ? inChinese(own) : own;
+  return language === "zh" ? inChineseUnits(inChinese(own)) : own;
+}
+
+const POWERS: Record<string, number> = { thousand: 1e3, million: 1e6, billion: 1e9, trillion: 1e12 };
+
+/** Outside quotation marks, 3.6987 billion CNY is 36.987 亿 CNY. */
+function inChineseUnits(message: string): string {
+  return message.replace(/“[^”]*”|(\d[\d,.]*) (thousand|million|billion|trillion)\b/g, (whole, digits, word) => {
+    if (!digits) return whole;
+    const amount = Number(digits.replaceAll(",", "")) * (POWERS[word] as number);
+    const [unit, name] = amount >= 1e8 ? [1e8, "亿"] : [1e4, "万"];
+    return `${(amount / unit).toLocaleString("zh-CN", { maximumSignificantDigits: 12 })} ${name}`;
+  });
 }
 
 function inChinese(message: string): string {

@@ -16,7 +16,7 @@ interface PagesProps {
   source: PageSource;
   marks: Mark[];
   /** The page to open on, in place of the marks. Each new object turns to its page. */
-  turnTo?: { page: number };
+  turnTo?: { page: number; y?: number };
   sought?: string;
   onPage?: (page: number) => void;
   onPoint?: (point: Point) => void;
@@ -29,11 +29,11 @@ export function Pages({ pages, source, marks, turnTo, sought, onPage, onPoint }:
   const { layout, scale, page } = viewport;
 
   useEffect(() => {
-    if (turnTo && scale) viewport.turnTo(turnTo.page);
+    if (turnTo && scale) viewport.turnTo(turnTo.page, turnTo.y);
   }, [turnTo]);
   useEffect(() => {
-    if (scale) onPage?.(page);
-  }, [page, scale > 0]);
+    if (page) onPage?.(page);
+  }, [page]);
 
   function onWheel(event: WheelEvent & { currentTarget: HTMLElement }) {
     if (!event.ctrlKey && !event.metaKey) return;
@@ -96,7 +96,7 @@ function PageTools({ viewport, pages, hasMarks }: { viewport: Viewport; pages: P
         class="page-number"
         inputMode="numeric"
         aria-label={t.pageNumber}
-        value={page}
+        value={page || ""}
         onFocus={(event) => event.currentTarget.select()}
         onChange={(event) => turnTo(Number(event.currentTarget.value) || page)}
       />

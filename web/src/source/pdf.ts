@@ -10,7 +10,7 @@ const MAX_PIXELS = 1 << 24; // of a canvas, which is all that Safari allows
 const RESOURCES = `${ROOT}assets/pdfjs-${pdfjs.version}`;
 
 pdfjs.GlobalWorkerOptions.workerSrc = workerUrl;
-const worker = new pdfjs.PDFWorker();
+const worker = pdfjs.PDFWorker.create({ verbosity: pdfjs.VerbosityLevel.ERRORS });
 
 /** `key` names the bytes, which one url after another may give. */
 export interface PdfFile {

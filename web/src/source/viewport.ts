@@ -5,6 +5,7 @@ import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import {
   ACTUAL_SIZE,
   type Box,
+  type Frame,
   fittingScale,
   frameAt,
   GAP,
@@ -24,26 +25,43 @@ export const MIN_SCALE = 0.25 * ACTUAL_SIZE;
 export const MAX_SCALE = 5 * ACTUAL_SIZE;
 const READING_LINE = 0.4; // of the view's height: where a mark is put, and what says which page is being read
 
-/** Scrolls to somewhere, once the pages have their new places. */
-type Move = (layout: Layout, view: HTMLElement) => void;
+/** Scrolls to somewhere, once the pages have their new places. It gives the page that it was aimed at, if any. */
+type Move = (layout: Layout, view: HTMLElement) => number | undefined;
+
+/** It is counted in pages and not in pixels, so it stays true while the scale changes. */
+interface Position {
+  /** The one that is being read. */
+  page: number;
+  /** The one at the top of the view, and how much of it is above that. */
+  first: number;
+  share: number;
+}
 
 export function useViewport(view: RefObject<HTMLElement | null>, pages: PageSize[], marks: Mark[], firstPage?: number) {
   const size = useSize(view);
-  const [top, setTop] = useState(0);
+  const [{ page, first, share }, setPosition] = useState<Position>({ page: 0, first: 0, share: 0 });
+  const movedTo = useRef(-1);
   const [{ scale, turns, move }, setLook] = useState<{ scale: number; turns: Turns; move?: Move }>({
     scale: 0,
     turns: 0,
   });
   const zoomedByHand = useRef(false);
   const layout = useMemo(() => layOut(pages, scale, turns, size.width), [pages, scale, turns, size.width]);
-  const page = frameAt(layout, top + Math.min(size.height * READING_LINE, sheetHeight(layout, top) / 2))?.page ?? 1;
+  const firstFrame = layout.frames.find((frame) => frame.page === first);
+  const top = firstFrame && firstFrame.top + share * firstFrame.height;
   const sizeOf = (number?: number) => pages.find((one) => one.page === number) ?? (pages[0] as PageSize);
 
   useLayoutEffect(() => {
     if (!view.current || !move) return;
-    move(layout, view.current);
-    setTop(view.current.scrollTop);
+    setPosition(positionOf(layout, view.current, move(layout, view.current)));
+    movedTo.current = view.current.scrollTop;
   }, [move]);
+
+  function onScroll(): void {
+    if (!view.current || view.current.scrollTop === movedTo.current) return;
+    movedTo.current = -1;
+    setPosition(positionOf(layout, view.current));
+  }
 
   function open(at: number | undefined, turned: Turns, shown: Mark[]): void {
     const opening = zoomedByHand.current ? scale : openingScale(sizeOf(at), shown, turned, size.width);
@@ -73,7 +91,7 @@ export function useViewport(view: RefObject<HTMLElement | null>, pages: PageSize
 
   useLayoutEffect(() => {
     if (!size.width || !pages.length) return;
-    const at = scale ? page : (firstPage ?? mainMark(marks)?.page);
+    const at = page || (firstPage ?? mainMark(marks)?.page);
     open(at, turns, mainMark(marks)?.page === at ? marks : []);
   }, [size.width]);
 
@@ -84,10 +102,10 @@ export function useViewport(view: RefObject<HTMLElement | null>, pages: PageSize
     page,
     /** The pages in view, and half a view's height around. */
     near: layout.frames.filter(
-      (one) => scale && one.top < top + 1.5 * size.height && one.top + one.height > top - size.height / 2,
+      (one) => top !== undefined && one.top < top + 1.5 * size.height && one.top + one.height > top - size.height / 2,
     ),
-    onScroll: () => setTop(view.current?.scrollTop ?? 0),
-    turnTo: (number: number) => setLook({ scale, turns, move: toPage(number) }),
+    onScroll,
+    turnTo: (number: number, y = 0) => setLook({ scale, turns, move: toPage(number, turns ? 0 : y) }),
     fit: () => zoomTo(fittingScale(sizeOf(page), turns, size.width)),
     zoomTo,
     rotate,
@@ -97,8 +115,12 @@ export function useViewport(view: RefObject<HTMLElement | null>, pages: PageSize
 
 export type Viewport = ReturnType<typeof useViewport>;
 
-function sheetHeight(layout: Layout, y: number): number {
-  return frameAt(layout, y + GAP)?.height ?? 0;
+function positionOf(layout: Layout, { scrollTop, clientHeight }: HTMLElement, aimedAt?: number): Position {
+  const first = frameAt(layout, scrollTop + GAP) as Frame;
+  const isAtEnd = scrollTop > 0 && scrollTop + clientHeight >= layout.height - 1;
+  const line = isAtEnd ? layout.height : scrollTop + Math.min(clientHeight * READING_LINE, first.height / 2);
+  const page = aimedAt ?? (frameAt(layout, line) as Frame).page;
+  return { page, first: first.page, share: (scrollTop - first.top) / first.height };
 }
 
 function useSize(element: RefObject<HTMLElement | null>) {
@@ -112,10 +134,14 @@ function useSize(element: RefObject<HTMLElement | null>) {
   return size;
 }
 
-function toPage(page: number): Move {
+/** To its top, or to a little above the height `y`. */
+function toPage(page: number, y = 0): Move {
   return ({ frames, width }, view) => {
     const frame = frames.find((one) => one.page >= page) ?? frames.at(-1);
-    view.scrollTo((width - view.clientWidth) / 2, (frame?.top ?? 0) - GAP);
+    if (!frame) return undefined;
+    const down = Math.max(y * frame.height - 4 * GAP, -GAP);
+    view.scrollTo((width - view.clientWidth) / 2, frame.top + down);
+    return frame.page;
   };
 }
 
@@ -131,10 +157,11 @@ function markedPixels(marks: Mark[], turns: Turns, layout: Layout): [Box, Box] |
 function toMarks(marks: Mark[], turns: Turns): Move {
   return (layout, view) => {
     const [main, all] = markedPixels(marks, turns, layout) ?? [];
-    if (!main || !all) return;
+    if (!main || !all) return undefined;
     const [x0, , x1] = all[2] - all[0] <= view.clientWidth ? all : main;
     const left = Math.min((x0 + x1 - view.clientWidth) / 2, x0 - GAP);
     view.scrollTo(left, Math.min((main[1] + main[3]) / 2 - view.clientHeight * READING_LINE, main[1] - 2 * GAP));
+    return mainMark(marks)?.page;
   };
 }
 
@@ -149,11 +176,12 @@ function keeping(before: Layout, view: HTMLElement, x: number, y: number): Move 
   const was = frameAt(before, down);
   return ({ frames }) => {
     const now = frames.find(({ page }) => page === was?.page);
-    if (!was || !now) return;
+    if (!was || !now) return undefined;
     const growth = now.width / was.width;
     view.scrollTo(
       now.left + (across - was.left) * growth - x * view.clientWidth,
       now.top + (down - was.top) * growth - y * view.clientHeight,
     );
+    return now.page;
   };
 }
