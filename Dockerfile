@@ -3,7 +3,9 @@ FROM python:3.11-slim-bookworm
 RUN useradd --create-home --home-dir /var/lib/ibid --uid 1000 ibid
 
 COPY . /src
-RUN pip install --no-cache-dir --constraint /src/constraints.txt '/src[s3]'
+# The build makes the web app with a Node from PyPI, which does not stay in the image.
+RUN pip install --no-cache-dir --constraint /src/constraints.txt '/src[s3]' \
+    && rm -rf /src/web/node_modules /root/.npm
 
 USER ibid
 WORKDIR /var/lib/ibid

@@ -49,19 +49,12 @@ def browse_documents(
     """One page of the documents, filtered and sorted."""
     if not (reader := readers.at(release) if release else readers.active()):
         return DocumentPage(total=0, documents=[])
-    entries = [reader.entry(document) for document in reader.filters.matching(where or {})]
-    if sought := fold(words).split():
-        entries = [entry for entry in entries if _has_all(entry, sought)]
+    having = map(reader.filters.containing, fold(words).split())
+    entries = list(map(reader.entry, set(reader.filters.matching(where or {})).intersection(*having)))
     entries.sort(key=lambda entry: (entry.name.casefold(), entry.id))
     entries.sort(key=_sort_key(order), reverse=descending)
     shown = entries[offset : offset + limit]
     return DocumentPage(total=len(entries), documents=[document_info(readers, reader, entry) for entry in shown])
-
-
-def _has_all(entry: Entry, words: list[str]) -> bool:
-    facts = entry.facts
-    described = fold(" ".join([entry.name, *listed(facts, *facts)]))
-    return all(word in described for word in words)
 
 
 def _sort_key(order: Order) -> Callable[[Entry], Any]:

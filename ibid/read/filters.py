@@ -61,6 +61,11 @@ class Filters:
                 sentences.append(f"None has any {condition.key}.")
         return " ".join(sentences)
 
+    def containing(self, word: str) -> set[str]:
+        """The ids of the documents that have this folded word somewhere in their name or in a fact."""
+        facts = (holders for key, holders in self.release.by_fact.items() if key != "id")
+        return self._readable_of(holders[value] for holders in facts for value in holders if word in value)
+
     def distinct(self, key: str) -> list[str]:
         """The values of a fact, each as the first of its documents spells it."""
         if key == "collection":

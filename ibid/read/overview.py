@@ -8,6 +8,7 @@ from ibid.catalog.manifest import Entry
 from ibid.document import Correction, Data, Document, Section
 from ibid.read import versions
 from ibid.read.answers import DocumentInfo
+from ibid.read.finding_kinds import FindingInfo
 from ibid.read.links import spot_id
 from ibid.read.listing import document_info
 from ibid.read.operations import Doc, ReleaseName, operation
@@ -40,7 +41,7 @@ class Overview(Data):
     tables: list[TableEntry]
     tops: dict[str, float] = Field(description="How far down its page each heading's block and each table starts")
     corrections: list[Correction]
-    warnings: list[str] = Field(description="Those about no one page")
+    findings: list[FindingInfo]
 
 
 @operation("GET /documents/{document}/overview", for_agents=False)
@@ -69,7 +70,7 @@ def get_overview(readers: Readers, document: Doc, *, release: ReleaseName = None
         ],
         tops=_tops(parsed),
         corrections=parsed.corrections,
-        warnings=[finding.message for finding in parsed.findings if not finding.page],
+        findings=list(map(FindingInfo.of, parsed.findings)),
     )
 
 

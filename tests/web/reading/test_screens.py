@@ -2,21 +2,18 @@
 
 import io
 import re
+from dataclasses import replace
 
 import docx
 import openpyxl
 import pytest
 from playwright.sync_api import expect
 
-from ibid.catalog.manifest import Parsed
-from ibid.catalog.places import Ruling
-from ibid.releases.arrivals import Arrival, Command
-from ibid.releases.files import TakeFiles
 from tests.offices import saved
 from tests.web.browsing import PHONE, spills_sideways, violations
 from tests.web.reading.steps import downloaded, tab_to, words_under_the_mark
 
-MEMO = "Example Pumps had net sales of $12,486 million in 2024. Its 2024 capex was $1.5 billion. Contoso sold 7 million."
+MEMO = "Example Pumps had net sales of $12,486 million in 2024. Its 2024 capex was $1.5 billion. Acme sold 7 million."
 
 
 def test_a_search_says_what_the_base_lacks(read):
@@ -83,7 +80,7 @@ def test_a_dropped_word_memo_is_checked_and_explained_in_chinese(read):
 
 def test_two_versions_of_a_section_stand_side_by_side(site, read):
     page = read(f"/#/document/{site.document('policy.md')}")
-    page.get_by_role("link", name="Compare").last.click()
+    page.get_by_role("main").get_by_role("link", name="Compare").click()
     page.get_by_label("Before: section").select_option(label="\u2003Leave")
     expect(page.locator(".names h2")).to_have_text([re.compile(f"Version {n} · Leave") for n in (1, 2)])
     expect(page.locator(".before del")).to_have_text("20")
@@ -140,13 +137,16 @@ def test_on_a_phone_a_hit_opens_legibly_and_back_leads_to_the_list(read):
     expect(page.locator(".side")).to_be_hidden()
 
 
-def test_a_list_of_20000_documents_is_paged_sorted_and_filtered_by_the_server(site, read):
-    content = site.base.readers.at(None).entry("board.md").content
-    copies = (Parsed(name=f"minutes-{number:05}.md", content=content) for number in range(20_000))
-    arrivals = [Arrival(f"/archive/{one.name}", one.name, Ruling(), sha256=content.sha256, parsed=one) for one in copies]
-    site.base.parts.publisher.publish(site.base.principal, TakeFiles(Command("add"), arrivals))
+def test_a_list_of_20000_documents_is_paged_sorted_and_filtered_by_the_server(site, read, monkeypatch):
+    # Publishing so many takes a minute, so the server is handed the release.
+    active = site.base.readers.releases.active()
+    one = active.listings[site.document("board.md")]
+    entries = (one.entry.but(id=f"d{number:010}", name=f"minutes-{number:05}.md") for number in range(20_000))
+    crowded = replace(active, listings={entry.id: replace(one, entry=entry) for entry in entries})
+    monkeypatch.setattr(site.base.readers.releases, "active", lambda: crowded)
+    monkeypatch.setattr(site.base.readers.releases, "named", lambda name: crowded)
 
-    page, sizes = read("/#/compare", site.base.create_token("archivist", collections=["default"])), []
+    page, sizes = read("/#/compare", site.base.create_token("archivist", collections=["board"])), []
     page.on("response", lambda got: "/v1/" in got.url and sizes.append(int(got.headers["content-length"])))
     page.get_by_role("link", name="Documents").click()
     expect(page.get_by_text("20,000 documents")).to_be_visible()

@@ -107,9 +107,9 @@ export function MarkedMemo({ text, claims, chosen, onChoose }: MarkedMemoProps) 
       >
         {words}
         <span class="sign">
-{"\u2060"}
-<Icon />
-</span>
+          {"\u2060"}
+          <Icon />
+        </span>
         <span class="unseen">({t.verdicts[verdict]})</span>
       </span>
     );

@@ -32,13 +32,21 @@ export function Cited({ overview, marks, withRows, onGoal, onPick }: CitedProps)
         <p class="meaning" role="status">
           <CellMeaning marks={marks} />
           <span class="quiet">
-            {dotted(!marks.column && table?.caption !== marks.locator?.sheet && table?.caption, !marks.column && table?.unit, place(marks))}
+            {dotted(
+              !marks.column && table?.caption !== marks.locator?.sheet && table?.caption,
+              !marks.column && table?.unit,
+              place(marks),
+            )}
           </span>
           {origin !== "native" && <span class="badge info">{t.origins[origin]}</span>}
         </p>
         <div class="actions">
           {headerPage && headerPage !== page && (
-            <button type="button" class="plain" onClick={() => onGoal({ page: headerPage, y: marks.labels?.[0]?.bbox[1] })}>
+            <button
+              type="button"
+              class="plain"
+              onClick={() => onGoal({ page: headerPage, y: marks.labels?.[0]?.bbox[1] })}
+            >
               {t.headerOn(headerPage)}
             </button>
           )}

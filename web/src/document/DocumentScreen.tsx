@@ -1,5 +1,5 @@
 import { GitCompareArrows, PanelLeft, Search } from "lucide-preact";
-import { useEffect, useState } from "preact/hooks";
+import { useEffect, useRef, useState } from "preact/hooks";
 import { slots } from "../editor/slots";
 import { address, type Route, setQuery } from "../shared/address";
 import { IconButton } from "../shared/controls";
@@ -36,6 +36,7 @@ function Opened({ overview, marks, query }: Reading & { query: URLSearchParams }
   const { goal, page, turn, onPage } = usePosition(query);
   const shows: Show[] = isNarrow ? ["pages", "text"] : ["pages", "text", "both"];
   const show = shows.find((one) => one === query.get("show")) ?? "pages";
+  const aboutTheWhole = overview.findings.flatMap(({ page, message }) => (page ? [] : [message]));
   const sought = query.get("find") ?? "";
   // Back leads to the hit that the reader came by, and not through every cell since.
   const pick = (at: string) =>
@@ -72,7 +73,7 @@ function Opened({ overview, marks, query }: Reading & { query: URLSearchParams }
         <Actions overview={overview} />
       </header>
       <div class="document-warnings">
-        <Warnings warnings={overview.warnings.filter((warning) => !marks?.warnings.includes(warning))} />
+        <Warnings warnings={aboutTheWhole.filter((warning) => !marks?.warnings.includes(warning))} />
       </div>
       <div class="document-body">
         {hasContents && <Contents overview={overview} page={page} onGoal={onGoal} />}
@@ -96,6 +97,7 @@ function usePosition(query: URLSearchParams) {
   const [named, block] = [Number(query.get("page")) || undefined, query.get("to") ?? undefined];
   const [goal, setGoal] = useState<Goal | undefined>(named || block ? { page: named, block } : undefined);
   const [page, onPage] = useState<number>();
+  const isTurning = useRef(false); // to a goal that says more than its address
   const settled = useSettled(page, 300);
 
   useEffect(() => {
@@ -103,10 +105,12 @@ function usePosition(query: URLSearchParams) {
   }, [settled]);
   useEffect(() => {
     const isElsewhere = block ? block !== goal?.block : named && settled && named !== settled;
-    if (isElsewhere) setGoal({ page: named, block });
+    if (isElsewhere && !isTurning.current) setGoal({ page: named, block });
+    isTurning.current = false;
   }, [named, block]);
 
   function turn(to: Goal) {
+    isTurning.current = to.page !== named || to.block !== block;
     setGoal(to);
     setQuery({ page: to.page, to: to.block });
   }

@@ -48,7 +48,10 @@ export function useFlowParts(view: RefObject<HTMLElement | null>, { document, re
     if (parts.length && scrollTo(element, goal)) {
       request.current?.abort();
       request.current = null;
-    } else load({ block: goal.block, row: goal.row, page: goal.page }, (part) => show([part], () => scrollTo(element, goal) || element.scrollTo(0, 0)));
+    } else
+      load({ block: goal.block, row: goal.row, page: goal.page }, (part) =>
+        show([part], () => scrollTo(element, goal) || element.scrollTo(0, 0)),
+      );
   }
 
   function extend(): void {

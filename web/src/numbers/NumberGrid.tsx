@@ -34,7 +34,7 @@ export function NumberGrid({
           <thead>
             <tr>
               <th scope="col">{t.organisation}</th>
-              
+
               {columns.map((column) => (
                 <th key={column} scope="col" class="number">
                   {column || t.undated}
@@ -51,8 +51,13 @@ export function NumberGrid({
               </tr>
               {lines.map(({ name, note, measure, figures }, index) => (
                 <tr key={index}>
-                  <th scope="row"><span class="line-name">
-                    <span class={note && name === lines[index - 1]?.name ? "unseen" : undefined}>{name}</span> {note && <span class="note">{note}</span>}<span class="unit">{measure.name}</span></span></th>
+                  <th scope="row">
+                    <span class="line-name">
+                      <span class={note && name === lines[index - 1]?.name ? "unseen" : undefined}>{name}</span>{" "}
+                      {note && <span class="note">{note}</span>}
+                      <span class="unit">{measure.name}</span>
+                    </span>
+                  </th>
                   {columns.map((column) => (
                     <td key={column} class="number">
                       {figures

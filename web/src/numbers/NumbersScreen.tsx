@@ -80,13 +80,7 @@ export function NumbersScreen({ query }: Route) {
         <Await loaded={found}>
           {(numbers) => (
             <div class="stack" aria-busy={found.loading}>
-              <Found
-                numbers={numbers}
-                query={query}
-                items={items}
-                chosen={chosen}
-                onChoose={onChoose}
-              />
+              <Found numbers={numbers} query={query} items={items} chosen={chosen} onChoose={onChoose} />
             </div>
           )}
         </Await>
@@ -110,19 +104,40 @@ function Starters() {
   );
 }
 
-type FoundProps = Choosing & { numbers: Schemas["Numbers"]; query: URLSearchParams; items: ReturnType<typeof useItems> };
+type FoundProps = Choosing & {
+  numbers: Schemas["Numbers"];
+  query: URLSearchParams;
+  items: ReturnType<typeof useItems>;
+};
 
-function Found({ numbers: { numbers, missing, next_offset }, query, items: { nameOf, named }, ...choosing }: FoundProps) {
+function Found({
+  numbers: { numbers, missing, next_offset },
+  query,
+  items: { nameOf, named },
+  ...choosing
+}: FoundProps) {
   // Years and quarters in one row are hard to read, so they are shown apart unless the periods have been named.
   const isMixed = numbers.some(isYearly) && !numbers.every(isYearly);
   const length = (isMixed && (query.get("length") ?? (!query.has("period") && "years"))) || "all";
-  const groups = useMemo(() => groupsOf(numbers.filter((one) => length === "all" || isYearly(one) === (length === "years"))), [numbers, length]);
+  const groups = useMemo(
+    () => groupsOf(numbers.filter((one) => length === "all" || isYearly(one) === (length === "years"))),
+    [numbers, length],
+  );
   const plots = plotsOf(groups, nameOf);
   const plot = plots.find((one) => one.key === query.get("chart")) ?? plots[0];
   return (
     <>
       {next_offset && <Notice tone="warn">{t.partial}</Notice>}
-      {isMixed && <div><Choice label={t.periods} options={Object.entries(t.lengths)} value={length} onChange={(length) => setQuery({ length }, { replace: true })} /></div>}
+      {isMixed && (
+        <div>
+          <Choice
+            label={t.periods}
+            options={Object.entries(t.lengths)}
+            value={length}
+            onChange={(length) => setQuery({ length }, { replace: true })}
+          />
+        </div>
+      )}
       {plot && (
         <div class="card stack">
           <select

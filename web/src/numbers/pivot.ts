@@ -52,7 +52,9 @@ export function groupsOf(figures: Figure[]): Group[] {
   return grouped(figures, ({ item }) => item).map((own) => {
     // Like amounts share a unit, so that a column can be read downwards.
     const measures = new Map(grouped(own, kindOf).map((like) => [kindOf(like[0] as Figure), measureOf(like)]));
-    const ownFirst = grouped(own, nameOf).flatMap((its) => its.toSorted((a, b) => Number(!!a.publisher) - Number(!!b.publisher)));
+    const ownFirst = grouped(own, nameOf).flatMap((its) =>
+      its.toSorted((a, b) => Number(!!a.publisher) - Number(!!b.publisher)),
+    );
     const lines = grouped(ownFirst, (one) => JSON.stringify([nameOf(one), noteOf(one), kindOf(one)])).map((inLine) => {
       const first = inLine[0] as Figure;
       return {

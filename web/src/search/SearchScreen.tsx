@@ -1,6 +1,6 @@
 import "./search.css";
 import { Search } from "lucide-preact";
-import { useRef } from "preact/hooks";
+import { useEffect, useRef } from "preact/hooks";
 import { SourcePane, Split } from "../document/SourcePane";
 import { Filters, NoDocuments, useFacets, whereOf } from "../documents/Filters";
 import { FigurePane } from "../numbers/FigurePane";
@@ -63,6 +63,10 @@ export function SearchScreen({ query }: Route) {
   const chosen = figure ? undefined : (hits.find(({ id }) => id === query.get("hit")) ?? hits[0]);
   const ask = (changes: Query) => setQuery({ ...changes, hit: null, k: null });
   const choose = (hit: string) => setQuery({ hit, source: null }, { replace: !isNarrow });
+  // After Back or a reload, the hit that was chosen is in view again.
+  useEffect(() => {
+    if (query.has("hit")) document.querySelector(".hit[aria-current]")?.scrollIntoView({ block: "nearest" });
+  }, [hits.length > 0]);
   useTitle(search.question || t.search);
 
   if (facets.data?.documents === 0) {

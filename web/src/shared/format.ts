@@ -35,7 +35,11 @@ export function fact({ facts }: Described, key: string): string {
 /** Whose a document is, of when, and what it is. */
 export function factsOf(document: Described): string[] {
   const of = (key: string) => fact(document, key);
-  return [of("organisation") || of("standard"), of("period") || of("date"), of("publisher").split(", ")[0] || of("kind")];
+  return [
+    of("organisation") || of("standard"),
+    of("period") || of("date"),
+    of("publisher").split(", ")[0] || of("kind"),
+  ];
 }
 
 /** Where something stands: its page, or its place in a format without pages. */

@@ -50,7 +50,7 @@ function Header({ current }: { current: string }) {
       <button type="button" class="plain" lang={language === "zh" ? "en" : "zh-CN"} onClick={switchLanguage}>
         {t.otherLanguage}
       </button>
-      <form method="post" action="signout">
+      <form method="post" action="signout" onSubmit={() => sessionStorage.clear()}>
         <button type="submit" class="icon" title={t.signOut(token.name)} aria-label={t.signOut(token.name)}>
           <LogOut />
         </button>

@@ -45,7 +45,13 @@ export function Sheet({ frame, turns, source, marks, sought, onPoint }: SheetPro
   return (
     // biome-ignore lint/a11y/useKeyWithClickEvents: the keyboard picks the same places in the parsed text
     <div class="sheet" role="group" aria-label={t.page(page)} data-page={page} style={pixels(place)} onClick={point}>
-      <div class="upright" style={{ ...pixels({ left: (frame.width - width) / 2, top: (frame.height - height) / 2, width, height }), rotate: `${turns * 90}deg` }}>
+      <div
+        class="upright"
+        style={{
+          ...pixels({ left: (frame.width - width) / 2, top: (frame.height - height) / 2, width, height }),
+          rotate: `${turns * 90}deg`,
+        }}
+      >
         {source.pdf && !failed ? (
           <Drawn file={source.pdf} page={page} width={width} sought={sought} onFail={setFailed} />
         ) : (

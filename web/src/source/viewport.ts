@@ -105,7 +105,8 @@ export function useViewport(view: RefObject<HTMLElement | null>, pages: PageSize
       (one) => top !== undefined && one.top < top + 1.5 * size.height && one.top + one.height > top - size.height / 2,
     ),
     onScroll,
-    turnTo: (number: number, y = 0) => setLook({ scale, turns, move: toPage(number, turns ? 0 : y) }),
+    turnTo: (number: number, y = 0) =>
+      setLook({ scale, turns, move: toPage(number, turns ? 0 : y, view.current?.scrollLeft) }),
     fit: () => zoomTo(fittingScale(sizeOf(page), turns, size.width)),
     zoomTo,
     rotate,
@@ -135,12 +136,12 @@ function useSize(element: RefObject<HTMLElement | null>) {
 }
 
 /** To its top, or to a little above the height `y`. */
-function toPage(page: number, y = 0): Move {
+function toPage(page: number, y = 0, left?: number): Move {
   return ({ frames, width }, view) => {
     const frame = frames.find((one) => one.page >= page) ?? frames.at(-1);
     if (!frame) return undefined;
     const down = Math.max(y * frame.height - 4 * GAP, -GAP);
-    view.scrollTo((width - view.clientWidth) / 2, frame.top + down);
+    view.scrollTo(left ?? (width - view.clientWidth) / 2, frame.top + down);
     return frame.page;
   };
 }
