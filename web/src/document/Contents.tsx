@@ -17,20 +17,38 @@ function entriesOf({ sections, tables, findings, tops }: Overview): Record<Liste
   const at = (block: string, page?: number | null) => ({ block, page: page ?? undefined, y: tops[block] });
   return {
     outline: sections.map(({ block, page, title, level }) => ({ ...at(block, page), title, level })),
-    tables: tables.map(({ id, page, title, rows }) => ({ ...at(id, page), title: title ?? `${t.untitled} (${t.rows(rows)})` })),
-    warnings: findings.flatMap((one) => (one.page ? [{ page: one.page, y: one.bbox?.[1], title: findingText(one, one.message) }] : [])),
+    tables: tables.map(({ id, page, title, rows }) => ({
+      ...at(id, page),
+      title: title ?? `${t.untitled} (${t.rows(rows)})`,
+    })),
+    warnings: findings.flatMap((one) =>
+      one.page ? [{ page: one.page, y: one.bbox?.[1], title: findingText(one, one.message) }] : [],
+    ),
   };
 }
 
-export function Contents({ overview, page, onGoal }: { overview: Overview; page?: number; onGoal: (goal: Goal) => void }) {
+export function Contents({
+  overview,
+  page,
+  onGoal,
+}: {
+  overview: Overview;
+  page?: number;
+  onGoal: (goal: Goal) => void;
+}) {
   const [listed, setListed] = useState<Listed>(overview.sections.length ? "outline" : "tables");
   const list = useRef<HTMLUListElement>(null);
   const all = useMemo(() => entriesOf(overview), [overview]);
   const entries = all[listed];
-  const current = page ? (entries.find((one) => one.page === page) ?? entries.findLast((one) => (one.page ?? 0) < page)) : undefined;
+  const current = page
+    ? (entries.find((one) => one.page === page) ?? entries.findLast((one) => (one.page ?? 0) < page))
+    : undefined;
   useEffect(() => void list.current?.querySelector("[aria-current]")?.scrollIntoView({ block: "nearest" }), [current]);
 
-  const choices: [Listed, string][] = [["outline", t.outline], ["tables", t.tables]];
+  const choices: [Listed, string][] = [
+    ["outline", t.outline],
+    ["tables", t.tables],
+  ];
   if (all.warnings.length) choices.push(["warnings", `${t.warnings} ${all.warnings.length}`]);
   return (
     <nav class="contents" aria-label={t.contents}>
