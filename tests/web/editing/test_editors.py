@@ -145,7 +145,7 @@ def test_uploads_say_what_they_replace_and_keep_their_refusals_on_a_chinese_phon
     page.get_by_role("link", name="发布", exact=True).click()
     expect(page.locator(".release").first).to_be_visible()
     assert (violations(page), spills_sideways(page)) == ([], False)
-    held_back[0].continue_()
+    held_back[0].fulfill(status=429, headers={"Retry-After": "1"}, json={})  # so it is sent again
     page.get_by_role("link", name="2 个被拒收").click()
     page.reload()
     expect(page.get_by_role("alert").first).to_contain_text("被存成 .pdf 的网页")

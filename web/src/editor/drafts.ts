@@ -8,8 +8,12 @@ export function remembered<T>(key: string): T | undefined {
 }
 
 export function remember(key: string, value: unknown): void {
-  if (value === undefined) sessionStorage.removeItem(`ibid ${key}`);
-  else sessionStorage.setItem(`ibid ${key}`, JSON.stringify(value));
+  sessionStorage.removeItem(`ibid ${key}`);
+  try {
+    if (value !== undefined) sessionStorage.setItem(`ibid ${key}`, JSON.stringify(value));
+  } catch {
+    // The storage is full, so it lasts only as long as its form.
+  }
 }
 
 /** Undefined until something is typed, and again once it is set to that. A component keeps one `key`. */

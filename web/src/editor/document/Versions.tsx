@@ -9,7 +9,7 @@ import { person } from "../outcomes";
 import { t as common } from "../texts";
 import { Activity } from "../upload/Activity";
 import { DropZone, whyRefused } from "../upload/DropZone";
-import { jobs, ownJobs } from "../upload/jobs";
+import { ownJobs, useJobs } from "../upload/jobs";
 import { outbox, refusals, send } from "../upload/outbox";
 import { t } from "./texts";
 
@@ -63,7 +63,7 @@ function NextVersion({ known }: { known: Known }) {
   const destinations = useDestinations();
   const sending = useStore(outbox).filter(({ versionOf }) => versionOf?.id === id);
   const refused = useStore(refusals).filter(({ versionOf }) => versionOf === id);
-  const sent = useStore(jobs).list?.filter((job) => ownJobs.get(job.id) === id) ?? [];
+  const sent = useJobs().list?.filter((job) => ownJobs.get(job.id) === id) ?? [];
   return (
     <section class="stack" aria-label={t.next}>
       <div>

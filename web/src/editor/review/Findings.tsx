@@ -10,6 +10,7 @@ import { person } from "../outcomes";
 import { Reason } from "../Reason";
 import { t as common } from "../texts";
 import { afterDecision, type Finding, type ReviewFile } from "./file";
+import { reveal } from "./scrolling";
 import { t } from "./texts";
 
 interface FindingsProps {
@@ -23,7 +24,10 @@ export function Findings({ file, findings, current, onShow }: FindingsProps) {
   const [acceptsAll, setAcceptsAll] = useState(false);
   const list = useRef<HTMLUListElement>(null);
   const open = findings.filter(({ accepted }) => !accepted);
-  useEffect(() => void list.current?.querySelector(".current")?.scrollIntoView({ block: "nearest" }), [current?.id]);
+  useEffect(() => {
+    const shown = list.current?.querySelector(".current");
+    if (list.current && shown) reveal(shown, list.current);
+  }, [current?.id]);
 
   function goOnFrom(accepted: Finding) {
     const next = open[open.indexOf(accepted) + 1] ?? open.find((other) => other !== accepted) ?? accepted;

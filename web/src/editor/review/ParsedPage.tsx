@@ -6,6 +6,7 @@ import type { Box } from "../../source/geometry";
 import type { Point } from "../../source/Sheet";
 import { spotKey } from "../CorrectionForm";
 import type { Chosen, Finding } from "./file";
+import { reveal } from "./scrolling";
 import { t } from "./texts";
 
 type Parsed = Schemas["ReviewPage"];
@@ -53,12 +54,14 @@ export function ParsedPage({ parsed: { blocks, tables }, ...marking }: Marking &
 
 /** To what is picked or flagged, or else to where the page starts, which may be in the middle of a table. */
 function scrollToMark(frame: HTMLElement): void {
+  const view = frame.parentElement as HTMLElement;
   const picked = frame.querySelector("[aria-selected=true], [aria-pressed=true]");
-  picked?.scrollIntoView({ block: "nearest", inline: "nearest" });
-  if (picked) return;
+  if (picked) {
+    reveal(picked, view);
+    return;
+  }
   const part = frame.querySelector<HTMLElement>(".flagged") ?? frame.querySelector<HTMLElement>("[data-goes-on-at]");
   const start = part?.querySelector(`[data-row="${part.dataset.goesOnAt}"]`) ?? part;
-  const view = frame.parentElement as HTMLElement;
   const below = start ? start.getBoundingClientRect().top - frame.getBoundingClientRect().top : 0;
   view.scrollTo(0, below - view.clientHeight / 4);
 }

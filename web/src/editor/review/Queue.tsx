@@ -1,22 +1,23 @@
-import { address, setQuery } from "../../shared/address";
+import { address, setQuery, useRoute } from "../../shared/address";
 import { answer, api, type Schemas } from "../../shared/api";
 import { useLoad } from "../../shared/loading";
 import { Await } from "../../shared/Notice";
 import { useTitle } from "../../shared/session";
 import { t } from "./texts";
 
-function useQueue(query: { name?: string; limit?: number }) {
-  return useLoad((signal) => answer(api.GET("/v1/review/queue", { params: { query }, signal })), [query], {
+function useQueue(query: { name?: string; limit?: number }, anewOn?: string) {
+  return useLoad((signal) => answer(api.GET("/v1/review/queue", { params: { query }, signal })), [query, anewOn], {
     keep: true,
   });
 }
 
 export function Queue({ name }: { name: string }) {
   useTitle(t.title);
+  const queue = useQueue({ name });
   return (
     <div class="screen queue">
       <h1>{t.title}</h1>
-      <Await loaded={useQueue({ name })}>
+      <Await loaded={queue}>
         {({ waiting, published, published_count: count }) => (
           <>
             <section class="stack" aria-label={t.waiting}>
@@ -70,9 +71,9 @@ function Files({ files }: { files: Schemas["QueuedFile"][] }) {
   );
 }
 
-/** Beside the tab's name. */
+/** Beside the tab's name. Others upload too, so it is counted again on each change of screen. */
 export function WaitingCount() {
-  const held = useQueue({ limit: 0 }).data?.waiting.filter(({ state }) => state === "held").length;
+  const held = useQueue({ limit: 0 }, useRoute().screen).data?.waiting.filter(({ state }) => state === "held").length;
   return held ? (
     <span class="badge warn">
       {held}

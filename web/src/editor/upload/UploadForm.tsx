@@ -4,6 +4,7 @@ import { Form, IconButton } from "../../shared/controls";
 import { useLoad } from "../../shared/loading";
 import { Failure, Notice } from "../../shared/Notice";
 import { problemText } from "../../shared/problems";
+import { useToken } from "../../shared/session";
 import { useStore } from "../../shared/store";
 import { Audience, CollectionChoice, type Destinations } from "../Collections";
 import { useDraft } from "../drafts";
@@ -23,7 +24,7 @@ interface Chosen {
 /** Before anything is sent, it says what each file will replace and who will read it. */
 export function UploadForm({ destinations }: { destinations: Destinations }) {
   const files = useStore(chosenFiles);
-  const [collections = [], setCollections] = useDraft<string[]>("collections to upload to");
+  const [collections = [], setCollections] = useDraft<string[]>(`collections of ${useToken().name}`);
   const body = { names: files.map(({ name }) => name), collections };
   const plans = useLoad(files.length ? (signal) => answer(api.POST("/v1/uploads/plan", { body, signal })) : null, [
     body,

@@ -27,7 +27,9 @@ export function ownRunning(list: Job[] = []): Job[] {
 export function follow(job: Job, versionOf?: string): void {
   ownJobs.set(job.id, versionOf);
   jobs.set({ list: [job, ...(jobs.value.list ?? []).filter(({ id }) => id !== job.id)] });
-  refresh();
+  turn++; // an answer that is on its way may lack this job
+  clearTimeout(timer);
+  timer = setTimeout(refresh, WHILE_BUSY);
 }
 
 export async function refresh(): Promise<void> {

@@ -57,10 +57,25 @@ function sendNext(): void {
   const advance = (sent: number) =>
     outbox.set(outbox.value.map((one) => (one.request === next.request ? { ...one, sent } : one)));
   advance(0);
-  post(next, advance)
-    .then((job) => follow(job, next.versionOf?.id))
+  postInTurn(next, advance)
+    .then((job) => job && follow(job, next.versionOf?.id))
     .catch((error) => refuse({ name: next.file.name, why: errorText(error), versionOf: next.versionOf?.id }))
     .finally(() => drop(next));
+}
+
+/** Hundreds of small files use up a token's requests, which is no reason to refuse any. */
+async function postInTurn(sending: Sending, onProgress: (sent: number) => void): Promise<Job | undefined> {
+  const { request } = sending;
+  while (outbox.value.some((other) => other.request === request)) {
+    try {
+      return await post(sending, onProgress);
+    } catch (error) {
+      if (request.status !== 429) throw error;
+      const seconds = Number(request.getResponseHeader("Retry-After")) || 1;
+      await new Promise((resolve) => setTimeout(resolve, 1000 * seconds));
+    }
+  }
+  return undefined; // it was cancelled meanwhile
 }
 
 /** Not with fetch, which says nothing of how much has been sent. */
