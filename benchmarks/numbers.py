@@ -16,8 +16,10 @@ from pathlib import Path
 
 from benchmarks.copies import Copier, publish
 from ibid import KnowledgeBase
+from ibid.meaning.line_items.numbers import Numbers
 from ibid.meaning.periods.years import shifted
 from ibid.meaning.record import Meaning
+from ibid.read.answers import json_size
 from ibid.releases.meanings import stored_meaning
 from ibid.search.evaluation import read_questions
 
@@ -53,6 +55,17 @@ def build(source: Path, base: KnowledgeBase, documents: int) -> None:
     publish(base, copies)
 
 
+def five_years(base: KnowledgeBase) -> Numbers:
+    """Three items in the last five years, of the organisation whose answer is of middling length."""
+    answers = []
+    for name in base.readers.at(None).organisations.all:
+        found = base.get_numbers(ITEMS[:1], organisations=[name.name]).numbers
+        years = [one.period.label for one in found if one.period and one.period.months == 12][-YEARS:]
+        answers.append(base.get_numbers(["revenue", "net_income", "capex"], organisations=[name.name], periods=years))
+    whole = sorted((one for one in answers if len(one.numbers) == 3 * YEARS), key=json_size)
+    return whole[len(whole) // 2]
+
+
 def cpu_seconds(call: Callable[[], object]) -> float:
     start = time.process_time()
     call()
@@ -72,7 +85,7 @@ def main() -> None:
         questions = [one.question for one in read_questions(options.questions)][:COMPANIES]
         search = statistics.mean(cpu_seconds(lambda text=text: real.search(text)) for text in questions)
         periods = [f"{LAST_YEAR - YEARS + 1}..{LAST_YEAR}"]
-        small = base.get_numbers(["revenue", "net_income", "capex"], organisations=["Company0"], periods=periods)
+        small = five_years(real)
         first, again, count = [], [], 0
         for turn in range(1, ROUNDS + 1):
             names = [f"Company{turn * COMPANIES + one}" for one in range(COMPANIES)]

@@ -34,7 +34,7 @@ class SpellingFiles:
         runs = _runs(phrase.letters)
 
         def count(canonical: str) -> int:
-            with suppress(OSError, struct.error), self._path(canonical).open("rb") as file:
+            with suppress(OSError, struct.error), _path(self.cache, canonical).open("rb") as file:
                 of_sieve, of_rest = _HEAD.unpack(file.read(_HEAD.size))
                 if len(sieve := file.read(SIEVE_SIZE)) == SIEVE_SIZE and zlib.crc32(sieve) == of_sieve:
                     if not (np.frombuffer(sieve, np.uint8)[runs >> 3] & (128 >> (runs & 7))).all():
@@ -50,12 +50,24 @@ class SpellingFiles:
         spelling, bits = SpelledDocument(document).spelling, np.zeros(1 << SIEVE_BITS, bool)
         bits[_runs(spelling.letters)] = True
         sieve, rest = np.packbits(bits).tobytes(), spelling.letters.tobytes() + spelling.joints.tobytes()
-        with suppress(OSError), replacing(self._path(canonical)) as file:  # on a full disk it is only slower
+        with suppress(OSError), replacing(_path(self.cache, canonical)) as file:  # on a full disk it is only slower
             file.writelines([_HEAD.pack(zlib.crc32(sieve), zlib.crc32(rest)), sieve, rest])
         return spelling
 
-    def _path(self, canonical: str) -> Path:
-        return self.cache.joinpath(canonical, f"spelling-{SPELLING_VERSION}")
+
+def clear_damaged_spelling(cache: Path, canonical: str) -> bool:
+    path = _path(cache, canonical)
+    with suppress(FileNotFoundError):
+        content = path.read_bytes()
+        sieve, rest = content[_HEAD.size : _HEAD.size + SIEVE_SIZE], content[_HEAD.size + SIEVE_SIZE :]
+        if content[: _HEAD.size] != _HEAD.pack(zlib.crc32(sieve), zlib.crc32(rest)):
+            path.unlink()
+            return True
+    return False
+
+
+def _path(cache: Path, canonical: str) -> Path:
+    return cache.joinpath(canonical, f"spelling-{SPELLING_VERSION}")
 
 
 def _runs(letters: Bytes) -> NDArray[np.int64]:

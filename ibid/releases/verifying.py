@@ -13,6 +13,7 @@ from ibid.document import Data, digest
 from ibid.index.chunks import CHUNKER_VERSION, Chunk, chunk_document
 from ibid.index.postings import Postings
 from ibid.index.segments import segments_of
+from ibid.index.spelling_files import clear_damaged_spelling
 from ibid.meaning.interpreting import MEANING_VERSION, meaning_of
 from ibid.meaning.vocabulary import Vocabulary
 from ibid.releases.canonicals import Canonicals
@@ -99,5 +100,6 @@ def _clear_damaged_caches(home: Home, release: Release) -> Iterator[str]:
         if segment.clear_if_damaged(home.database):
             yield "The BM25 cache was damaged. It has been cleared; restart any running server."
     for entry in release.entries:
-        if home.cache.clear_damaged(entry.content.sha256):
+        of_parsing = home.cache.clear_damaged(entry.content.sha256)
+        if clear_damaged_spelling(home.cache.root, entry.content.canonical) or of_parsing:
             yield f"{entry.name}: its cache was damaged. It has been cleared."

@@ -4,20 +4,22 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from datetime import date
-from functools import cached_property, partial
+from datetime import date, timedelta
+from functools import cache, cached_property, partial
 from itertools import combinations
+from typing import NamedTuple
 
 from ibid.document import Calendar, Period
 from ibid.meaning.items import Item
 from ibid.meaning.line_items.agreement import ANCHORS
 from ibid.meaning.line_items.formulas import formula_of
 from ibid.meaning.line_items.ledger import Ledger, Standing, agree
-from ibid.meaning.line_items.terms import Reported, Term, UnknownError
-from ibid.meaning.line_items.timeline import Span, labelled
-from ibid.meaning.periods.years import DRIFT
+from ibid.meaning.line_items.terms import Reported, Sign, Term, UnknownError
+from ibid.meaning.line_items.timeline import Asked, Span, labelled
+from ibid.meaning.periods.years import DRIFT, UNEVEN
 
 QUARTERS = (3, 6, 9)  # months
+NEAR = timedelta(UNEVEN)
 
 
 class AbsentError(UnknownError):
@@ -47,6 +49,7 @@ class Book:
         self.reports, self._items, self._rows, self._of_parent = reports, items, rows, of_parent
         self._figures: dict[str, dict[int, list[Reported]]] = {}
         self._deriving: set[str] = set()
+        self.label, self.span_of = cache(self._label), cache(self._span_of)
 
     @cached_property
     def calendar(self) -> Calendar:
@@ -75,7 +78,10 @@ class Book:
             one.period for own in self._inputs_of(name, set()) for some in self._by_length(own).values() for one in some
         }
 
-    def label(self, span: Span) -> str:
+    def _span_of(self, asked: Asked) -> Span | None:
+        return asked.span(self.calendar, self.printed_periods)
+
+    def _label(self, span: Span) -> str:
         printed = next((one for one in self.printed_periods if span.is_same(Span(one.end, one.months))), None)
         return (printed or labelled(span, self.calendar, forecast=self.is_forecast(span))).label
 
@@ -113,7 +119,7 @@ class Book:
     def worked_out(self, formula: str, span: Span) -> Term:
         """From one report if any has all the inputs, since a restatement changes several years at once."""
         at = formula_of(formula).at
-        for book in self._single_reports:
+        for book in (book for book in self._single_reports if book._reaches(span)):
             with suppress(UnknownError):
                 term = at(book, span)
                 return replace(term, inputs=tuple(map(self._with_others, term.inputs)), formula=formula)
@@ -143,6 +149,15 @@ class Book:
         others = tuple(one for one in found if not _same(one, best) and not one.figure.doubt)
         return replace(best, others=others) if others else best
 
+    def _reaches(self, span: Span) -> bool:
+        first, last = self._extent
+        return first - NEAR <= span.end <= last + NEAR
+
+    @cached_property
+    def _extent(self) -> tuple[date, date]:
+        ends = [one.end for one in self.printed_periods]
+        return (min(ends), max(ends)) if ends else (date.min + NEAR, date.max - NEAR)
+
     def _with_others(self, one: Reported) -> Reported:
         found = self._at(one.item, Span(one.period.end, one.period.months))
         return replace(one, others=tuple(other for other in found if not _same(one, other) and not other.figure.doubt))
@@ -162,29 +177,15 @@ class Book:
             self._deriving.discard(name)
 
     def _from_other_periods(self, name: str, span: Span) -> Term | None:
-        """A fourth quarter is the year less nine months. A trailing year is a year, plus and less a part of one."""
-
-        def part(months_back: int, months: int) -> Term | None:
-            reported = self.reported(name, Span(span.earlier(months_back).end, months))
-            return Term.of(reported, "money") if reported else None
-
-        def words(term: Term) -> str:
-            return f"{name}[{term.inputs[0].period.label}]"
-
-        length = span.months
-        plans = [[(0, length + more), (length, -more)] for more in QUARTERS if length + more <= 12]
-        plans += [[(0, last), (last, length - last)] for last in QUARTERS if last < length]
-        plans += [[(0, last), (last, 12), (12, -last)] for last in QUARTERS if length == 12]
-        plans += [[(back, 3) for back in range(0, length, 3)]] * (length in (9, 12))
-        for plan in plans:
-            parts = [part(back, abs(months)) for back, months in plan]
-            if all(parts):
-                (total, *rest) = filter(None, parts)
-                formula = words(total)
-                for term, (_, months) in zip(rest, plan[1:], strict=True):
-                    total = total.combined("+" if months > 0 else "-", term)
-                    formula += f" {'+' if months > 0 else '-'} {words(term)}"
-                return replace(total, formula=formula)
+        lengths = self._by_length(name).keys()
+        for plan in (plan for plan in _plans(span.months) if all(part.months in lengths for part in plan)):
+            found = [self.reported(name, Span(span.earlier(part.months_back).end, part.months)) for part in plan]
+            if all(found):
+                total, formula = Term.constant(0), ""
+                for part, one in zip(plan, filter(None, found), strict=True):
+                    total = total.combined(part.sign, Term.of(one, "money"))
+                    formula += f" {part.sign} {name}[{one.period.label}]"
+                return replace(total, formula=formula.removeprefix(" + "))
         return None
 
     @cached_property
@@ -204,9 +205,12 @@ class Book:
                     yield from self._inputs_of(inner, seen)
 
     def _at(self, name: str, span: Span) -> list[Reported]:
-        near = [one for one in self._by_length(name).get(span.months, ()) if span.is_near(one.period.end)]
-        nearest: date | None = min((one.period.end for one in near), key=lambda end: abs(end - span.end), default=None)
-        return [one for one in near if nearest and abs((one.period.end - nearest).days) <= DRIFT]
+        first, last = span.end - NEAR, span.end + NEAR
+        near = [one for one in self._by_length(name).get(span.months, ()) if first <= one.period.end <= last]
+        if len(ends := {one.period.end for one in near}) < 2:
+            return near
+        nearest = min(ends, key=lambda end: abs(end - span.end))
+        return [one for one in near if abs((one.period.end - nearest).days) <= DRIFT]
 
     def _all(self, name: str) -> Iterator[Reported]:
         return (one for some in self._by_length(name).values() for one in some)
@@ -227,6 +231,22 @@ class Book:
         return [
             Reported(name, periods[one.period], one, report.document) for one in report.ledger.figures.get(name, ())
         ]
+
+
+class _Part(NamedTuple):
+    sign: Sign
+    months_back: int  # from the end of the whole to its own
+    months: int
+
+
+@cache
+def _plans(length: int) -> list[list[_Part]]:
+    """A fourth quarter is the year less nine months. A trailing year is a year, plus and less a part of one."""
+    differences = [[_Part("+", 0, length + more), _Part("-", length, more)] for more in QUARTERS if length + more <= 12]
+    sums = [[_Part("+", 0, last), _Part("+", last, length - last)] for last in QUARTERS if last < length]
+    trailing = [[_Part("+", 0, last), _Part("+", last, 12), _Part("-", 12, last)] for last in QUARTERS if length == 12]
+    quarters = [[_Part("+", back, 3) for back in range(0, length, 3)]] if length in (9, 12) else []
+    return differences + sums + trailing + quarters
 
 
 def _same(one: Reported, other: Reported) -> bool:

@@ -1,6 +1,5 @@
 """An item or a formula in one book: for which periods it is known, and which of them are asked for."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -42,12 +41,12 @@ class Series:
             return [span for span in self._printed if span.is_same(Span(asked.day, span.months))]
         if not asked.mention.is_anchored:
             return self._latest(asked)
-        span = asked.span(self.book.calendar, self.book.printed_periods)
+        span = self.book.span_of(asked)
         return [Span(span.end, 0 if self._is_balance else span.months or 12)] if span else []
 
     def _latest(self, asked: Asked) -> list[Span]:
         """All that end on the last day that has been reported on, or all that are forecast."""
-        spans = [span for span in self.that_work() if self.book.is_forecast(span) == asked.mention.forecast]
+        spans = [span for span in self.known if self.book.is_forecast(span) == asked.mention.forecast]
         last = [span for span in spans if asked.mention.forecast or span.end == spans[-1].end]
         return [Span(last[0].end, 12)] if last and asked.is_trailing and not self._is_balance else last
 
@@ -56,10 +55,14 @@ class Series:
             return self.book.worked_out(self.wanted.name, span)
         return self.book.term(self.wanted.name, span)
 
-    def that_work(self) -> Iterator[Span]:
-        for span in self._printed:
-            try:
-                self.term(span)
-            except UnknownError:
-                continue
-            yield span
+    @cached_property
+    def known(self) -> list[Span]:
+        """For which it can be given."""
+        return [span for span in self._printed if self._works(span)]
+
+    def _works(self, span: Span) -> bool:
+        try:
+            self.term(span)
+        except UnknownError:
+            return False
+        return True

@@ -115,7 +115,7 @@ class Answering:
     def _why_not(self, failures: list[_Failure], series: list[Series]) -> str:
         if telling := [one.error for one in failures if not isinstance(one.error, AbsentError)]:
             return str(telling[0])
-        known = {one.book.label(span): span for one in series for span in one.that_work()}
+        known = {one.book.label(span): span for one in series for span in one.known}
         if not known and self._shelf.shelves.of_parent:
             return "No table of the parent company alone has it."
         last = sorted(known, key=lambda label: known[label])[-PERIODS_SHOWN:]

@@ -115,7 +115,12 @@ class Shelf:
         return self._found[document, label]
 
     def is_research(self, document: str) -> bool:
-        return self.shelves.vocabulary.kinds.called(self.fact(document, "kind") or "") == "research"
+        return document in self._research
+
+    @cached_property
+    def _research(self) -> set[str]:
+        kinds = self.shelves.vocabulary.kinds
+        return {one for one in self.by_id if kinds.called(self.fact(one, "kind") or "") == "research"}
 
     def fact(self, document: str, key: str) -> str | None:
         return next(iter(listed(self.by_id[document].facts, key)), None)
