@@ -34,6 +34,7 @@ def annual(year, sales, inventory, name="Example Corp."):
             f"Total net sales|{sales[0]:,}|{sales[1]:,}",
             header=header,
         )
+        + table("Net sales by region", "North|$ 250|$ 200", "South|1|1", header=header)
         + table("Profit by product", "Pumps|$ 40|$ 30", "Seals|1|1", "Total operating income|41|31", header=header)
     )
 
@@ -95,6 +96,7 @@ def ask(base, item, *periods, **options):
         ("revenue", "Q4 2024", 300 * MILLION, "derived"),
         ("revenue", "TTM", 1130 * MILLION, "derived"),
         ("revenue", "latest", 830 * MILLION, "reported"),
+        ("North revenue", "2024", 250 * MILLION, "reported"),
         ("Pumps revenue", "2024", 400 * MILLION, "reported"),
         ('"Pumps revenue" / revenue', "2024", 0.4, "derived"),
     ],

@@ -80,10 +80,9 @@ class LabelledRows:
 
     def _mentions_one_of(self, text: str, items: set[str]) -> bool:
         """And no other item: "Revenue by region", but not "Cost of revenue" or "Revenue and gross profit"."""
-        mentioned = {one.item for one in self._names.mentioned(text)}
-        return self._is_one_of(text, items) or (
-            bool(mentioned) and mentioned <= items and not QUALIFIER.search(text.lower())
-        )
+        spans = [(one.start, one.stop) for one in self._names.mentioned(text)]
+        are_its_names = bool(spans) and all(self._is_one_of(text[start:stop], items) for start, stop in spans)
+        return self._is_one_of(text, items) or (are_its_names and not QUALIFIER.search(blanked(text, spans).lower()))
 
     def _cells(self, label: Label) -> Iterator[Found]:
         table, index = _table_of(label), label.row.row
