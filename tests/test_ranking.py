@@ -64,7 +64,9 @@ def manual():
     pdf = Pdf()
     for number, topic in enumerate(TOPICS, 1):
         pdf.text(55, 30, "Zephyr QX40", 8).text(55, 200, topic)
-        pdf.text(55, 500, CAPTIONS.get(number, "")).text(300, 815, str(number - 1 or ""), 8).page()
+        pdf.text(55, 500, CAPTIONS.get(number, "")).text(
+            300, 815, f"Page {number - 1}" if number > 1 else "Page", 8
+        ).page()
     return pdf.bytes()
 
 

@@ -1,14 +1,17 @@
 """The names in a question that run through a document's pages, as a product's does through its manual."""
 
+import re
 from dataclasses import dataclass
 
 import numpy as np
 
 from ibid.index.bm25 import Bm25, Mask
 from ibid.index.postings import name_term
+from ibid.text.pointers import pointers_in
 from ibid.text.terms import terms, tokens
 
 OWN_SHARE = 0.8  # of a name's mentions; with fewer, it is a word that other documents use too
+_NUMBERED_PART = re.compile(r"\b(?:section|clause|article|artikel|item|note|annex|appendix) \w")
 
 
 @dataclass(frozen=True)
@@ -20,6 +23,10 @@ class Products:
 
 
 def products_in(topic: str, bm25: Bm25, among: Mask) -> Products:
+    # "Page" and "Figure" run through many documents too, and here they point at one page.
+    for pointer in pointers_in(topic):
+        topic = topic.replace(pointer.words, " ")
+    topic = _NUMBERED_PART.sub(" ", topic)
     words = list(dict.fromkeys(filter(str.isascii, tokens(topic))))
     running = bm25.occurring(map(name_term, words), among)
     names, texts = [], np.zeros(len(among), bool)

@@ -20,9 +20,9 @@ class Effort(NamedTuple):
 
 LARGE = Effort(24, math.inf, 1)  # for a reranker that knows the subject matter
 IN_OTHER_WORDS = Effort(10, 4.5, 1)
-IN_ITS_WORDS = Effort(5, 2.5, 0.6)  # BM25 has seen most of what a small one would
-BY_STRUCTURE = Effort(3, 1.5, 0.3)  # it cannot see that a ratio needs the balance sheet, or which page is the 14th
-WORDED = 0.35  # of the question's words, in the best chunk
+# A small one adds nothing to words that match, and cannot see that a ratio needs the balance sheet.
+NEAR_TIES = Effort(3, 1.5, 0.3)
+WORDED = 0.2  # of the question's words, in the best chunk
 STRUCTURAL = 3.5  # points from labels and exact matches
 PER_PAGE = 2  # candidates
 WEIGHTS = {"small": 0.8, "large": 1.5}  # where the profile gives none
@@ -62,9 +62,8 @@ def rerank(ranker: Ranker, ranking: Ranking, reranker: Reranker, most: int = LAR
 
 def _effort(ranker: Ranker, ranking: Ranking) -> Effort:
     best = ranking.stages["fused"][0]
-    if ranker.points_by_structure(best) >= STRUCTURAL:
-        return BY_STRUCTURE
-    return IN_ITS_WORDS if ranking.coverage[best] >= WORDED else IN_OTHER_WORDS
+    is_plain = ranking.coverage[best] >= WORDED or ranker.points_by_structure(best) >= STRUCTURAL
+    return NEAR_TIES if is_plain else IN_OTHER_WORDS
 
 
 def _contenders(ranker: Ranker, ranking: Ranking, count: int, within: float) -> list[int]:
