@@ -13,7 +13,9 @@ export function keepMemo(memo: Memo, key = Date.now().toString(36)): string {
   try {
     sessionStorage.setItem(`memo ${key}`, JSON.stringify(memo));
   } catch {
-    sessionStorage.clear(); // it is full of earlier ones
+    // It is full of earlier ones. What else it holds, such as an editor's unsaved text, must stay.
+    for (const earlier of Object.keys(sessionStorage))
+      if (earlier.startsWith("memo ")) sessionStorage.removeItem(earlier);
     sessionStorage.setItem(`memo ${key}`, JSON.stringify(memo));
   }
   return key;
