@@ -3,7 +3,7 @@ import { type Picked, slots } from "../editor/slots";
 import { exact } from "../shared/amounts";
 import type { Schemas } from "../shared/api";
 import { CopyLink } from "../shared/CopyLink";
-import { dateTime, dotted, place } from "../shared/format";
+import { dateTime, dotted, person, place } from "../shared/format";
 import { Warnings } from "../shared/Warnings";
 import { Grid } from "../source/Grid";
 import { cellSpot, type Goal, type Marks, type Overview } from "./reading";
@@ -134,7 +134,7 @@ function pickedOf(marks: Marks, { corrections }: Overview): Picked | undefined {
 function CorrectionNote({ correction: { old, review } }: { correction: Schemas["Correction"] }) {
   return (
     <p class="correction-note small">
-      {t.correctedBy(review.by, dateTime(review.at))} · {t.was}: <del>{old}</del> · {t.why}: {review.reason}
+      {t.correctedBy(person(review.by), dateTime(review.at))} · {t.was}: <del>{old}</del> · {t.why}: {review.reason}
     </p>
   );
 }

@@ -1,11 +1,11 @@
 import { useEffect, useRef, useState } from "preact/hooks";
 import { answer, api, type Schemas } from "../shared/api";
 import { Field, Form } from "../shared/controls";
-import { dateTime, dotted } from "../shared/format";
+import { dateTime, dotted, person } from "../shared/format";
 import { useAction } from "../shared/loading";
 import { Failure, Notice } from "../shared/Notice";
 import { useDraft } from "./drafts";
-import { isConflict, person } from "./outcomes";
+import { isConflict } from "./outcomes";
 import { Reason } from "./Reason";
 import type { Picked } from "./slots";
 import { t } from "./texts";

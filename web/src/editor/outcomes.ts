@@ -13,11 +13,6 @@ export function isConflict(error: unknown): error is ApiError {
   return error instanceof ApiError && error.status === 409;
 }
 
-/** The server calls the holder of a token "token NAME". */
-export function person(actor: string): string {
-  return actor.replace(/^token /, "");
-}
-
 export function collectionsText(names: string[]): string {
   return t.list(names.map(t.quoted)) || t.noCollection;
 }

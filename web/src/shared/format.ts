@@ -55,3 +55,8 @@ export function place({ page, locator }: { page?: number | null; locator?: Schem
     paragraph && t.paragraph(paragraph),
   );
 }
+
+/** The server calls the holder of a token "token NAME". */
+export function person(actor: string): string {
+  return actor.replace(/^token /, "");
+}

@@ -1,11 +1,10 @@
 import { useState } from "preact/hooks";
 import { address } from "../../shared/address";
 import type { Schemas } from "../../shared/api";
-import { dateTime, dotted } from "../../shared/format";
+import { dateTime, dotted, person } from "../../shared/format";
 import { Await, Notice } from "../../shared/Notice";
 import { useStore } from "../../shared/store";
 import { Audience, type Destinations, useDestinations } from "../Collections";
-import { person } from "../outcomes";
 import { t as common } from "../texts";
 import { Activity } from "../upload/Activity";
 import { DropZone, whyRefused } from "../upload/DropZone";

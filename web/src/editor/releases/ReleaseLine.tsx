@@ -1,11 +1,10 @@
 import { useState } from "preact/hooks";
 import { address } from "../../shared/address";
 import { answer, api, type Schemas } from "../../shared/api";
-import { dateTime, dotted } from "../../shared/format";
+import { dateTime, dotted, person } from "../../shared/format";
 import { useLoad } from "../../shared/loading";
 import { Failure } from "../../shared/Notice";
 import { useToken } from "../../shared/session";
-import { person } from "../outcomes";
 import { t as common } from "../texts";
 import { t } from "./texts";
 

@@ -1,10 +1,10 @@
 import { answer, api, type Schemas } from "../../shared/api";
 import { Dialog } from "../../shared/controls";
-import { dateTime, dotted, factName, place } from "../../shared/format";
+import { dateTime, dotted, factName, person, place } from "../../shared/format";
 import { baseChanged, useAction, useLoad } from "../../shared/loading";
 import { Await, Failure, Notice } from "../../shared/Notice";
 import { toast } from "../../shared/toast";
-import { collectionsText, person } from "../outcomes";
+import { collectionsText } from "../outcomes";
 import { t as common } from "../texts";
 import { t } from "./texts";
 
