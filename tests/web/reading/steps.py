@@ -46,4 +46,4 @@ def downloaded(page, control):
 
 
 def cited(page):
-    return page.get_by_role("region", name="What is marked")
+    return page.get_by_role("group", name="What is marked")

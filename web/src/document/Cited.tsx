@@ -24,7 +24,7 @@ export function Cited({ overview, marks, withRows, onGoal, onPick }: CitedProps)
   const picked = pickedOf(marks, overview);
   const headerPage = marks.labels?.[0]?.page;
   return (
-    <section class="cited" aria-label={t.cited}>
+    <div class="cited" role="group" aria-label={t.cited}>
       <Warnings warnings={marks.warnings} />
       {withRows && table && <CitedRows marks={marks} table={table} onPick={onPick} />}
       {withRows && marks.text && origin !== "native" && <p>{marks.text}</p>}
@@ -65,7 +65,7 @@ export function Cited({ overview, marks, withRows, onGoal, onPick }: CitedProps)
       {picked?.corrections.toReversed().map((correction, index) => (
         <CorrectionNote key={index} correction={correction} />
       ))}
-    </section>
+    </div>
   );
 }
 
