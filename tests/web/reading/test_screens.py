@@ -23,7 +23,7 @@ def test_a_search_says_what_the_base_lacks(read):
 
 def test_a_search_for_a_line_item_leads_with_the_number(read):
     page = read("/#/search?q=Example Pumps capex in FY2023")
-    page.get_by_role("button", name="987 USD million").click()
+    page.get_by_role("button", name="USD 987 million").click()
     expect(page.get_by_role("heading", name="987,000,000 USD")).to_be_visible()
 
 

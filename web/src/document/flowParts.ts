@@ -11,7 +11,9 @@ const PARTS_KEPT = 6;
 const NEAR = 1500; // pixels from an end, at which the next part is loaded
 
 export function useFlowParts(view: RefObject<HTMLElement | null>, { document, release }: Overview) {
-  const [{ parts, after }, setShown] = useState<{ parts: Part[]; after?: () => void }>({ parts: [] });
+  const [{ parts, after, sought }, setShown] = useState<{ parts: Part[]; after?: () => void; sought?: Goal }>({
+    parts: [],
+  });
   const [error, setError] = useState<unknown>();
   const request = useRef<AbortController | null>(null);
 
@@ -32,9 +34,10 @@ export function useFlowParts(view: RefObject<HTMLElement | null>, { document, re
     }
   }
 
-  function show(shown: Part[], then: () => void): void {
+  function show(shown: Part[], then: () => void, goal?: Goal): void {
     setShown({
       parts: shown,
+      sought: goal,
       after: () => {
         request.current = null;
         then();
@@ -50,26 +53,28 @@ export function useFlowParts(view: RefObject<HTMLElement | null>, { document, re
       request.current = null;
     } else
       load({ block: goal.block, row: goal.row, page: goal.page }, (part) =>
-        show([part], () => scrollTo(element, goal) || element.scrollTo(0, 0)),
+        show([part], () => scrollTo(element, goal) || element.scrollTo(0, 0), goal),
       );
   }
 
-  function extend(): void {
+  /** A `goal` near an end of its part can only come to the middle of the view once the next part is there. */
+  function extend(goal?: Goal): void {
     const [element, first, last] = [view.current, parts[0], parts.at(-1)];
     if (!element || !first || !last || request.current) return;
+    const keepPlace = () => (goal ? () => scrollTo(element, goal, { always: true }) : holdStill(element));
     if (element.scrollHeight - element.scrollTop - element.clientHeight < NEAR && last.part + 1 < last.parts) {
-      load({ part: last.part + 1 }, (part) => show([...parts, part].slice(-PARTS_KEPT), holdStill(element)));
+      load({ part: last.part + 1 }, (part) => show([...parts, part].slice(-PARTS_KEPT), keepPlace()));
     } else if (element.scrollTop < NEAR && first.part > 0) {
-      load({ part: first.part - 1 }, (part) => show([part, ...parts].slice(0, PARTS_KEPT), holdStill(element)));
+      load({ part: first.part - 1 }, (part) => show([part, ...parts].slice(0, PARTS_KEPT), keepPlace()));
     }
   }
 
   useLayoutEffect(() => {
     after?.();
-    extend();
+    extend(sought);
   }, [parts]);
 
-  return { parts, error, reach, extend };
+  return { parts, error, reach, extend: () => extend() };
 }
 
 function elementsAt(view: HTMLElement, { block, row, page }: Goal): HTMLElement[] {
@@ -78,8 +83,8 @@ function elementsAt(view: HTMLElement, { block, row, page }: Goal): HTMLElement[
   return [...view.querySelectorAll<HTMLElement>(own || `[data-pages~="${page}"]`)];
 }
 
-/** False if it is not loaded. What is in view already stays where it is. */
-function scrollTo(view: HTMLElement, goal: Goal): boolean {
+/** False if it is not loaded. What is in view already stays where it is, unless `always`. */
+function scrollTo(view: HTMLElement, goal: Goal, { always = false } = {}): boolean {
   const found = elementsAt(view, goal);
   const frame = view.getBoundingClientRect();
   const isSeen = (element: Element) => {
@@ -89,7 +94,7 @@ function scrollTo(view: HTMLElement, goal: Goal): boolean {
   if (!found[0]) return false;
   const marked = found[0].querySelector(goal.row ? "[aria-selected=true]" : "mark");
   const [target, margin] = marked ? [marked, frame.height * 0.4] : [found[0], 12];
-  if (!(marked ? [marked] : found).some(isSeen))
+  if (always || !(marked ? [marked] : found).some(isSeen))
     view.scrollTop += target.getBoundingClientRect().top - frame.top - margin;
   marked?.scrollIntoView({ block: "nearest", inline: "nearest" });
   return true;

@@ -54,8 +54,10 @@ export function inMeasure(amount: number, { divisor }: Measure): string {
 }
 
 export function rounded(amount: Amount): string {
-  const measure = measureOf([amount]);
-  return `${inMeasure(amount.amount, measure)}${measure.name === "%" ? "" : " "}${measure.name}`.trim();
+  const leads = language === "en" && amount.currency; // USD 1,146 million, but 11.46 亿 USD
+  const measure = measureOf([leads ? { ...amount, currency: null } : amount]);
+  const digits = inMeasure(amount.amount, measure);
+  return measure.name === "%" ? `${digits}%` : [leads, digits, measure.name].filter(Boolean).join(" ");
 }
 
 export function exact({ amount, currency, unit }: Amount): string {

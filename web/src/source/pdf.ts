@@ -47,6 +47,7 @@ class OpenFile {
       disableAutoFetch: true,
       disableStream: true,
       isEvalSupported: false,
+      useSystemFonts: false, // whose stand-in for Helvetica may have other widths
       verbosity: pdfjs.VerbosityLevel.ERRORS,
       cMapUrl: `${RESOURCES}/cmaps/`,
       standardFontDataUrl: `${RESOURCES}/standard_fonts/`,
