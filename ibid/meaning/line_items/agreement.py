@@ -8,34 +8,20 @@ import re
 from collections import defaultdict
 from dataclasses import dataclass
 from decimal import Decimal
-from functools import cached_property
 
-from ibid.document import Table
 from ibid.meaning.items import Item
-from ibid.meaning.line_items.choosing import Candidate, Chosen
+from ibid.meaning.line_items.choosing import Candidate
 from ibid.meaning.line_items.formulas import value_of
 from ibid.meaning.line_items.labels import words_in
-from ibid.meaning.line_items.ledger import Standing, agree
+from ibid.meaning.line_items.ledger import Standing
 from ibid.meaning.line_items.rows import Row, When
+from ibid.meaning.line_items.statements import ANCHORS, SUMMARIES, Read, Statements, are_same
 from ibid.meaning.names import key_of
 from ibid.meaning.periods.years import months_between
-from ibid.meaning.record import About
 
-SUMMARIES = ("key_figures", "forecast")
-# The items by which a statement is known without its title, and by which other tables are tested.
-ANCHORS = {
-    "income_statement": ("revenue", "operating_income", "pretax_income", "net_profit", "net_income"),
-    "comprehensive_income": ("comprehensive_income",),
-    "balance_sheet": ("total_assets", "total_liabilities", "total_liabilities_and_equity", "current_assets"),
-    "cash_flow": ("operating_cash_flow", "investing_cash_flow", "financing_cash_flow"),
-}
 TELLTALES = ("revenue", "total_assets", "operating_cash_flow")  # a table in which these differ is somebody else's
-MIN_ANCHORS, MIN_ITEMS = 3, 6  # of a statement without a title
 SAME_ENOUGH = Decimal("0.005")  # a telltale that is off by less is a slip or a rounding
-NEAR = 0.05
-LIKE_THE_FULLEST = 0.6  # of its items; a table of that title with fewer is an excerpt
-
-_ANOTHER_BASIS = re.compile(r"(?i)non-?gaap|non-?ifrs|pro ?forma|\badjusted\b|备考|模拟|经调整")
+NEAR = 0.05  # as a share of what the statements imply
 _PLAIN_GROUP = re.compile(
     r"(?:(?:consolidated|selected|summary|financial|key|other|gaap|ifrs|reported|common|for|at|as|of|year|period|end|statement|data"
     r"|income|earning|operation|operating|result|balance|sheet|position|cash|flow|per|share|ratio|information|highlight|numerator"
@@ -45,90 +31,12 @@ _PLAIN_GROUP = re.compile(
 )
 
 
-@dataclass(eq=False)
-class Read:
-    """A table, with the items that it seems to have."""
-
-    table: Table
-    place: int  # among the document's
-    about: About
-    chosen: dict[When, Chosen]
-
-    @cached_property
-    def by_item(self) -> dict[str, dict[When, Candidate]]:
-        found: dict[str, dict[When, Candidate]] = defaultdict(dict)
-        for when, chosen in self.chosen.items():
-            for name, candidate in chosen.items():
-                found[name][when] = candidate
-        return dict(found)
-
-    @property
-    def is_on_another_basis(self) -> bool:
-        return any(map(_ANOTHER_BASIS.search, [self.about.caption or "", *self.table.columns]))
-
-
 @dataclass(frozen=True, slots=True)
 class Taken:
     candidate: Candidate
     read: Read
     standing: Standing
     preference: int = 0  # the place of its statement in the item's list
-
-
-@dataclass(frozen=True)
-class _Statements:
-    """Which tables are one of the statements."""
-
-    statement: str
-    items: dict[str, Item]
-
-    def among(self, reads: list[Read]) -> list[Read]:
-        """The fullest first. Of several that differ, the group's is the one with the largest figures."""
-        possible = [read for read in reads if self._is_titled(read) or self._looks_like_it(read)]
-        possible = [read for read in possible if not read.is_on_another_basis]
-        if not possible:
-            return []
-        best_title = min(map(self._title_rank, possible))
-        rivals = [read for read in possible if self._title_rank(read) == best_title]
-        fullest = max(map(self._size, rivals))
-        leader = max((read for read in rivals if self._size(read) >= LIKE_THE_FULLEST * fullest), key=self._magnitude)
-        others = [read for read in possible if read is not leader and self._goes_with(leader, read)]
-        return sorted([leader, *others], key=lambda read: (self._title_rank(read), -self._size(read)))
-
-    def _goes_with(self, leader: Read, read: Read) -> bool:
-        """It is the same statement again, in brief or at length, or the same for other periods."""
-        pairs = [
-            (one, leader.by_item[name][when])
-            for name in ANCHORS[self.statement]
-            for when, one in read.by_item.get(name, {}).items()
-            if when in leader.by_item.get(name, ())
-        ]
-        is_as_full = self._size(read) >= LIKE_THE_FULLEST * self._size(leader)
-        return (
-            self._is_titled(read)
-            and is_as_full
-            and all(_same(*pair) for pair in pairs)
-            and (bool(pairs) or read.chosen.keys().isdisjoint(leader.chosen))
-        )
-
-    def _title_rank(self, read: Read) -> tuple[bool, bool]:
-        return not self._is_titled(read), read.about.scope is None
-
-    def _size(self, read: Read) -> int:
-        return sum(self.statement in self.items[name].statements for name in read.by_item)
-
-    def _magnitude(self, read: Read) -> Decimal:
-        figures = read.by_item.get(ANCHORS[self.statement][0], {})
-        return max((abs(one.amount) for one in figures.values()), default=Decimal(0))
-
-    def _is_titled(self, read: Read) -> bool:
-        """Profit and other comprehensive income may be one statement."""
-        is_combined = self.statement == "income_statement" and read.about.label == "comprehensive_income"
-        return read.about.label == self.statement or (is_combined and "revenue" in read.by_item)
-
-    def _looks_like_it(self, read: Read) -> bool:
-        anchors = sum(name in read.by_item for name in ANCHORS[self.statement])
-        return read.about.label in (None, *SUMMARIES) and anchors >= MIN_ANCHORS and self._size(read) >= MIN_ITEMS
 
 
 class Agreement:
@@ -149,19 +57,8 @@ class Agreement:
     def _take_statements(self, statement: str, reads: list[Read]) -> None:
         for of_parent in (False, True):
             own = [read for read in reads if (read.about.scope == "parent") == of_parent]
-            accepted = _Statements(statement, self._items).among(own)
-            rests = [read for first in accepted for read in own if self._is_the_rest_of(first, read, statement)]
-            for read in (*accepted, *rests):
+            for read in Statements(statement, self._items).among(own):
                 self._take_statement(statement, read)
-
-    def _is_the_rest_of(self, first: Read, read: Read, statement: str) -> bool:
-        """A statement that a page break has parted has the same periods, and other rows."""
-        is_next = abs(read.place - first.place) == 1 and read.about.label in (None, statement)
-        pages = [abs(page - other) for page in read.table.pages for other in first.table.pages]
-        has_other_rows = not any(name in read.by_item and name in first.by_item for name in ANCHORS[statement])
-        is_alike = read.table.columns[1:] == first.table.columns[1:] and read.about.scope in (None, first.about.scope)
-        has_an_anchor = any(name in read.by_item for name in ANCHORS[statement]) or read.about.label == statement
-        return is_next and min(pages, default=0) <= 1 and has_other_rows and is_alike and has_an_anchor
 
     def _take_statement(self, statement: str, read: Read) -> None:
         for name, figures in read.by_item.items():
@@ -206,7 +103,7 @@ class Agreement:
                     if candidate.fit.is_named and not read.is_on_another_basis and not candidate.entry.heading:
                         found[name, when].append(Taken(candidate, read, Standing.UNCHECKED))
         for (name, when), (first, *others) in found.items():
-            is_alone = all(_same(first.candidate, other.candidate) for other in others)
+            is_alone = all(are_same(first.candidate, other.candidate) for other in others)
             if is_alone and self._items[name].beside != [] and _has_plain_group(first.candidate.row):
                 self.taken[name][when] = first
 
@@ -240,7 +137,7 @@ class Agreement:
         """With what has been taken; None if they have no period in common."""
         known = self.taken[name]
         pairs = [(one, known[when].candidate) for when, one in figures.items() if when in known]
-        if any(not other.doubt and not _same(one, other) for one, other in pairs):
+        if any(not other.doubt and not are_same(one, other) for one, other in pairs):
             return False
         if any(other.amount and not other.doubt for _, other in pairs):
             return True
@@ -255,17 +152,13 @@ class Agreement:
         def is_another_item(when: When, one: Candidate) -> bool:
             """Net sales may stand alone in a summary, and be a part of the total revenue in the statement."""
             others = (self.taken[name].get(when) for name in one.row.items)
-            return any(other and _same(one, other.candidate) for other in others)
+            return any(other and are_same(one, other.candidate) for other in others)
 
         return any(
             not one.doubt and is_off(name, when, one) and not is_another_item(when, one)
             for name in TELLTALES
             for when, one in read.by_item.get(name, {}).items()
         )
-
-
-def _same(one: Candidate, other: Candidate) -> bool:
-    return agree(float(one.amount), float(one.entry.step), float(other.amount), float(other.entry.step))
 
 
 def _has_plain_group(row: Row) -> bool:

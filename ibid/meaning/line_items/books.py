@@ -11,9 +11,9 @@ from typing import NamedTuple
 
 from ibid.document import Calendar, Period
 from ibid.meaning.items import Item
-from ibid.meaning.line_items.agreement import ANCHORS
 from ibid.meaning.line_items.formulas import formula_of
 from ibid.meaning.line_items.ledger import Ledger, Standing, agree
+from ibid.meaning.line_items.statements import ANCHORS
 from ibid.meaning.line_items.terms import Reported, Sign, Term, UnknownError
 from ibid.meaning.line_items.timeline import Asked, Span, labelled
 from ibid.meaning.periods.years import DRIFT, UNEVEN

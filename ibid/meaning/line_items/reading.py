@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from ibid.document import Calendar, Document, Period, Table
 from ibid.meaning.items import ItemNames
-from ibid.meaning.line_items.agreement import ANCHORS, Agreement, Read, Taken
+from ibid.meaning.line_items.agreement import Agreement, Taken
 from ibid.meaning.line_items.choosing import candidates_in, chosen_of
 from ibid.meaning.line_items.formulas import value_of
 from ibid.meaning.line_items.labels import row_labels
@@ -18,6 +18,7 @@ from ibid.meaning.line_items.minorities import with_minorities_settled
 from ibid.meaning.line_items.opinions import opinion_of
 from ibid.meaning.line_items.rows import Entry, Row, Rows, When
 from ibid.meaning.line_items.signs import signed
+from ibid.meaning.line_items.statements import ANCHORS, Read
 from ibid.meaning.notes.rows import notes_of_table
 from ibid.meaning.periods import period_ending
 from ibid.meaning.record import About, Meaning
