@@ -275,3 +275,21 @@ def test_a_footer_that_was_parsed_as_text_is_no_change(footer):
 def test_lines_that_count_up_are_compared_unless_they_are_a_page_apart():
     old = [f"The limit of stage {stage} is {stage}" for stage in range(1, 4)] + [f"Limit {n}" for n in range(1, 9)]
     assert changes(old, old[:-1]) == [("removed", "Limit 8")]
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "figures"),
+    [
+        (f"{SEAL} Keep it above -10 °C.", f"{SEAL} Keep it above 10 °C.", [("-10", "10")]),
+        (f"{SEAL} Keep it above -10 °C.", f"{SEAL} Keep it above -15 °C.", [("-10", "-15")]),
+        (f"{SEAL} It has class 2-4 now.", f"{SEAL} It has class 2-5 now.", [("4", "5")]),
+        (f"{SEAL} It needs at least 4 bolts.", f"{SEAL} It needs at most 4 bolts.", []),
+        (
+            [["Power", "Limit", "Gap"], ["Small pumps", "80", "up to 4 mm"], ["Large pumps", "(3)", "none"]],
+            [["Power", "Limit", "Gap"], ["Small pumps", "78", "up to 5 mm"], ["Large pumps", "3", "none"]],
+            [("80", "78"), ("4", "5"), ("(3)", "3")],
+        ),
+    ],
+)
+def test_figures_have_their_signs_and_are_given_for_tables_too(old, new, figures):
+    assert [pair for one in differences([old], [new]).found for pair in one.figures] == figures

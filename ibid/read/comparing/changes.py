@@ -94,7 +94,8 @@ class Differences:
             text = "\n".join([*header, *(change.text for change in run if not change.is_header)])
             before = next((change.old for change in run if change.old), old[0] if old else None)
             after = next((change.new for change in run if change.new), new[0] if new else None)
-            yield Difference(kind, text, before, after, block, match.moved)
+            figures = [pair for change in run for pair in change.figures]
+            yield Difference(kind, text, before, after, block, match.moved, figures)
 
 
 def _by_page(changes: list[RowChange]) -> Iterator[list[RowChange]]:

@@ -12,6 +12,7 @@ from ibid.text import is_wide
 CONTEXT = 7  # unchanged words that are kept on either side of a change; twice as many Chinese characters
 MAX_BRIDGE = 2  # unchanged words between two changes that are read as one
 MIN_IN_CAPITALS = 4  # letters that were set in capitals; fewer may be a unit, as mW and MW
+_SIGNS = ("-", "+", "±")
 _MARKS = re.compile(r"\[(?=-)|(?<=-)\]|\{(?=\+)|(?<=\+)\}")
 
 
@@ -41,8 +42,9 @@ class Marked:
         first = bisect_left(self._exact, _place(edits[0]), key=_place)
         stop = bisect_right(self._exact, (edits[-1].old.stop, edits[-1].new.stop), key=_place)
         for edit in self._exact[first:stop]:
-            old, new = ([word.printed.strip() for word in side if word.is_figure] for side in self.sides(edit))
-            found += zip(old, new, strict=True) if len(old) == len(new) else ()
+            old, new = _figures(self.old, edit.old), _figures(self.new, edit.new)
+            pairs = zip(old, new, strict=True) if len(old) == len(new) else ()
+            found += (pair for pair in pairs if key_of(pair[0]) != key_of(pair[1]))
         return found
 
     def text(self, among: slice = slice(None), *, whole: bool = False) -> str:
@@ -91,6 +93,21 @@ def added(text: str) -> str:
 def as_printed(text: str) -> str:
     """So that a document's own [- is not taken for a mark."""
     return _MARKS.sub(lambda bracket: bracket[0] + "\\" if bracket[0] in "[{" else "\\" + bracket[0], text)
+
+
+def _figures(words: list[Word], edited: range) -> list[str]:
+    """With their signs, and with the word after the edit, which may be a figure whose sign alone has changed."""
+    reach = range(edited.start, min(edited.stop + 1, len(words)))
+    return [_sign(words, at) + words[at].printed.strip() for at in reach if words[at].is_figure]
+
+
+def _sign(words: list[Word], at: int) -> str:
+    """The dash of "2-4" or "A-4" is none."""
+    if not at or words[at - 1].key not in _SIGNS or words[at].printed.startswith(" "):
+        return ""
+    sign, before = words[at - 1].printed, words[at - 2].key if at > 1 else ""
+    joins = not sign.startswith(" ") and before.isascii() and (before[-1:].isalnum() or before.endswith("%"))
+    return "" if joins else sign.strip()
 
 
 def _place(edit: Edit) -> tuple[int, int]:

@@ -2,9 +2,9 @@
 
 from collections import Counter
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cache
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from ibid.read.comparing.alignment import Match, align
 from ibid.read.comparing.marking import Edit, Marked, added, as_printed, removed
@@ -12,9 +12,15 @@ from ibid.read.comparing.units import Row
 from ibid.read.comparing.words import key_of
 
 Excuse = Callable[[Marked, Edit], bool]
+Figures = list[tuple[str, str]]  # before and after
 Columns = list[tuple[int | None, int | None]]  # each one's place in the old table and in the new
 
 MAX_WHOLE = 200  # characters of a cell that is shown whole
+
+
+class _Reworded(NamedTuple):
+    text: str
+    figures: Figures
 
 
 @dataclass(frozen=True)
@@ -23,6 +29,7 @@ class RowChange:
     text: str
     old: Row | None
     new: Row | None
+    figures: Figures = field(default_factory=list)
 
     @property
     def is_header(self) -> bool:
@@ -37,8 +44,8 @@ def row_changes(old: Sequence[Row], new: Sequence[Row], is_excused: Excuse) -> l
         before, after = next(iter(match.old), None), next(iter(match.new), None)
         if before and after:
             shared = columns(tuple(before.table.columns), tuple(after.table.columns))
-            if text := _marked(match, shared, is_excused):
-                changes.append(RowChange("reworded", text, before, after))
+            if reworded := _marked(match, shared, is_excused):
+                changes.append(RowChange("reworded", reworded.text, before, after, reworded.figures))
             elif match.moved:
                 changes.append(RowChange("moved", f"(moved) {as_printed(_line(after))}", before, after))
             else:
@@ -67,7 +74,7 @@ def _line(row: Row) -> str:
     return " | ".join(row.cells)
 
 
-def _marked(match: Match[Row], columns: Columns, is_excused: Excuse) -> str | None:
+def _marked(match: Match[Row], columns: Columns, is_excused: Excuse) -> _Reworded | None:
     """None if nothing has changed."""
     (old, *_), (new, *_) = match.old, match.new
     is_a_grid = all(
@@ -75,21 +82,23 @@ def _marked(match: Match[Row], columns: Columns, is_excused: Excuse) -> str | No
     )
     if not is_a_grid or (old.key == new.key and len(old.cells) != len(new.cells)):  # the parser cut it otherwise
         marked = Marked([row.text for row in match.old], [row.text for row in match.new], is_excused)
-        return marked.text(whole=True) if marked.edits else None
+        return _Reworded(marked.text(whole=True), marked.figures(marked.edits)) if marked.edits else None
     pairs = [("" if i is None else old.cells[i], "" if j is None else new.cells[j]) for i, j in columns]
     cells = [_cell(before, after, is_excused) for before, after in pairs]
     if not any(cells):
         return None
-    return " | ".join(cell or as_printed(after) for cell, (_, after) in zip(cells, pairs, strict=True))
+    texts = (cell.text if cell else as_printed(after) for cell, (_, after) in zip(cells, pairs, strict=True))
+    return _Reworded(" | ".join(texts), [pair for cell in cells if cell for pair in cell.figures])
 
 
-def _cell(old: str, new: str, is_excused: Excuse) -> str | None:
+def _cell(old: str, new: str, is_excused: Excuse) -> _Reworded | None:
     if old == new:
         return None
     if not any(map(str.isalpha, old + new)):  # a figure is read with its sign and brackets
-        return removed(old) + added(new) if key_of(old) != key_of(new) else None
+        figures = [(old, new)] * all(any(map(str.isdigit, side)) for side in (old, new))
+        return _Reworded(removed(old) + added(new), figures) if key_of(old) != key_of(new) else None
     marked = Marked([old], [new], is_excused)
-    return marked.text(whole=len(new) <= MAX_WHOLE) if marked.edits else None
+    return _Reworded(marked.text(whole=len(new) <= MAX_WHOLE), marked.figures(marked.edits)) if marked.edits else None
 
 
 def _columns(old: tuple[str, ...], new: tuple[str, ...]) -> Columns:
