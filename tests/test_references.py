@@ -247,3 +247,40 @@ def test_notes_are_found_however_they_are_headed(items):
     document = document_of(*items)
     texts = [" ".join(block.text for block in find_part(document, f"Note {n}").blocks) for n in (1, 2, 3)]
     assert [re.findall("Policies|Debt|Tax", text) for text in texts] == [["Policies"], ["Debt"], ["Tax"]]
+
+
+EXCERPT = document_of(
+    [["", "Note", "2024"], ["Taxation", "6A", "12"], ["Inventories", "12", "7"]],
+    "## Notes to the consolidated financial statements",
+    *("### 2. Segments", "There are two.", "### 6. Taxation", "#### 6A. Income tax", "It rose."),
+    *("#### 6B. Deferred tax", "It fell.", "### 12. Inventories", "They are at cost."),
+)
+CHINESE_EXCERPT = document_of(
+    *(
+        "## 第十节 财务报告",
+        "### 七、合并财务报表项目注释",
+        "#### 1、货币资金",
+        "无受限资金。",
+        "#### 10、存货",
+        "按成本计量。",
+    )
+)
+
+
+@pytest.mark.parametrize(
+    ("document", "name", "texts"),
+    [
+        (EXCERPT, "Note 6A", ["6A. Income tax", "It rose."]),
+        (EXCERPT, "Note 6(b)", ["6B. Deferred tax", "It fell."]),
+        (EXCERPT, "Note 12", ["12. Inventories", "They are at cost."]),
+        (CHINESE_EXCERPT, "附注七、10", ["10、存货", "按成本计量。"]),
+        (CHINESE_EXCERPT, "附注1", ["1、货币资金", "无受限资金。"]),
+    ],
+)
+def test_notes_that_are_short_lettered_or_far_apart(document, name, texts):
+    assert [block.text for block in find_part(document, name).blocks] == texts
+
+
+def test_a_row_points_to_a_lettered_part_of_a_note():
+    (link,) = notes_of_row(EXCERPT, EXCERPT.tables[0], 1)
+    assert (link.reference, link.title) == ("Note 6A", "6A. Income tax")

@@ -9,9 +9,9 @@ from itertools import pairwise
 from statistics import median
 
 from ibid.document import Block, Document, Section
-from ibid.meaning.notes.starts import ENTRY, FIRST_LETTER, TITLE, Start, numbered_from, starts_in
+from ibid.meaning.notes.starts import ENTRY, FIRST_LETTER, HEADING, TITLE, Start, numbered_from, starts_in
 from ibid.meaning.parts import Part, outline_parts
-from ibid.meaning.references import HAN_NUMBER, WORDS, Step
+from ibid.meaning.references import HAN_NUMBER, WORDS, Step, first_step
 from ibid.text import fold, shorten
 
 MAX_HEADING = 160  # characters
@@ -62,7 +62,9 @@ def notes_named(series: Series, steps: Sequence[Step], *, of_the_parent: bool = 
     if inner := first.number[number.end() :]:  # 6.1 and 7a are parts of a note
         rest.insert(0, Step("plain", first.number) if inner.startswith(".") else Step("bracket", inner))
     if not series.has_chapters:
-        return [(note, rest) for note in series.notes if note.number == number[0]]
+        notes = [note for note in series.notes if note.number == number[0]]
+        lettered = [(own, rest[1:]) for note in notes if rest and (own := _lettered(note, rest[0].number))]
+        return lettered or [(note, rest) for note in notes]
     if not first.is_han:
         chapters = [chapter for chapter in series.notes if chapter.has_line_items]
         chapters = [one for one in chapters if one.is_the_parents == of_the_parent] or chapters or series.notes
@@ -71,6 +73,15 @@ def notes_named(series: Series, steps: Sequence[Step], *, of_the_parent: bool = 
     if not rest:
         return [(chapter, []) for chapter in chapters]
     return [found for chapter in chapters for found in notes_named(Series(chapter.items), rest)]
+
+
+def _lettered(note: Note, letter: str) -> Note | None:
+    """The part of note 6 that is headed "6A"."""
+    number = note.number + letter
+    for part in outline_parts(note.part.document) if letter.isalpha() else ():
+        if note.part.holds(part) and (step := first_step(part.section.title)) and step.number == number:
+            return Note(number, note.reference + letter.upper(), replace(part, stop=min(part.stop, note.part.stop)))
+    return None
 
 
 class _Finder:
@@ -98,13 +109,13 @@ class _Finder:
                 done = series.stop
 
     def in_one_run(self) -> Iterator[Series]:
-        openings = self._openings()
+        openings = self._openings() or self._opening_of_an_excerpt()
         is_first = True
         for (first, title), following in zip(openings, [*openings[1:], None], strict=False):
             stop = min(self._end_after(first.index), following[1] if following else len(self._document.blocks))
             starts = numbered_from(first, self._between(first.index, stop))
             notes = self._notes(starts, stop, "Note " if first.line.isascii() or first.title[:1].isascii() else "附注")
-            if median(sum(len(block.text) for block in note.part.blocks[1:]) for note in notes) < MIN_CONTENT:
+            if _is_a_table_of_contents(starts, notes):
                 continue
             above = [self._titles.get(title, ""), *[text for at, text in self._ends.items() if at < first.index][-3:]]
             is_anothers = not is_first and any(map(_OF_ANOTHER.search, above))
@@ -134,6 +145,12 @@ class _Finder:
             if not (found and self._is_inside(found[-1][0], start, title)):
                 found.append((start, start.index if title is None else title))
         return found
+
+    def _opening_of_an_excerpt(self) -> list[tuple[Start, int]]:
+        """Without a first note, the numbered heading right under the heading of the notes."""
+        headings = {index for index in self._titles if self._document.blocks[index].type == "heading"}
+        found = (start for start in self._starts if start.score >= HEADING and start.index - 1 in headings)
+        return [(start, start.index - 1) for start in found][:1]
 
     def _is_inside(self, first: Start, start: Start, title: int | None) -> bool:
         """Where each page repeats the heading, a list in one of the notes may follow it, or the first note's title."""
@@ -200,6 +217,15 @@ class _Finder:
 
     def _end_after(self, start: int) -> int:
         return next((index for index in self._ends if index > start), len(self._document.blocks))
+
+
+def _is_a_table_of_contents(starts: list[Start], notes: list[Note]) -> bool:
+    """Notes may be short too, but then they have headings, with sentences or tables under them."""
+    contents = [note.part.blocks[1:] for note in notes]
+    if median(sum(len(block.text) for block in blocks) for blocks in contents) >= MIN_CONTENT:
+        return False
+    says_something = (any(block.table or block.text.endswith((".", "。")) for block in blocks) for blocks in contents)
+    return not (all(start.score >= HEADING for start in starts) and all(says_something))
 
 
 def _is_listed_by(entry: Start, start: Start) -> bool:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from ibid.document import Block, Document
+from ibid.document import Block, Document, Section
 from ibid.meaning.references import HAN_NUMBER, value_of
 from ibid.text import fold, weight
 
@@ -45,14 +45,15 @@ class Start:
     title: str  # folded, without the number
     score: float
     look: tuple[int | None, bool]  # its level in the outline, and whether it is in capitals
+    parent: str | None  # the section in which the outline has it
     is_inside: bool = False  # its block starts with the end of what comes before
 
 
 def starts_in(document: Document) -> list[Start]:
-    levels = {section.block: section.level for section in document.sections}
+    sections = {section.block: section for section in document.sections}
     blocks, found = document.blocks, list[Start]()
     for index, block in enumerate(blocks):
-        found += _starts(_with_its_title(block, blocks[index + 1 : index + 2]), index, levels.get(block.id))
+        found += _starts(_with_its_title(block, blocks[index + 1 : index + 2]), index, sections.get(block.id))
     return found
 
 
@@ -64,7 +65,8 @@ def _with_its_title(block: Block, following: Sequence[Block]) -> Block:
     return block
 
 
-def _starts(block: Block, index: int, level: int | None) -> Iterator[Start]:
+def _starts(block: Block, index: int, section: Section | None) -> Iterator[Start]:
+    level, parent = (section.level, section.parent) if section else (None, None)
     for at, line in _lines(block):
         folded = fold(line) if _MAY_START.match(line) else ""
         style, match = next(((s, m) for s, pattern in _PATTERNS.items() if (m := pattern.match(folded))), ("", None))
@@ -74,7 +76,7 @@ def _starts(block: Block, index: int, level: int | None) -> Iterator[Start]:
         number = int(value) if value.isdigit() else FIRST_LETTER + ord(value) - ord("a")
         if score := REPEATED if _CONTINUED.search(title) else _score(block, line, title, style):
             score = min(score, SCRAP) if at else score
-            yield Start(index, style, number, line, title, score, (level, line.isupper()), is_inside=at > 0)
+            yield Start(index, style, number, line, title, score, (level, line.isupper()), parent, is_inside=at > 0)
 
 
 def _lines(block: Block) -> Iterator[tuple[int, str]]:
@@ -119,4 +121,16 @@ def numbered_from(first: Start, others: Sequence[Start]) -> list[Start]:
     series = max(best.values(), key=lambda way: way[0])[1]
     while series[1:] and series[-1].score < ENTRY:  # only a later number shows that a scrap is a heading
         series.pop()
+    return _with_far_siblings(series, others)
+
+
+def _with_far_siblings(series: list[Start], others: Sequence[Start]) -> list[Start]:
+    """An excerpt skips many numbers, but its outline has all its notes side by side."""
+    first = series[0]
+    if first.parent is None or any(one.parent != first.parent for one in series):
+        return series
+    for start in others:
+        is_alike = (start.style, start.look, start.parent) == (first.style, first.look, first.parent)
+        if is_alike and start.index > series[-1].index and series[-1].number < start.number < FIRST_LETTER:
+            series.append(start)
     return series
