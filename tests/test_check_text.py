@@ -46,9 +46,54 @@ NOTES = """
 | Valves, Seals and Hoses | 949 | 981 |
 | Total revenue | 3,910 | 3,833 |
 
+## Debt
+
+The following table presents debt in our pump operations (in millions of US dollars):
+
+| | December 31, 2024 | December 31, 2023 |
+|---|---|---|
+| Secured debt | 100 | 90 |
+| Unsecured debt | 58 | 50 |
+| Total debt | 158 | 140 |
+
 ## People
 
 As of December 31, 2024, the Company had approximately 16,400 employees. The Company operated 212 service centers.
+"""
+BALANCE = """
+## Consolidated Balance Sheets
+
+(In millions of US dollars)
+
+| | December 31, 2024 | December 31, 2023 |
+|---|---|---|
+| Cash and cash equivalents | 410 | 380 |
+| Inventories | 730 | 700 |
+| Total assets | 9,400 | 9,000 |
+
+## Consolidated Statements of Cash Flows
+
+(In millions of US dollars)
+
+| | Year ended December 31, 2024 | Year ended December 31, 2023 |
+|---|---|---|
+| Net cash provided by operating activities | 820 | 790 |
+| Franchise buyouts | (45) | (30) |
+"""
+WITH_MINORITIES = """# Corvo plc Annual Report 2024
+
+## Consolidated income statement
+
+(In millions of euros)
+
+| | Year ended 31 December 2024 | Year ended 31 December 2023 |
+|---|---|---|
+| Revenue | 6,200 | 5,800 |
+| Profit before taxation | 910 | 860 |
+| Taxation | (251) | (240) |
+| Net profit | 659 | 620 |
+| Net profit attributable to non-controlling interests | 72 | 68 |
+| Net profit attributable to shareholders | 587 | 552 |
 """
 CHINESE = """# 示例股份有限公司2024年年度报告
 
@@ -58,7 +103,8 @@ CHINESE = """# 示例股份有限公司2024年年度报告
 
 | 项目 | 2024年度 | 2023年度 |
 |---|---|---|
-| 营业收入 | 577,955.70 | 452,504.25 |
+| 一、营业总收入 | 590,000.00 | 460,000.00 |
+| 其中：营业收入 | 577,955.70 | 452,504.25 |
 | 营业成本 | 470,512.67 | 353,463.01 |
 | 净利润 | 53,731.00 | 63,961.00 |
 | 归属于母公司股东的净利润 | 36,986.65 | 48,228.14 |
@@ -114,7 +160,8 @@ FILES = {
         {"organisation": "Acme Pumps Inc.", "aliases": "Acme"},
     ),
     "acme-2023.md": (report("Acme Pumps Inc.", 2023, 3871, 3500), {"organisation": "Acme Pumps Inc."}),
-    "borea-2024.md": (report("Borea Corp.", 2024, 5120, 4800), {"organisation": "Borea Corp."}),
+    "borea-2024.md": (report("Borea Corp.", 2024, 5120, 4800, BALANCE), {"organisation": "Borea Corp."}),
+    "corvo-2024.md": (WITH_MINORITIES, {"organisation": "Corvo plc"}),
     "示例-2024.md": (CHINESE, {"organisation": "示例股份有限公司", "aliases": "示例股份"}),
     "研报.md": (
         RESEARCH,
@@ -166,6 +213,23 @@ def verdicts(base, text, **options):
         "样本证券预计示例股份2025-2026年归母净利润分别为5.31/6.84亿元，给予目标价63.5元。",
         "The XP-200 has a maximum working pressure of 16 bar and a net weight of 4.2 kg.",
         "根据GB/T 99999-2021，铅含量不超过0.5 mg，噪声不应大于45 dB。",
+        "Corvo's 2024 net income was €587 million, and its net profit was €659 million.",
+        "Corvo 2024. 股东应占溢利5.87亿欧元。",
+        "Acme's revenue rose 10.6% in 2023.",  # as the report of that year had it
+        "Acme earned net income of $487 million in 2024.",
+        "Acme quietly eked out a tidy $487 million of net income in 2024.",
+        "In 2024 Acme contrived to extract revenue of $3.91 billion.",
+        "Acme's 2024 revenue of $3.91 billion delighted investors.",
+        "Borea's inventories languished at $730 million in 2024.",
+        "Acme did well in 2024. CFO Jane Quux stressed that revenue was $3.91 billion.",
+        "Acme did well in 2024. The pump giant amassed revenue of $3.91 billion.",
+        "Acme did well in 2024. Battered by Hurricane Quux, revenue grudgingly rose 2%.",
+        "示例股份2024年营业收入锁定在57.80亿元，同比猛然增长27.7%。",
+        "Acme's 2024 gross margin proved unusually thin at 38.6%.",
+        "示例股份2024年成功实现营业收入57.80亿元，营业成本47.05亿元。",
+        "# Acme in 2024: growth in a frozen housing market\n\nRevenue was $3.91 billion.",
+        "# 示例股份2024年\n\n- 增收不增利：归母净利润3.70亿元。",
+        "示例股份2024年拿下营业收入57.80亿元。",
     ],
 )
 def test_true_claims_are_confirmed(shelf, text):
@@ -184,6 +248,7 @@ def test_true_claims_are_confirmed(shelf, text):
         ("Borea's 2024 revenue was $3.91 billion.", "5.12 billion"),
         ("Acme's 2023 net income was $162 million.", "sign differs"),
         ("Acme's 2024 revenue fell 2%.", "direction differs"),
+        ("Acme's 2024 revenue rose 1.0%.", "restated, from 3.871 billion"),
         ("Acme's 2024 revenue fell to $3.91 billion.", "direction differs"),
         ("Acme's 2024 revenue was more than $4 billion.", "3.91 billion"),
         ("Acme's 2024 Pumps revenue was $3.91 billion.", "2.961 billion"),
@@ -220,12 +285,69 @@ def test_a_false_claim_is_contradicted_with_what_stands_there(shelf, text, said)
         ("Acme's 2024 gross margin fell 1.4%.", "percentage points"),
         ("Acme's revenue was $3.5 billion.", "no year"),
         ("示例股份2024年净利润3.70亿元。", "that of"),
+        ("示例股份2024年营业收入59.00亿元。", "that of"),
+        ("Borea's 2024 franchise buyouts were $45 million.", "may not be what is meant"),
+        ("示例股份2024年营业收入站上57.8亿元。", "only as rounded"),
+        ("Corvo's 2024 net income was €659 million.", "that of"),
+        ("Acme's total debt was $158 million at the end of 2024.", "give no"),
+        ("Acme's total debt was $1.3 billion at the end of 2024.", "give no"),
+        ("Between 2022 and 2024, Acme's revenue rose 11.7%.", "restatement lies between"),
+        ("Acme did well in 2024. The following year, revenue was $3.91 billion.", "following year"),
+        ("# Acme in 2024\n\n## The holiday season\n\nRevenue was $3.91 billion.", "holiday"),
+        ("示例股份2024年表现稳健。在旺季，营业收入57.80亿元。", "旺季"),
+        ("Acme did well in 2024. It was weak in 2023.\n\n## Sales\n\nRevenue was $3.83 billion.", "Several periods"),
+        ("Acme forwent revenue of $1.2 billion in 2024.", "passed over"),
+        ("Quux Research expects Acme's 2024 revenue to be $3.91 billion.", "estimate"),
+        ("Borea expects Acme's 2024 revenue to be $3.91 billion.", "No document by Borea"),
         ("根据GB/T 11111-2021，铅含量不超过0.5 mg。", "not among the documents"),
     ],
 )
 def test_what_is_not_understood_is_neither_confirmed_nor_contradicted(shelf, text, why):
     (claim,) = shelf.check_text(text).claims
     assert (claim.verdict, why in claim.message) == ("cannot_tell", True), claim.message
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Acme's 2024 revenue withered to $3.91 billion.",
+        "Acme's 2024 revenue mushroomed by $3.91 billion.",
+        "Acme's 2024 revenue missed $3.91 billion.",
+        "Acme's 2024 revenue was reportedly $3.91 billion.",
+        "Acme had recurring revenue of $3.91 billion in 2024.",
+        "Acme deferred revenue of $3.91 billion in 2024.",
+        "Acme's 2024 revenue billed was $3.91 billion.",
+        "Acme generated revenue of $3.91 billion domestically in 2024.",
+        "Acme's 2024 revenue of $3.91 billion originated overseas.",
+        "Acme's 2024 revenue backlog was $3.91 billion.",
+        "Acme's 2024 revenue stood in turbines at $3.91 billion.",
+        "Acme's 2024 revenue had a shortfall of $3.91 billion.",
+        "Acme's 2024 revenue showed a gap of $3.91 billion.",
+        "The turbine arm amassed revenue of $3.91 billion at Acme in 2024.",
+        "Borea scrapped inventories of $730 million in 2024.",
+        "In 2024, $730 million of Borea's inventories were scrapped.",
+        "Borea's 2024 inventory reserves at $730 million.",
+        "Borea's 2024 inventories consigned hit $730 million.",
+        "Acme's 2024 gross margin crumbled 38.6%.",
+        "Acme's 2024 revenue crumbled, hitting $3.91 billion.",
+        "Acme did well in 2024. The Korean giant amassed revenue of $3.91 billion.",
+        "Acme did well in 2024. During the strike, revenue was $3.91 billion.",
+        "示例股份2024年表现稳健。完美实现营业收入57.80亿元。",
+        "示例股份2024年批发收入57.80亿元。",
+        "示例股份2024年营业收入未必有57.80亿元。",
+        "示例股份2024年营业收入跳水至57.80亿元。",
+        "示例股份2024年营业收入缺口57.80亿元。",
+    ],
+)
+def test_a_word_that_may_narrow_the_item_is_never_passed_over(shelf, text):
+    assert verdicts(shelf, text) == ["cannot_tell"]
+
+
+def test_a_document_s_rows_are_indexed_once_for_several_texts(shelf, monkeypatch):
+    text = "Acme's 2024 Pumps revenue was $2,961 million."
+    shelf.check_text(text)
+    monkeypatch.delattr("ibid.read.checking.dossiers.NamedRows")
+    assert verdicts(shelf, text) == ["confirmed"]
 
 
 def test_a_claim_says_what_it_was_taken_to_mean(shelf):

@@ -201,6 +201,18 @@ def test_a_heading_in_months_ends_the_year_to_date_before_it():
     assert claims(text)[0].when.said.spans == {3}
 
 
+def test_a_full_stop_ends_a_sentence_before_chinese_too():
+    assert readings("Acme's sales were $4bn in 2024. 示例2023年营收58亿元。") == [
+        "Acme, sales, 2024",
+        "示例, 营收, 2023",
+    ]
+
+
+def test_a_period_holds_again_once_it_is_named():
+    text = "Acme did well in 2024. Over the summer, sales were $1bn. In 2024 sales were $4bn. Capex was $1bn."
+    assert [bool(claim.doubt) for claim in claims(text)] == [True, False, False]
+
+
 def test_a_conjunction_does_not_lend_one_number_the_scale_of_the_next():
     assert claims("EPS was $6.08 and $94 billion of net income.")[0].stated.factor == 1
 

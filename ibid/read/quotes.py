@@ -13,6 +13,7 @@ from ibid.meaning.claims import Claim, Judge
 from ibid.meaning.claims.evidence import Spot
 from ibid.meaning.vocabulary import Vocabulary
 from ibid.read.answers import Match, Verification
+from ibid.read.kept import SameDocument
 from ibid.read.operations import Doc, ReleaseName, operation
 from ibid.read.reader import Readers, check_page
 from ibid.search.results import MAX_QUERY
@@ -71,25 +72,11 @@ def verify_quote(
 
 
 def judge_of(document: Document, vocabulary: Vocabulary) -> Judge:
-    return _judge(_Opened(document, vocabulary))
-
-
-@dataclass(frozen=True, eq=False)
-class _Opened:
-    """Equal only to the very same objects: a document is too big to hash."""
-
-    document: Document
-    vocabulary: Vocabulary
-
-    def __hash__(self) -> int:
-        return id(self.document)
-
-    def __eq__(self, other: object) -> bool:
-        return isinstance(other, _Opened) and other.document is self.document and other.vocabulary is self.vocabulary
+    return _judge(SameDocument(document, vocabulary))
 
 
 @lru_cache(JUDGES_KEPT)
-def _judge(opened: _Opened) -> Judge:
+def _judge(opened: SameDocument) -> Judge:
     return Judge(opened.document, opened.vocabulary.item_names)
 
 

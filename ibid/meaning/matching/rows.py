@@ -127,6 +127,8 @@ class NamedRows:
         goes_out = "out" in flows or (is_outflow(row.label) and "net" not in flows)
         if goes_out and all(known.amount <= 0 for known in figures):
             figures = [replace(known, amount=-known.amount) for known in figures]
+        elif table.label == "cash_flow" and not flows:  # a minus there may only say that it was paid
+            figures = [replace(known, is_firm=known.amount >= 0) for known in figures]
         return Series(
             shorten(" / ".join(filter(None, [group, row.label, heading])), 2 * MAX_TITLE),
             tuple(figures),

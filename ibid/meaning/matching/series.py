@@ -30,6 +30,7 @@ class Known:
     note: str | None = None
     is_firm: bool = True  # false where people work it out in several ways, so that it cannot contradict
     earlier: tuple["Known", ...] = ()  # what older reports gave instead
+    restatements: int | None = 0  # of its series, since its report; None where its inputs lie on both sides of one
 
     @property
     def is_fraction(self) -> bool:
@@ -103,6 +104,7 @@ class Series:
                 unit="%",
                 doubt=part.doubt or total.doubt,
                 is_firm=part.is_firm and total.is_firm,
+                restatements=part.restatements if part.restatements == total.restatements else None,
             )
             for part in self.figures
             for total in whole.figures

@@ -12,6 +12,7 @@ from ibid.text.quantities import FRACTIONS, Quantity
 
 CLOSE = Decimal("0.03")  # of the claim: so near, a round number with "about" or "nearly" is right
 LOOSE = Decimal("0.1")  # and so near, it is not wrong
+HAIR = Decimal("0.005")  # by so little, a figure that rounds to its bound may be said to have passed it
 FAR_BEYOND = Decimal("1.5")  # "more than $390 million" is true of $391 billion, and yet somebody has slipped
 
 Finding = Literal["agrees", "unsure", "differs", "incomparable"]
@@ -79,7 +80,9 @@ def _size(claimed: Decimal, step: Decimal, hedge: Hedge | None, known: Known, st
     if known.bound:
         return _against_a_limit(hedge, known.bound, is_equal=not gap)
     if hedge in ("more_than", "at_least", "less_than", "at_most"):
-        return _against_a_bound(claimed, hedge, actual, known.slack)
+        compared = _against_a_bound(claimed, hedge, actual, known.slack)
+        is_just_short = compared.finding == "differs" and rounds and gap <= HAIR * claimed
+        return Compared("unsure", "It reaches the bound only as rounded.") if is_just_short else compared
     is_close = gap <= CLOSE * claimed and gap <= round_step * (1 if hedge == "nearly" else Decimal("0.5"))
     if rounds and not (hedge == "nearly" and actual > claimed + step / 10):
         return Compared("agrees")

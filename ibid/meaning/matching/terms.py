@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from functools import lru_cache
 
 from ibid.meaning.items import ItemNames
@@ -25,13 +25,15 @@ class Terms:
     items: tuple[frozenset[str], ...] = ()  # for each that it names, the items that this may be
     words: frozenset[str] = frozenset()
     direction: int = 1  # -1 where it names the opposite: a loss
+    spoken: str = field(default="", compare=False)  # the words for its first item
 
     def __bool__(self) -> bool:
         return bool(self.items or self.words)
 
     def __add__(self, other: "Terms") -> "Terms":
         new = tuple(item for item in other.items if not self.has(item))
-        return Terms((*self.items, *new), self.words | other.words, min(self.direction, other.direction))
+        direction = min(self.direction, other.direction)
+        return Terms((*self.items, *new), self.words | other.words, direction, self.spoken or other.spoken)
 
     def __le__(self, other: "Terms") -> bool:
         return self.words <= other.words and all(map(other.has, self.items))
@@ -60,6 +62,11 @@ class Naming:
             found.append((start, start + change.start() if change else stop))
         return found
 
+    def intended(self, terms: Terms) -> frozenset[str]:
+        """Of the items that its name may mean, the one that `get_numbers` gives for it."""
+        item = self.items.meant(terms.spoken) if terms.spoken else None
+        return frozenset([item]) if item and item in terms.items[0] else terms.items[0]
+
     def for_one_share(self, terms: Terms, words: str) -> Terms:
         """ "Net income of $6.08 per diluted share" is diluted earnings per share."""
         kind = next((word for word in ("diluted", "basic") if word in words.lower()), "")
@@ -77,10 +84,10 @@ class Naming:
     def _said(self, name: str) -> Terms:
         name = self._paraphrases.get(words_in(name), name)
         if meant := self._asked(name):
-            return _of_item(meant)
+            return _of_item(meant, name)
         terms = self._in_pieces(name, self._asked)
         if len(terms.items) == 1 and terms.words in self._fillers:
-            return Terms(terms.items, direction=terms.direction)
+            return replace(terms, words=frozenset())
         if "attributable" in terms.words and terms.has(["net_income", "net_profit"]):
             owners = {"attributable", "common", "shareholder", "stockholder", "owner", "parent"}
             return Terms((frozenset(["net_income"]),), terms.words - owners, terms.direction)
@@ -104,10 +111,15 @@ class Naming:
         terms, rest, done = Terms(), [], 0
         for start, stop in self.spans(name):
             if found := meant(name[start:stop]):
-                terms += _of_item(found)
+                terms += _of_item(found, name[start:stop])
                 rest.append(name[done:start])
                 done = stop
         return terms + Terms(words=words_in(" ".join([*rest, name[done:]])))
+
+
+@lru_cache(maxsize=8)
+def naming_of(items: ItemNames) -> Naming:
+    return Naming(items)
 
 
 @lru_cache(NAMES_KEPT)
@@ -129,5 +141,5 @@ def without_generic(terms: Terms, text: str) -> Terms:
     return Terms(terms.items, terms.words - generic, terms.direction)
 
 
-def _of_item(meant: dict[str, int]) -> Terms:
-    return Terms((frozenset(meant),), direction=min(meant.values()))
+def _of_item(meant: dict[str, int], spoken: str = "") -> Terms:
+    return Terms((frozenset(meant),), direction=min(meant.values()), spoken=spoken)

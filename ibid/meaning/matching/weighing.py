@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from decimal import ROUND_HALF_UP, Decimal
+from itertools import product
 
 from ibid.document import Period
 from ibid.meaning.matching.series import Known, Series
@@ -84,7 +85,7 @@ def _levels(claim: NumericClaim, stated: Quantity, series: Series) -> Iterator[O
 
 def _with_direction(outcome: Outcome, move: Move, claim: NumericClaim, series: Series) -> Outcome:
     """ "Fell to $391 billion" is false where it rose to that."""
-    pairs = list(_pairs(move, claim, series))
+    pairs = [pair for pair in _pairs(move, claim, series) if _is_on_one_basis(*pair)]
     if not pairs or (move.judging and not series.more_is_better):
         return replace(
             outcome, finding="unsure", message=f"{outcome.message} Whether it rose or fell could not be checked."
@@ -111,7 +112,12 @@ def _changes(claim: NumericClaim, stated: Quantity, series: Series) -> Iterator[
                 compared = _directed(compare(stated, claim.hedge, known, either_sign=False))
                 yield _outcome(compared, f"{_called(series, known)} is {shown(known)}.", series, known)
         return
-    for earlier, later in _pairs(move, claim, series):
+    pairs = list(_pairs(move, claim, series))
+    comparable = [pair for pair in pairs if _is_on_one_basis(*pair)]
+    if pairs and not comparable:
+        why = "But a restatement lies between the two, so no change is worked out from them."
+        yield Outcome("unsure", f"{_went(series, *pairs[0])} {why}", series.name, pairs[0][1], pairs[0][0].period)
+    for earlier, later in comparable:
         went = _went(series, earlier, later)
         sizes = _sizes(stated, earlier, later, move)
         if not sizes or (move.judging and not series.more_is_better):
@@ -145,9 +151,9 @@ def _changes(claim: NumericClaim, stated: Quantity, series: Series) -> Iterator[
             compared = Compared("incomparable", "The text's amounts are in another currency.")
         elif is_far and not _is_plain(move, later):
             compared = Compared("unsure", "The text does not say with which period it compares.")
-        yield replace(
-            _outcome(compared, f"{went[:-1]}, a change of {shown(size)}.", series, size), since=earlier.period
-        )
+        there = f"{went[:-1]}, a change of {shown(size)}."
+        restated = _restatement(earlier, later, newest=pairs[0])
+        yield replace(_outcome(compared, there, series, size, restated), since=earlier.period)
 
 
 def _pairs(move: Move, claim: NumericClaim, series: Series) -> Iterator[tuple[Known, Known]]:
@@ -159,9 +165,23 @@ def _pairs(move: Move, claim: NumericClaim, series: Series) -> Iterator[tuple[Kn
         ):
             alike = earlier.period and later.period and earlier.period.months == later.period.months
             if alike and earlier.currency == later.currency and earlier.period != later.period:
-                yield earlier, later
-                # As the older of two reports had it, before either figure was restated.
-                yield from ((old, new) for new in (later, *later.earlier) for old in earlier.earlier)
+                yield from product((earlier, *earlier.earlier), (later, *later.earlier))
+
+
+def _is_on_one_basis(earlier: Known, later: Known) -> bool:
+    """A figure that a newer report repeats unchanged is the older report's too."""
+    if earlier.restatements is None or later.restatements is None:
+        return False
+    is_repeated = earlier.restatements < later.restatements and not earlier.earlier
+    return earlier.restatements == later.restatements or is_repeated
+
+
+def _restatement(earlier: Known, later: Known, newest: tuple[Known, Known]) -> str:
+    if any(
+        own.period == new.period and own.amount != new.amount for own, new in zip((earlier, later), newest, strict=True)
+    ):
+        return "A later report has restated that."
+    return f"The earlier figure was restated, from {shown(earlier.earlier[0])}." if earlier.earlier else ""
 
 
 def _sizes(stated: Quantity, earlier: Known, later: Known, move: Move) -> list[Known]:

@@ -10,6 +10,7 @@ from ibid.meaning.memos.layout import LEAD_IN, Grid, Passage, blocks_of
 from ibid.meaning.memos.plain import Plain, plain
 from ibid.meaning.memos.sentences import Sentence
 from ibid.meaning.memos.tokens import Names, tokens_of
+from ibid.meaning.periods import Mention
 from ibid.text.units import stated_in
 
 __all__ = ["Names", "NumericClaim", "Subject", "claims_in"]
@@ -28,6 +29,7 @@ class _Memo:
         self._text, self._names, self._last = text, names, context
         self._headings: list[tuple[int, Context]] = [(0, context)]
         self._named_at: int | None = None  # the level of the heading that named the subject
+        self._first_periods: dict[tuple[Subject, ...], tuple[Mention, ...]] = {}  # that were named with each
 
     def read(self, block: Passage | Grid) -> Iterator[NumericClaim]:
         if isinstance(block, Grid):
@@ -44,6 +46,8 @@ class _Memo:
             heads = block.level is not None and sentence is sentences[-1] and _can_head(sentence, block)
             read = Sentence(sentence.cased, tokens_of(sentence, self._names), context, heads=heads)
             yield from map(sentence.placed, read.claims())
+            if read.context.periods != context.periods:
+                self._first_periods.setdefault(read.context.subjects, read.context.periods)
             context = read.next_context
             if heads:
                 heading = self._as_heading(read.context, opening, block)
@@ -65,7 +69,15 @@ class _Memo:
             guess = "Its heading is about another organisation." if moved_on and len(heading.subjects) == 1 else None
             names = tuple(name for name in last.other_names if name.lasts or name in heading.other_names)
             context = replace(context, subjects=last.subjects, other_names=names, guess=heading.guess or guess)
-        return context.at(last.periods).at(heading.periods)
+        lost_period = heading.lost_period or (None if heading.periods else self._lost_period(is_title=is_title))
+        return replace(context.at(last.periods).at(heading.periods), lost_period=lost_period)
+
+    def _lost_period(self, *, is_title: bool) -> str | None:
+        """A text that has gone on to a second period may be back at its first under the next heading."""
+        last = self._last
+        if is_title and self._first_periods.get(last.subjects, last.periods) != last.periods:
+            return "Several periods are named before its heading, and none under it. State the period."
+        return last.lost_period
 
     def _as_heading(self, read: Context, opening: Context, block: Passage) -> Context:
         """Only what its own words and the headings above it say."""
@@ -78,8 +90,10 @@ class _Memo:
             names = tuple(name if name in opening.other_names else OtherName(name.words, owns=True) for name in names)
         is_forecast = read.is_forecast and bool(read.publisher)
         ahead = "It stands under a heading about the future." if read.is_forecast and not is_forecast else None
+        says_when = (read.periods, read.lost_period) != (opening.periods, opening.lost_period)
         return replace(
             read,
+            lost_period=read.lost_period if says_when else outer.lost_period,
             subjects=read.subjects if read.subjects != opening.subjects else outer.subjects,
             periods=read.periods if read.periods != opening.periods else outer.periods,
             other_names=names,

@@ -38,6 +38,15 @@ class Move:
 
 
 @dataclass(frozen=True, slots=True)
+class Core:
+    """A name without the words that cannot narrow it."""
+
+    name: str
+    passed_over: str
+    may_be_a_deal: bool  # the number may be what was done with the item: "repaid debt of", and not "debt hung at"
+
+
+@dataclass(frozen=True, slots=True)
 class Measure:
     """What a number measures, in the text's words."""
 
@@ -45,6 +54,7 @@ class Measure:
     implied: str = ""  # an item named before, which "and Europe $41 billion" leaves out
     share_of: str | None = None  # what it is a share of; empty where that is not said
     per_share: str = ""  # the words that say so, such as "per diluted share"
+    core: Core | None = None
 
 
 @dataclass(frozen=True, slots=True)

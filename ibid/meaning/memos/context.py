@@ -1,5 +1,6 @@
 """What earlier words have settled for the claims after them: whose they are, when, and of which part."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from itertools import groupby
@@ -7,14 +8,17 @@ from typing import Literal
 
 from ibid.meaning.memos.claims import OtherName, Shift, Subject, Topic
 from ibid.meaning.memos.clauses import JOINT, Clause, name_of
-from ibid.meaning.memos.lexicon import COMPANY_ENDINGS, HEADING_WORDS, PEER, SHIFTS
+from ibid.meaning.memos.cores import says_how
+from ibid.meaning.memos.lexicon import COMPANY_ENDINGS, HEADING_WORDS, OF_TIME, PEER, SHIFTS, TITLES
 from ibid.meaning.memos.times import same_quarter, same_year, within
 from ibid.meaning.memos.tokens import Token
 from ibid.meaning.periods import Mention
 from ibid.text import has_han
 from ibid.text.units import Stated
+from ibid.text.word_classes import tags_of
 
 _ITS_OWN = "本"  # 本行 and 本集团 are never somebody else, as "the company" may be
+_UNDERSTOOD_TIME = re.compile("during (?:the )?¦")
 KEPT = 6  # topics, names or earlier periods; older ones are forgotten
 
 _NOT_A_FACT = {
@@ -38,6 +42,7 @@ class Context:
     unit: Stated | None = None
     guess: str | None = None
     doubt: str | None = None
+    lost_period: str | None = None  # why `periods` may no longer hold
 
     def about(self, subjects: tuple[Subject, ...]) -> "Context":
         """Once an organisation is named, no other name or segment stands between it and its numbers."""
@@ -54,6 +59,14 @@ class Context:
         if not periods or periods == self.periods:
             return self
         return replace(self, periods=periods, other_periods=(*self.other_periods, *self.periods[-1:])[-KEPT:])
+
+    def past(self, tokens: list[Token]) -> "Context":
+        """After "In the holiday quarter", no claim is taken to be of the period that was named before."""
+        words = " ".join(token.text.lower() if token.kind != "time" else "¦" for token in tokens)
+        unread = OF_TIME.search(_UNDERSTOOD_TIME.sub("¦", words))
+        if not unread or any(token.kind == "item" and unread[0] in token.text.lower() for token in tokens):
+            return self
+        return replace(self, lost_period=f"The words about time (“{unread[0]}”) were not understood. State the period.")
 
     def on(self, *topics: Topic) -> "Context":
         return replace(self, topics=tuple(dict.fromkeys((*self.topics, *topics)))[-KEPT:])
@@ -118,7 +131,14 @@ def topics_in(tokens: list[Token], hold: Literal["may", "binds"], *, is_carried:
     """Each run of words that are no item's name. One that is called a segment or a business must be found."""
     for run, following in _runs(tokens):
         is_a_part = following is not None and following.plays("part") and not _goes_on(tokens, following)
+        is_a_part = is_a_part and not _is_a_climate(tokens, run)
         yield Topic(name_of(run), "must" if is_a_part and hold == "binds" else hold, is_carried)
+
+
+def _is_a_climate(tokens: list[Token], run: list[Token]) -> bool:
+    """As "a weak market" is, where "the Asian market" is a part."""
+    first, last = tokens.index(run[0]), tokens.index(run[-1])
+    return first > 0 and tokens[first - 1].text in ("a", "an") and tokens[last + 1].text == "market"
 
 
 def _goes_on(tokens: list[Token], last: Token) -> bool:
@@ -138,11 +158,13 @@ def names_in(
         verb = next((token for token in following if token.plays("reports") or not token.plays("neutral")), None)
         reports = has_figures and verb is not None and verb.plays("reports")
         if has_han(run[0].text):
+            if says_how(run[0], tokens[: tokens.index(run[0])]):
+                continue
             opens = not any(token.is_content or token.plays("whole") for token in tokens[: tokens.index(run[0])])
             dated = has_figures and opens and verb is not None and verb in tokens and bool(verb.periods)
             is_measured = opens and (is_label or any(token.stated for token in tokens))
             yield from _chinese_name(run[0].text, owns=reports or dated, is_measured=is_measured)
-        else:
+        elif run[0].text.lower() not in TITLES:
             capitals = [token.text for token in run if token.text != token.text.lower()]
             named = [word for word in capitals if word.lower() not in HEADING_WORDS]
             if named:
@@ -156,8 +178,13 @@ def _chinese_name(words: str, *, owns: bool, is_measured: bool) -> Iterator[Othe
     """Nothing shows where a name ends, but for the words that companies end in."""
     if ends := [words.index(ending, 2) + len(ending) for ending in COMPANY_ENDINGS if ending in words[2:]]:
         yield OtherName(words[: max(ends)], owns)
-    elif (owns or is_measured) and len(words) > 1:
+    elif (owns or (is_measured and not _is_a_phrase(words))) and len(words) > 1:
         yield OtherName(words, owns, lasts=owns)
+
+
+def _is_a_phrase(words: str) -> bool:
+    """No name has a negation in it, as 增收不增利 does, or only says where, as 账上 does."""
+    return "不" in words or tags_of(words) == ["f"]
 
 
 def _runs(tokens: list[Token]) -> Iterator[tuple[list[Token], Token | None]]:

@@ -111,7 +111,7 @@ def _under(group: list[Token], context: Context) -> Context:
     context = context.about(tuple(subject for token in group for subject in token.subjects))
     words = name_of([token for token in group if token.kind != "item"])
     context = context.on(Topic(words, "binds", is_carried=True)) if words else context
-    context = context.on_the_basis_of(group)
+    context = context.on_the_basis_of(group).past(group)
     return replace(context.at(context.meant_by(group)), implied=item_in(group) or context.implied)
 
 

@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from typing import TypeVar
 
-from ibid.meaning.memos.claims import Measure, Move, NumericClaim, Shift, When
+from ibid.meaning.memos.claims import Core, Measure, Move, NumericClaim, Shift, When
 from ibid.meaning.memos.clauses import LIST_MARK
 from ibid.meaning.memos.context import Context, shift_in
-from ibid.meaning.memos.lexicon import EDITIONS
+from ibid.meaning.memos.lexicon import EDITIONS, HEDGES
 from ibid.meaning.memos.phrases import Phrase
 from ibid.meaning.memos.times import compared_with
 from ibid.meaning.memos.tokens import Token
@@ -26,6 +26,7 @@ class Group:
     is_dated: bool = False  # by words before it in its sentence
     shift: Shift | None = None
     since: list[Token] = field(default_factory=list)  # what the sentence compares with, where a phrase does not say
+    core: Core | None = None  # of its name
 
     def claims(self) -> Iterator[NumericClaim]:
         """Their spans are those of the numbers in the sentence."""
@@ -82,7 +83,7 @@ class _Claiming:
             other_names=context.other_names,
             other_periods=() if group.periods else context.other_periods,
             guess=context.guess,
-            doubt=context.doubt or phrase.doubt or self.doubt,
+            doubt=context.doubt or phrase.doubt or self.doubt or (None if group.periods else context.lost_period),
         )
 
     def _chosen(self, choices: tuple[T, ...], what: str) -> T | None:
@@ -128,7 +129,19 @@ class _Claiming:
             self.is_placed, name = True, pieces[self.index]
         like = self._like()
         implied = self.group.items[-1] if name != self.group.name and self.group.items else self.group.context.implied
-        return Measure(name, implied, like.share_of, like.per_share)
+        has_a_core = name == self.group.name and not self._moves_unread()
+        return Measure(name, implied, like.share_of, like.per_share, self.group.core if has_a_core else None)
+
+    def _moves_unread(self) -> bool:
+        """In "cratered to $4 billion", the verb that is not known claims a direction."""
+        if any(phrase.direction or phrase.stated.sign for phrase in self.group.phrases):
+            return False
+        for phrase in self.group.phrases:
+            before = [token for token in phrase.clause.tokens if token.start < phrase.number.start]
+            lead = next((token for token in reversed(before) if not token.plays("neutral", *HEDGES)), None)
+            if phrase.role == "change" or (lead and lead.plays("to", "from", "by") and lead.text != "at"):
+                return True
+        return False
 
     def _like(self) -> Phrase:
         """ "Up from 7%" is a share of sales if the 8% before it was, and "down from $6.13" is for one share."""

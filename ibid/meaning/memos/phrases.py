@@ -4,12 +4,14 @@ from dataclasses import dataclass, replace
 from itertools import pairwise
 from typing import Literal
 
-from ibid.meaning.memos.claims import Hedge, Subject
+from ibid.meaning.memos.claims import Core, Hedge, Subject
 from ibid.meaning.memos.clauses import Clause, name_of
-from ibid.meaning.memos.lexicon import CHANGE_NOUNS, DIRECTIONS, HEDGES, SHIFTS
+from ibid.meaning.memos.cores import core_of
+from ibid.meaning.memos.lexicon import CHANGE_NOUNS, DIRECTIONS, HEDGES, NARROWING, SHIFTS
 from ibid.meaning.memos.tokens import Token
 from ibid.text import has_han
 from ibid.text.quantities import FRACTIONS, Quantity
+from ibid.text.word_classes import is_past
 
 Role = Literal["level", "to", "base", "change"]
 
@@ -22,6 +24,7 @@ class Phrase:
     number: Token
     role: Role
     name: str
+    core: Core | None
     comment: list[Token]  # words that say something about it, and not what it is
     share_of: str | None
     per_share: str
@@ -54,11 +57,13 @@ def phrase_of(clause: Clause) -> Phrase:
     times, base_times = _times(role, lead, before, after)
     comment = _comment(before, after)
     subjects = tuple(dict.fromkeys(subject for token in clause.tokens for subject in token.subjects))
+    named = [token for token in (*before, *after) if token not in comment]
     return Phrase(
         clause,
         number,
         role,
-        name_of([token for token in (*before, *after) if token not in comment]),
+        name_of(named),
+        core_of(clause.tokens, named),
         comment,
         share_of,
         next((token.text for token in clause.tokens if token.plays("per_share")), ""),
@@ -104,6 +109,8 @@ def _comment(before: list[Token], after: list[Token]) -> list[Token]:
     verb = next((at for at, token in enumerate(before) if token.plays("copula")), None)
     if after and after[0].plays("copula") and name_of(before):
         said = after[1:]
+    elif after and is_past(after[0].text) and name_of(before) and before[-1].plays("of"):
+        said = after
     elif verb is not None and before[-1].text == "at" and name_of(before[:verb]):
         said = before[verb + 1 : -1]
     else:
@@ -111,8 +118,9 @@ def _comment(before: list[Token], after: list[Token]) -> list[Token]:
     names_something = any(
         token.kind == "item" or token.plays("basis", "part") or not token.text.islower() for token in said
     )
-    says_where = bool(said) and said[0].plays("link", "from", "of")
-    return [] if names_something or says_where else [token for token in said if token.kind == "word"]
+    says_where = any(token.plays("link", "from", "of") for token in said[: 2 if said is after else 1])
+    narrows = any(NARROWING.search(token.text) for token in said if token.kind == "word")
+    return [] if names_something or says_where or narrows else [token for token in said if token.kind == "word"]
 
 
 def _role(number: Token, before: list[Token], after: list[Token]) -> tuple[Role, Token | None]:

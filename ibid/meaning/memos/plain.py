@@ -20,7 +20,7 @@ _DASH = re.compile(r"[—―]+|--+|(?<= )[-–](?= )")
 _IN_A_RANGE = re.compile(r"[\d%年] ?[-–—]+ ?[$\d]")
 _HAN = re.compile(f"[{HAN}]")
 _PUNCTUATION = {"，": ", ", "。": "。", "、": "、", "▲": "+", "↑": "+", "▼": "-", "↓": "-"}
-_SENTENCE_END = re.compile(r"[。!?]+|(?<=[^ .])\.(?= [^a-z]| i[A-Z]| e[A-Z]|$)")
+_SENTENCE_END = re.compile(rf"[。!?]+|(?<=[^ .])\.(?= [^a-z]| i[A-Z]| e[A-Z]|[{HAN}]|$)")
 _ABBREVIATION = re.compile(
     r"(?:\b(?:vs|v|approx|ca?|no|nos|pp?|fig|est|adj|excl|incl|mr|ms|dr|st|rs|e\.g|i\.e|u\.s|u\.k"
     r"|jan|feb|mar|apr|jun|jul|aug|sept?|oct|nov|dec))$"
@@ -50,7 +50,9 @@ class Plain:
         for end in _SENTENCE_END.finditer(self.cased):
             before = folded[max(end.start() - 8, 0) : end.start()]
             runs_on = _LEGAL_FORM.search(before) and not re.match(" [A-Z][a-z]", self.cased[end.end() : end.end() + 3])
-            if end[0] != "." or not (_ABBREVIATION.search(before) or runs_on):
+            # The space before a Chinese character is gone from the text, but not from its places.
+            is_tight = _HAN.match(self.cased, end.end()) and self.places[end.end()] == self.places[end.start()] + 1
+            if end[0] != "." or not (_ABBREVIATION.search(before) or runs_on or is_tight):
                 ends.append(end.end())
         parts = (self._stripped(start, stop) for start, stop in zip(ends, [*ends[1:], len(folded)], strict=True))
         return [piece for part in parts if part.cased for piece in part.pieces()]

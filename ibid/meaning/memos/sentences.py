@@ -3,9 +3,10 @@
 from dataclasses import replace
 from itertools import pairwise, takewhile
 
-from ibid.meaning.memos.claims import NumericClaim, Shift, Topic
+from ibid.meaning.memos.claims import Core, NumericClaim, Shift, Topic
 from ibid.meaning.memos.clauses import Clause, clauses_of
 from ibid.meaning.memos.context import Context, item_in, names_in, shift_in, topics_in
+from ibid.meaning.memos.cores import core_of
 from ibid.meaning.memos.groups import Group
 from ibid.meaning.memos.lexicon import DIRECTIONS, PEER
 from ibid.meaning.memos.phrases import Phrase, compared_times, phrase_of, with_tail
@@ -83,6 +84,7 @@ class Sentence:
             elif clause.has("level_with") and not clause.name:
                 continue
             elif clause.opens_with("aside"):
+                self.context = self.context.past(_opening_of_an_aside(clause))
                 self._leading.append(clause)
             elif self._groups and (at > last or (clause.has(*DIRECTIONS) and not clause.name)):
                 self._take_tail(clause)
@@ -104,6 +106,7 @@ class Sentence:
         self._note_names(clause, tokens, is_label=is_label)
         own, base = compared_times(tokens)
         self._date(own)
+        self.context = self.context.past([] if base else tokens)
         self._since = base if base and not self._groups else self._since
         self._shift = shift_in(own) or self._shift
         self._leading.append(clause)
@@ -132,10 +135,11 @@ class Sentence:
         if self._leading and clause.opens_with("with", "relative"):
             self._refer_to(self._leading[-1], surely=clause.opens_with("relative"))
         outside = self.context
-        self.context = self.context.after(clause).about(phrase.subjects)
+        self.context = self.context.after(clause).about(phrase.subjects).past(_opening_of_an_aside(clause))
         self._is_named |= bool(phrase.subjects)
         group = self._named(phrase) if phrase.name else self._nameless(phrase)
         self._place(group)
+        self.context = self.context.past(_fronted(clause))
         if not clause.is_bracketed:
             self._outer = group
         if phrase.role == "base" and not phrase.name:
@@ -165,7 +169,7 @@ class Sentence:
         is_named_after = not any(token.is_content for token in tokens if token.start < phrase.number.start)
         if phrase.role == "base" and is_named_after and self._groups and not phrase.direction:
             phrase = replace(phrase, role="level", times=[*phrase.times, *phrase.base_times], base_times=[])
-        group = self._begin(phrase.name, phrase, [token.text for token in tokens if token.kind == "item"])
+        group = self._begin(phrase.name, phrase, [token.text for token in tokens if token.kind == "item"], phrase.core)
         if phrase.comment:
             group.context = replace(group.context, guess="Its sentence says more of it than was understood.")
             group.context = group.context.on(*topics_in(phrase.comment, "binds"))
@@ -186,6 +190,7 @@ class Sentence:
             with_item = [each for each in named if item_in(each.tokens)][-1:]
             lead = (with_item or named)[-1]
             group = self._begin(lead.topic, phrase, [item_in(each.tokens) for each in with_item])
+            group.core = core_of(lead.tokens, lead.tokens) if has_han(lead.name) else None
             if lead.topic != lead.name:
                 group.context = replace(group.context, guess="It is not certain what it measures.")
             return group
@@ -211,13 +216,13 @@ class Sentence:
             last.phrases.append(replace(phrase, doubt=phrase.doubt or self.context.doubt or expected))
             return last
         phrase = on_its_own(phrase, last)
-        group = self._begin(last.name, replace(phrase, times=phrase.times or dated), last.items)
+        group = self._begin(last.name, replace(phrase, times=phrase.times or dated), last.items, last.core)
         was = last.context
         group.context = replace(group.context, topics=was.topics, other_names=was.other_names, implied=was.implied)
         group.context = group.context.at(last.periods)
         return group
 
-    def _begin(self, name: str, phrase: Phrase, items: list[str]) -> Group:
+    def _begin(self, name: str, phrase: Phrase, items: list[str], core: Core | None = None) -> Group:
         if len({token.subjects for token in phrase.clause.tokens if token.subjects}) > 1:
             phrase = replace(phrase, doubt=OF_ANOTHER)
         is_used_up = len(self.context.periods) > 1 and bool(self._groups)  # a list of years, by the list before
@@ -229,6 +234,7 @@ class Sentence:
             is_dated=self._is_dated and not is_used_up,
             shift=self._shift,
             since=self._since,
+            core=core,
         )
         self._groups.append(group)
         return group
@@ -249,6 +255,8 @@ class Sentence:
         periods = self.context.meant_by(times)
         self._is_dated |= bool(periods)
         self.context = self.context.at(periods)
+        if any(token.periods for token in times):
+            self.context = replace(self.context, lost_period=None)
 
     def _share_a_closing_period(self) -> None:
         """In "revenue was X and net income Y in 2024", the year is that of both, unless an earlier one may be."""
@@ -262,6 +270,20 @@ class Sentence:
                 group.context = (
                     replace(context, other_periods=last.periods) if context.periods else context.at(last.periods)
                 )
+
+
+def _fronted(clause: Clause) -> list[Token]:
+    """The words with which a clause may say when, before its item: "Over the summer revenue was"."""
+    first = clause.tokens[0]
+    says_when = first.plays("link") or has_han(first.text)
+    return list(takewhile(lambda token: token.kind not in ("item", "number"), clause.tokens)) if says_when else []
+
+
+def _opening_of_an_aside(clause: Clause) -> list[Token]:
+    """ "The following year" explains nothing, though "following the merger" does."""
+    return [
+        word for opener in clause.openers if opener.text.lower() == "following" for word in (opener, clause.tokens[0])
+    ]
 
 
 def _takes_it_back(tail: Clause) -> bool:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 from ibid.meaning.memos.claims import Subject
-from ibid.meaning.memos.lexicon import HEDGES, ROLES, SAME_TIMES, SHIFTS, phrase_pattern
+from ibid.meaning.memos.lexicon import HEDGES, NARROWING, OF_TIME, ROLES, SAME_TIMES, SHIFTS, TITLES, phrase_pattern
 from ibid.meaning.memos.plain import Plain
 from ibid.meaning.memos.times import periods_in
 from ibid.meaning.periods import Mention
@@ -14,6 +14,7 @@ from ibid.text import HAN, has_han
 from ibid.text.number_words import SIGN_WORDS, any_of
 from ibid.text.quantities import Quantity, quantities
 from ibid.text.units import stated_in
+from ibid.text.word_classes import is_adverb, is_past, tags_of
 
 Kind = Literal["word", "item", "role", "number", "time", "subject", "publisher"]
 
@@ -51,6 +52,7 @@ _ROUGH = re.compile(r"(?<=\d)[多余](?=[万亿元人家])|(?<=[万亿])[多余]
 _POINTS = re.compile(r"[ -](?:percentage[ -])?points?\b|个点|(?P<basis>-basis[ -]points?| basis-points?)")
 _CAPITAL_SCALE = re.compile(r"[\d,.]+([KMB])\b")  # folded, 3.7M would be metres
 _WORD = re.compile(rf"[{HAN}]|[^\W_{HAN}]+(?:[&.-][^\W_{HAN}]+)*|%")
+_ADVERBS, _ADJECTIVES = ("d", "ad", "c"), ("a", "ag", "z", "zg")  # the word splitter's tags
 _BEFORE_A_NUMBER = frozenset([*HEDGES, "to", "from", "versus", "up", "down"])
 
 
@@ -126,7 +128,8 @@ def tokens_of(sentence: Plain, names: Names, *, in_cell: bool = False) -> list[T
         scan.take("word", *found.span())
     _take_numbers(scan, in_cell=in_cell)
     _take_words(scan, items)
-    return _in_their_places(sorted(scan.tokens, key=lambda token: token.start))
+    tokens = _in_their_places(sorted(scan.tokens, key=lambda token: token.start))
+    return [_by_its_neighbours(tokens, at) for at in range(len(tokens))]
 
 
 def _take_times(scan: _Scan, items: list[tuple[int, int]]) -> None:
@@ -194,6 +197,32 @@ def _in_their_places(tokens: list[Token]) -> list[Token]:
         else:
             placed.append(own)
     return placed
+
+
+def _by_its_neighbours(tokens: list[Token], at: int) -> Token:
+    """The role of a word that no list has, where its form and its place show it."""
+    token, last, after = tokens[at], tokens[at - 1] if at else None, tokens[at + 1 : at + 1 + _LOOK_AHEAD]
+    word = token.text.lower()
+    if not after:
+        return token
+    if token.kind == "subject" and after[0].plays("estimate") and any(other.subjects for other in after[1:3]):
+        return replace(token, kind="publisher", text=token.subjects[0].name, subjects=())  # "Acme expects Borea's"
+    if word in TITLES and after[0].kind == "word" and after[0].text.istitle():  # the CFO is no cash flow here
+        return replace(token, kind="word")
+    if token.kind != "word" or NARROWING.search(word) or OF_TIME.search(word):
+        return token
+    if has_han(word):
+        tags = _ADVERBS + (_ADJECTIVES if len(word) == 1 and after[0].plays("up", "down") else ())
+        is_idle = last is not None and last.plays("compares") and all(tag in tags for tag in tags_of(word))
+    else:
+        is_idle = (last is None or token.text.islower()) and is_adverb(word)
+    if is_idle and not after[0].is_content:
+        return replace(token, kind="role", roles=frozenset(["neutral"]))
+    opens_a_clause = last is None or last.plays("stop")
+    names_a_cause = after[0].plays("by") and not any(other.stated for other in after[:3])
+    if opens_a_clause and names_a_cause and is_past(word):  # "Battered by the storm,"
+        return replace(token, kind="role", roles=frozenset(["aside"]))
+    return token
 
 
 def _is_in_a_name(token: Token, last: Token | None, after: list[Token]) -> bool:

@@ -9,7 +9,7 @@ from pydantic import Field
 from ibid.errors import UsageError
 from ibid.meaning.claims.judgement import Verdict
 from ibid.meaning.line_items.numbers import Source
-from ibid.meaning.matching.terms import Naming
+from ibid.meaning.matching.terms import naming_of
 from ibid.meaning.matching.weighing import Outcome
 from ibid.meaning.memos import Names, NumericClaim, claims_in
 from ibid.read.answers import json_size, page_of
@@ -50,7 +50,7 @@ def check_text(
             f"The text has {len(text):,} characters, and at most {MAX_TEXT:,} are checked. Give it in parts."
         )
     reader = readers.at(release)
-    subjects, naming = Subjects(reader), Naming(readers.releases.vocabulary(reader.config).item_names)
+    subjects, naming = Subjects(reader), naming_of(readers.releases.vocabulary(reader.config).item_names)
     names = Names(subjects.named_in, subjects.publishers_in, naming.spans)
     subject = subjects.called(about) if about else subjects.only_one()
     claims = list(islice(claims_in(text, names, subject), MAX_CLAIMS + 1))

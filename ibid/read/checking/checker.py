@@ -3,15 +3,18 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
+from ibid.meaning.line_items.numbers import Source
 from ibid.meaning.matching.series import Series
 from ibid.meaning.matching.terms import SHARE, Terms, words_in
 from ibid.meaning.matching.weighing import Outcome, best, weigh
 from ibid.meaning.memos import NumericClaim, Subject
 from ibid.meaning.memos.claims import When
 from ibid.meaning.memos.lexicon import ALIKE, HEADING_WORDS
+from ibid.meaning.names import cleaned, without_asides
 from ibid.read.checking.dossiers import Dossier, Opening
 from ibid.read.checking.line_items import LineItems
 from ibid.read.checking.subjects import Subjects
+from ibid.text import has_han
 
 _REVENUE = Terms((frozenset(["revenue"]),))
 
@@ -84,10 +87,31 @@ class Checker:
         name = " ".join([*(topic.words for topic, words in topics if words <= bound), claim.measure.name]).strip()
         if not name:
             return Unchecked("The text does not say what it measures.")
+        where = "statements and summaries" if self._naming.said(name).is_an_item else "documents"
         return (
             outcome
+            or self._by_its_core(claim, dossier)
             or self._without_its_other_words(claim, dossier, name)
-            or Unchecked(f"The documents of {dossier.subject.name} give no “{name}” for that period, by these words.")
+            or Unchecked(f"The {where} of {dossier.subject.name} give no “{name}” for that period, by these words.")
+        )
+
+    def _by_its_core(self, claim: NumericClaim, dossier: Dossier) -> Outcome | None:
+        """A verb that is not known may say that the number is something else, so it never contradicts."""
+        if not (core := claim.measure.core):
+            return None
+        items = (self._naming.items.items[item] for each in self._naming.said(core.name).items for item in each)
+        if core.may_be_a_deal and any(item.is_balance for item in items):  # what is repaid or sold is not all there is
+            return None
+        if has_han(core.passed_over) and dossier.parts_in(words_in(core.passed_over), claim):
+            return None  # a segment's name was taken for a verb
+        outcome = self._on_its_topic(replace(claim, measure=replace(claim.measure, name=core.name, core=None)), dossier)
+        if isinstance(outcome, Unchecked):
+            return None
+        why = f"“{core.passed_over}” was passed over."
+        return (
+            _softened(outcome, why)
+            if outcome.finding == "differs"
+            else replace(outcome, message=f"{outcome.message} {why}")
         )
 
     def _without_its_other_words(self, claim: NumericClaim, dossier: Dossier, name: str) -> Outcome | None:
@@ -147,17 +171,27 @@ class Checker:
         return found
 
     def _as_item(self, claim: NumericClaim, dossier: Dossier, name: Terms) -> Outcome | None:
-        """The organisation's own figure comes first. Brokers may have a later quarter, or another currency."""
+        """The organisation's own figure comes first. Brokers may have a later quarter, or another currency.
+
+        No other row of that name counts: what `get_numbers` passed over is a segment's, a subsidiary's or a detail.
+        """
 
         def weighed(items: frozenset[str], documents: list[str]) -> Outcome | None:
             every = self._items.series(items, documents, claim)
             return best([outcome for series in every if (outcome := weigh(claim, _signed(series, name)))])
 
-        (items,) = name.items
+        items = self._naming.intended(name)
         outcome = weighed(items, dossier.own)
+        if not outcome or outcome.finding != "agrees":
+            namesake = weighed(name.items[0] - items, dossier.own)
+            if namesake and namesake.finding == "agrees" and _is_printed_as(namesake, name.spoken):
+                return namesake
+            if namesake and not outcome:
+                why = f"But “{name.spoken}” mostly means {min(items)}, which the documents do not give."
+                return replace(namesake, finding="unsure", message=f"{namesake.message} {why}")
         if outcome and outcome.finding == "differs":
-            alike = weighed(frozenset[str]().union(*(ALIKE.get(item, ()) for item in items)) - items, dossier.own)
-            if alike and alike.finding == "agrees":
+            others = name.items[0].union(*(ALIKE.get(item, ()) for item in name.items[0])) - items
+            if (alike := weighed(others, dossier.own)) and alike.finding == "agrees":
                 return _softened(outcome, f"The claim's number is that of “{alike.name}”.")
         if not outcome or outcome.finding in ("incomparable", "differs"):
             theirs = best([each for document in dossier.research if (each := weighed(items, [document]))])
@@ -167,8 +201,6 @@ class Checker:
             if theirs and not claim.publisher:
                 theirs = _softened(theirs, "The organisation's own reports do not have it.")
             outcome = best([*filter(None, [outcome, theirs])])
-        if not outcome and not any(self._items.series(items, dossier.own, claim)):
-            return self._as_row(claim, dossier, name)
         return outcome
 
     def _as_row(self, claim: NumericClaim, dossier: Dossier, name: Terms) -> Outcome | None:
@@ -205,7 +237,7 @@ class Checker:
 
     def _series(self, claim: NumericClaim, dossier: Dossier, name: Terms) -> list[Series]:
         if name.is_an_item:
-            return list(self._items.series(name.items[0], dossier.own or dossier.research[:1], claim))
+            return list(self._items.series(self._naming.intended(name), dossier.own or dossier.research[:1], claim))
         found = next((ranks[0] for ranks in dossier.in_rows(name, claim) if ranks), [])
         is_one_thing = len({each.figures[0].amount for each in found if not each.figures[0].is_fraction}) == 1
         return found if is_one_thing else [replace(each, is_firm=False) for each in found]
@@ -220,6 +252,11 @@ class Checker:
                     outcome, f"It is right for {other.known.period.label}, which the text may mean. State the period."
                 )
         return outcome
+
+
+def _is_printed_as(outcome: Outcome, name: str) -> bool:
+    rows = [source.row.rpartition(" / ")[2] for source in outcome.known.sources if isinstance(source, Source)]
+    return all(words_in(without_asides(cleaned(row))) == words_in(name) for row in rows)
 
 
 def _signed(series: Series, name: Terms) -> Series:

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 import rjieba
 
@@ -15,16 +15,18 @@ from ibid.meaning.line_items.numbers import DocumentName, Source
 from ibid.meaning.matching.prose import NamedProse
 from ibid.meaning.matching.rows import NamedRows
 from ibid.meaning.matching.series import Series
-from ibid.meaning.matching.terms import Naming, Terms, words_in
+from ibid.meaning.matching.terms import Naming, Terms, naming_of, words_in
 from ibid.meaning.memos import Names, NumericClaim, Subject
 from ibid.meaning.memos.claims import OtherName
 from ibid.meaning.memos.lexicon import HEADING_WORDS
 from ibid.meaning.periods import Mention
+from ibid.read.kept import SameDocument
 from ibid.read.reader import Reader, Readers
 from ibid.search.naming.lexicon import is_common
 from ibid.text import has_han
 
 OPENED_FOR_A_CLAIM = 4  # documents, of those nearest to its period
+INDEXES_KEPT = OPENED_FOR_A_CLAIM  # a draft is checked again after each correction
 YEARS_SHOWN = 2  # a report prints so many years before its own
 FAMILIAR = 5  # times that a name must stand in an organisation's own report to be one of its products or places
 
@@ -41,13 +43,20 @@ class Opening:
     names: Names
 
 
+@lru_cache(INDEXES_KEPT)
+def _indexed(opened: SameDocument, title: str) -> tuple[Evidence, NamedRows]:
+    """Nothing in them depends on who reads."""
+    evidence = Evidence(opened.document)
+    return evidence, NamedRows(evidence, naming_of(opened.vocabulary.item_names), title)
+
+
 class Opened:
     def __init__(self, opening: Opening, entry: Entry, subject: Subject) -> None:
         self.entry, self._readers = entry, opening.readers
         self._is_research = _is_research(opening, entry)
-        self._evidence = Evidence(opening.reader.open(entry.id)[1])
+        vocabulary = opening.readers.releases.vocabulary(opening.reader.config)
         title = "" if listed(entry.facts, "period") else " ".join(listed(entry.facts, "title"))
-        self.rows = NamedRows(self._evidence, opening.naming, title)
+        self._evidence, self.rows = _indexed(SameDocument(opening.reader.open(entry.id)[1], vocabulary), title)
         self.prose = NamedProse(self._evidence, opening.naming, opening.names, subject, self.rows.is_a_part)
 
     def cited(self, series: Series, claim: NumericClaim) -> Series:

@@ -22,7 +22,7 @@ class LineItems:
         self._found: dict[tuple[object, ...], list[Number]] = {}
 
     def series(self, items: frozenset[str], documents: Sequence[str], claim: NumericClaim) -> Iterator[Series]:
-        """Of each that the name may mean. "Earnings per share" are the basic and the diluted ones alike."""
+        """`documents` has the newest first. "Earnings per share" are the basic and the diluted ones alike."""
         kinds = {kind for item in items for kind in self._items[item].kinds}
         for name in sorted(items | kinds) if documents else ():
             printed = self._numbers(name, documents, claim, ())
@@ -34,7 +34,7 @@ class LineItems:
                 else []
             )
             if printed:
-                yield self._series(name, printed + derived)
+                yield self._series(name, printed + derived, documents)
 
     def _numbers(
         self, item: str, documents: Sequence[str], claim: NumericClaim, periods: tuple[str, ...]
@@ -52,11 +52,11 @@ class LineItems:
             ).numbers
         return self._found[key]
 
-    def _series(self, name: str, numbers: list[Number]) -> Series:
-        item = self._items[name]
+    def _series(self, name: str, numbers: list[Number], documents: Sequence[str]) -> Series:
+        item, editions = self._items[name], _Editions(numbers, documents)
         return Series(
             name,
-            tuple(_known(name, number) for number in numbers),
+            tuple(_known(name, number, editions) for number in numbers),
             is_outflow=item.flow == "out",
             more_is_better=item.flow == "net" or name == "revenue",
             per_share=item.measure == "per share",
@@ -64,7 +64,24 @@ class LineItems:
         )
 
 
-def _known(item: str, number: Number) -> Known:
+class _Editions:
+    """Where restatements part an item's reports. `documents` has the newest first."""
+
+    def __init__(self, numbers: list[Number], documents: Sequence[str]) -> None:
+        self._ages = {document: age for age, document in enumerate(documents)}
+        self._superseded = {min(self._ages_of(old.sources)) for number in numbers for old in number.also_reported}
+        if any(number.formula and number.warnings for number in numbers):  # an input may be restated in any report
+            self._superseded = set(range(1, len(documents)))
+
+    def restatements_since(self, sources: list[Source]) -> int | None:
+        counts = {sum(first <= age for first in self._superseded) for age in self._ages_of(sources)}
+        return counts.pop() if len(counts) == 1 else None
+
+    def _ages_of(self, sources: list[Source]) -> list[int]:
+        return [self._ages[source.document.id] for source in sources]
+
+
+def _known(item: str, number: Number, editions: _Editions) -> Known:
     unit = _UNITS.get(number.unit or "")
     notes = [*(number.warnings or ())]
     if number.formula:
@@ -88,6 +105,7 @@ def _known(item: str, number: Number) -> Known:
             note=" ".join(notes) or None,
             is_firm=not (is_disputable or number.warnings),
             earlier=earlier,
+            restatements=editions.restatements_since(reading.sources if reading is number else reading.sources[:1]),
         )
 
     return of(number, *map(of, number.also_reported))

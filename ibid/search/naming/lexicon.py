@@ -2,13 +2,14 @@
 
 import re
 import tomllib
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cache
 from importlib.resources import files
 
 from ibid.text import has_han
 from ibid.text.terms import stems
+from ibid.text.word_classes import english
 
 
 class Words:
@@ -62,17 +63,9 @@ def lexicon() -> Lexicon:
 
 def is_common(word: str) -> bool:
     """Whether English has this word in small letters."""
-    return word in _dictionary()
+    return word in english()
 
 
 def is_proper(word: str) -> bool:
     """Whether English has this word with a capital. "Shell" is both."""
-    return word.title() in _dictionary()
-
-
-@cache
-def _dictionary() -> Mapping[str, str]:
-    # It takes a fifth of a second to load, and most questions do not need it.
-    from simplemma.strategies.dictionaries import DEFAULT_DICTIONARY_FACTORY
-
-    return DEFAULT_DICTIONARY_FACTORY.get_dictionary("en")
+    return word.title() in english()
