@@ -181,6 +181,10 @@ CASES = {
         ),
         {"inventory": None, "income_tax": None, "capex": 30, "share_repurchases": 0},
     ),
+    "a buyback with its excise tax is one": (
+        cash_flow("Repurchases of common stock and excise tax|(3)|(2)"),
+        {"share_repurchases": 3},
+    ),
     "shares withheld for tax are no buyback": (
         cash_flow("Purchases of common stock for tax withholding|(3)|(2)"),
         {"share_repurchases": None},

@@ -187,7 +187,7 @@ def _is_measured_in(entry: Entry, measure: Measure, table_scale: int | None) -> 
         is_unscaled = (table_scale or 1) > 1 and (sense.scale or 1) == 1
         return sense.unit not in (SHARES, PER_SHARE, "x") and not is_unscaled
     if measure == "shares":
-        return sense.unit == SHARES or (not sense.currency and "股" in (sense.unit or ""))
+        return sense.unit == SHARES or (not sense.currency and ((sense.scale or 1) > 1 or "股" in (sense.unit or "")))
     is_small = abs(entry.amount) < (LARGEST_PER_SHARE if measure == "per share" else LARGEST_MULTIPLE)
     if measure == "count":
         return not sense.currency
