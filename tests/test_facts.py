@@ -180,3 +180,9 @@ def test_a_standard_has_the_year_of_its_edition(facts):
 )
 def test_a_files_name_says_what_its_pages_leave_open(facts, name, expected):
     assert only(facts("Some text.", name=name), "kind", "year", "period", "aliases") == expected
+
+
+@pytest.mark.parametrize(("name", "aliases"), [("retail-2024.pdf", []), ("example-2024.pdf", ["example"])])
+def test_a_topic_in_a_file_s_name_is_no_alias(name, aliases):
+    read = {"organisation": "Example Pumps, Inc.", "kind": "annual report"}
+    assert facts_as_listed(read, name, {}, built_in_kinds()).get("aliases", []) == aliases

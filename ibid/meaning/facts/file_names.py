@@ -2,14 +2,15 @@
 
 import re
 
-from ibid.document import Facts
+from ibid.document import Facts, listed
 from ibid.meaning.facts.kinds import Kinds, without_forms
 from ibid.meaning.facts.standards import standard_numbered, standards_in
 from ibid.meaning.facts.times import first_day, period_label
 from ibid.meaning.periods import mention_in
-from ibid.text import fold
+from ibid.text import fold, squeeze
 
 LAST_YEAR = 2039  # a higher number in a name is a model's or a serial number
+LONGEST_TICKER = 4  # letters, nearly always
 NAME_LENGTHS = range(2, 31)  # characters
 _YEAR = r"(?:(?<![a-z\d])|(?<=[a-z]{2}))(?:19|20)\d\d(?![\d]|\.\d{3}|[a-gi-pr-z])"
 _NO_NAME = re.compile(
@@ -41,9 +42,15 @@ def file_name_facts(name: str, read: Facts, kinds: Kinds) -> Facts:
     return times | {
         "kind": kind,
         "publisher": publishers if kind == "research" else [],
-        "aliases": [lead] if is_whose else [],
+        "aliases": [lead] if is_whose and not _is_a_topic(lead, read) else [],
         "ticker": [code[0]] if code else [],
     }
+
+
+def _is_a_topic(lead: str, read: Facts) -> bool:
+    """A word in small letters that is no part of the name on the pages, as in retail-2024.pdf."""
+    names = squeeze(" ".join(listed(read, "organisation", "aliases", "ticker")))
+    return bool(names) and lead.islower() and len(lead) > LONGEST_TICKER and squeeze(lead) not in names
 
 
 def _times(words: str, covers: str | None, *, is_known: bool) -> Facts:
