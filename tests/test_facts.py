@@ -34,6 +34,11 @@ def test_a_chinese_report_is_known_by_its_cover(parse, samples):
     assert only(read, "organisation", "aliases", "period", "kind") == expected
 
 
+def test_a_year_that_ends_a_sentence_does_not_begin_a_name(facts):
+    cover = "Form 10-K. For the fiscal year ended December 31, 2023. Northwind Valve Works, Inc. (NASDAQ: NVW)"
+    assert facts("# Annual Report 2023", cover, PROSE)["organisation"] == "Northwind Valve Works, Inc."
+
+
 def test_a_quarterly_filing_has_the_quarter_of_its_fiscal_year(parse, write):
     pdf = Pdf()
     cover = [REGULATOR, "FORM 10-Q", "For the quarterly period ended December 31, 2023", "NORTHWIND VALVE WORKS, INC."]

@@ -88,6 +88,9 @@ def lacking(base, question):
         ("帮我查一下岚拓科技的营收", ["岚拓科技"]),
         ("Which Red Barn product had the most revenue?", ["Red Barn"]),
         ("Contoso的营收", ["Contoso"]),
+        ("英特尔的毛利率", ["英特尔"]),
+        ("Wie hoch war der Umsatz von Contoso 2024?", ["Contoso"]),
+        ("Quel est le résultat net d'Orvanne ?", ["Orvanne"]),
         ("Northwind Valves net sales in FY2019", ["FY2019"]),
         ("Northwind Valves net sales in Q1 2025 and FY2024", ["Q1 2025"]),
         ("示例电气2015年度营业收入", ["2015年度"]),
@@ -125,6 +128,9 @@ def test_what_the_base_lacks_is_given_as_the_question_names_it(library, question
         "朗辰能源的净利润",
         "示例电气在样例银行有账户吗",
         "海外业务2024年收入",
+        "新加坡的收入",
+        "Wer haftet für den Verlust von Daten?",
+        "Wie hoch war der Umsatz von Northwind Valves?",
         "哪些标准引用了GB/T 88888",
         "GB/T 99999 耐压",
     ],
@@ -149,6 +155,28 @@ def test_so_does_a_brand_that_is_there(library):
     result = library.search("Net sales of Aquaflex and Contoso")
     assert result.not_in_base == ["Contoso"]
     assert {hit.document.name for hit in result.hits if hit.score > 0.2} == {"northwind.md"}
+
+
+def test_a_report_answers_for_another_only_where_it_names_it(library):
+    hits = library.search("What was Ventura's revenue?").hits
+    assert {"Ventura" in hit.text for hit in hits if hit.score > 0.2} == {True}
+
+
+def test_a_part_that_no_document_prints_gets_no_other_parts_figure(library):
+    result = library.search("What voltage must the winding of the QT317B withstand?")
+    assert result.note == "No document prints QT317B."
+    assert max(hit.score for hit in result.hits) <= 0.1
+
+
+@pytest.mark.parametrize("question", ["price of the xv20", "XV20C price", "top10 products", "see fig12", "on Dec31", "over USD400"])
+def test_a_variant_or_a_missing_space_is_no_unknown_part(library, question):
+    assert library.search(question, rerank=False).note is None
+
+
+def test_an_unknown_part_leaves_a_known_company_its_scores(library):
+    result = library.search("Southbank Motors net sales with the QT317")
+    assert result.note == "No document prints QT317."
+    assert result.hits[0].score > 0.2
 
 
 def test_a_search_per_document_has_no_hit_for_a_missing_company(library):

@@ -12,6 +12,7 @@ from ibid.index.counts import Counts
 from ibid.index.postings import Postings
 from ibid.index.segments import Segment
 from ibid.meaning.vocabulary import load_vocabulary
+from ibid.search.line_items import items_in
 from ibid.search.question import understand
 from ibid.text import fold
 from ibid.text.labels import built_in_labels
@@ -240,3 +241,30 @@ def test_a_chart_is_found_by_a_caption_that_stands_in_the_chunk_before(parse, wr
     bm25 = Bm25([Segment.of(Postings.of(chunks))])
     assert (chunks[1].text, chunks[1].references) == ("Jan 12 Feb 31", ["figure 7"])
     assert bm25.holders("rainfal", np.array([True])).tolist() == [0, 1]
+
+
+def test_a_figure_without_a_caption_of_the_usual_kind_is_found_by_its_mention(base, write):
+    sections = {
+        "Contents": "Figure 10 . . . . . . . . 4",
+        "Parts": "Each figure has 10 parts, and the figure before it has 10 too.",
+        "Wear": "Figure 10 wear of the bearings after one year at sea, in the cold and in the rain.",
+    }
+    base.add(write("wear.md", "\n\n".join(f"# {title}\n\n{text}" for title, text in sections.items())))
+    assert base.search("What is in Figure 10?").hits[0].section == ["Wear"]
+
+
+def test_an_abbreviation_in_a_title_chooses_the_document_and_not_the_page(base, write):
+    protocol = "# The KWTP protocol\n\n## Scope\n\nKWTP is a protocol.\n\n## Keys\n\nA session key has 48 bytes.\n"
+    base.add([write("1.md", protocol), write("2.md", "# Doors\n\n## Locks\n\nA session key has 16 bytes.\n")])
+    assert "48 bytes" in base.search("KWTP session key").hits[0].text
+
+
+def test_a_passing_mention_of_an_identifier_does_not_beat_the_document_on_it(base, write):
+    steps = "".join(f"## Step {number}\n\nTurn screw {number} of the RT9 by hand.\n\n" for number in range(30))
+    manual = write("1.md", f"# Manual\n\n{steps}## Oil\n\nThe RT9 takes two litres of oil.\n")
+    base.add([manual, write("2.md", "# Orders\n\nWe ordered oil, and an RT9.\n")])
+    assert "two litres" in base.search("How much oil does the RT9 take?").hits[0].text
+
+
+def test_a_target_price_is_not_sought_among_a_reports_key_figures(tmp_path):
+    assert [item.statements for item in items_in("target price", load_vocabulary(tmp_path).item_names)] == [[]]

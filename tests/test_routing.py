@@ -1,15 +1,17 @@
 """The latest documents, and companies by their names in another script."""
 
+import numpy as np
 import pytest
 
 from ibid import KnowledgeBase
+from ibid.search.recency import recency
 
 DOCUMENTS = {
     "a22": {"organisation": "Verona Corp.", "kind": "10-K", "year": "2022", "date": "2022-12-31"},
     "a23": {"organisation": "Verona Corp.", "kind": "10-K", "year": "2023", "date": "2023-12-31"},
     "q24": {"organisation": "Verona Corp.", "kind": "10-Q", "year": "2024", "quarter": "2", "date": "2024-06-30"},
     "notice": {"organisation": "Verona Corp.", "kind": "8-K", "date": "2024-09-01"},
-    "b19": {"organisation": "Kestrel Ltd", "kind": "10-K", "year": "2019"},
+    "b19": {"organisation": "Kestrel Ltd", "kind": "10-K", "year": "2019", "ticker": "KSRL"},
     "note1": {"organisation": "岚拓科技", "kind": "research", "date": "2025-02-01"},
     "note2": {"organisation": "岚拓科技", "kind": "research", "date": "2025-05-01"},
     "bank": {"organisation": "朗辰银行股份有限公司"},
@@ -46,12 +48,23 @@ def preferred(base, question):
         ("Verona's latest report for 2022", ["a22"]),
         ("When must Verona pay at the latest?", ["a22", "a23"]),
         ("岚拓科技最新的目标价", ["note2"]),
+        ("岚拓科技目前的目标价", ["note2"]),
+        ("岚拓科技 current target price", ["note2"]),
+        ("How many people does Verona employ now?", ["q24"]),
+        ("Verona's current ratio", ["a22", "a23"]),
+        ("ksrl revenue", ["b19"]),
         ("latest annual report", ["a23", "b19"]),
         ("the latest minutes", ["minutes_2021"]),
     ],
 )
 def test_the_latest_is_each_organisations_newest_of_the_kind_asked_for(library, question, documents):
     assert preferred(library, question) == documents
+
+
+def test_a_brokers_note_is_outdated_sooner_than_a_report():
+    times, owners = np.array([2025.0, 2025.25] * 2), np.array([1, 1, 2, 2])
+    old_note, _, old_report, _ = recency(np.ones(4), times, owners, opinions=owners == 1)
+    assert old_note < 0.8 * old_report
 
 
 @pytest.mark.parametrize(

@@ -12,10 +12,11 @@ from ibid.meaning.facts.words import blanked
 from ibid.meaning.periods import mention_in
 from ibid.search.cards import Card
 from ibid.search.naming import answering
+from ibid.search.naming.codes import unprinted_codes
 from ibid.search.naming.guesses import Asks
 from ibid.search.naming.lexicon import lexicon
 from ibid.search.naming.names import Names
-from ibid.search.naming.printed import Passage, Shelf, Topic
+from ibid.search.naming.printed import Passage, Shelf, Topic, pattern_of
 from ibid.search.naming.times import Time
 from ibid.search.naming.translating import in_another_script
 from ibid.search.results import Hit, SearchResult
@@ -33,6 +34,7 @@ class Gaps:
     names: list[str] = field(default_factory=list)  # as the question has them
     answering: frozenset[str] | None = None  # the documents on what else it names; None if any document may answer
     remarks: list[str] = field(default_factory=list)
+    mention: re.Pattern[str] | None = None  # with which a hit of any other document answers too
 
     @property
     def leaves_nothing(self) -> bool:
@@ -44,7 +46,7 @@ class Gaps:
         if least is not None:
             dropped = {hit.document.id: hit.document for hit in hits if hit.score < least}
             hits, without = [hit for hit in hits if hit.score >= least], [*without, *dropped.values()]
-        elif self.answering:
+        elif self.answering or self.mention:
             hits.sort(key=lambda hit: -hit.score)
         return result.model_copy(
             update={"hits": hits, "without_hits": without, "not_in_base": self.names, "note": self._note()}
@@ -57,7 +59,8 @@ class Gaps:
 
     def _scored(self, hit: Hit) -> Hit:
         keeps = self.answering is None or hit.document.id in self.answering
-        return hit if keeps else hit.model_copy(update={"score": round(LOWERED * hit.score, 4)})
+        mentions = self.mention and self.mention.search(fold("\n".join([*hit.section, hit.text])))
+        return hit if keeps or mentions else hit.model_copy(update={"score": round(LOWERED * hit.score, 4)})
 
 
 def gaps_of(question: str, names: Names, view: View, visible: Mask, allowed: Mask) -> Gaps:
@@ -75,9 +78,27 @@ def gaps_of(question: str, names: Names, view: View, visible: Mask, allowed: Mas
         missing += [(time.start, question[time.start : time.stop]) for time in times]
     others = map(shelf.printing, names.beside_unknown)
     kept = [subject for subject in (*subjects, *present, *others) if not any(subject is one for one in lacking)]
-    ids = (view.entries[number].id for documents in kept for number in np.flatnonzero(documents).tolist())
-    answering = None if is_whole and not lacking else frozenset(ids)
-    return Gaps(_in_order(missing), answering, list(_remarks(question, names, shelf)))
+    answering = None if is_whole and not lacking else _ids(view, *kept)
+    mention = None
+    if answering is None and names.mentioned:  # where a company's report does not print the name, it speaks of itself
+        mention = re.compile("|".join(map(pattern_of, names.mentioned)))
+        printing = np.logical_or.reduce(list(map(shelf.printing, names.mentioned)))
+        answering = _ids(view, printing & shelf.nobodys_texts[view.text_of])
+    remarks = list(_remarks(question, names, shelf))
+
+    named = [
+        (one.start, one.stop) for group in (names.known, names.unknown, names.standards, names.times) for one in group
+    ]
+    codes, are_all = unprinted_codes(blanked(question, named), shelf)
+    if codes:
+        remarks.append(f"No document prints {' or '.join(codes)}.")
+        if are_all and not (names.known or present):  # another part's datasheet has all the other words
+            answering = frozenset()
+    return Gaps(_in_order(missing), answering, remarks, mention)
+
+
+def _ids(view: View, *groups: Mask) -> frozenset[str]:
+    return frozenset(view.entries[number].id for documents in groups for number in np.flatnonzero(documents).tolist())
 
 
 def _remarks(question: str, names: Names, shelf: Shelf) -> Iterator[str]:

@@ -30,7 +30,8 @@ def items_in(text: str, known: ItemNames) -> list[Sought]:
 
 def _sought(item: Item, weight: float, *, in_statement: bool) -> Sought:
     names = [*item.names, *(label for label in item.printed if "*" not in label)]
-    return Sought(names, [*item.statements[:1], SUMMARY] if in_statement else [], weight)
+    is_reported = bool(item.statements or item.formula or item.printed)  # a target price is in no report's summary
+    return Sought(names, [*item.statements[:1], SUMMARY] if in_statement and is_reported else [], weight)
 
 
 def _ingredients(name: str, known: ItemNames, seen: set[str]) -> list[str]:

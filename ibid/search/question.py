@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from ibid.index.postings import clause_term, language_term, reference_term
+from ibid.index.postings import clause_term, language_term
 from ibid.meaning.vocabulary import Vocabulary
 from ibid.search.line_items import items_in
 from ibid.text import fold, has_han, squeeze
@@ -124,7 +124,7 @@ def understand(
         languages=languages,
         labels=labels,
         exact=_exact(topic, standard=standard),
-        pointers=[reference_term(reference) for pointer in pointers for reference in pointer.references],
+        pointers=[reference for pointer in pointers for reference in pointer.references],
     )
 
 

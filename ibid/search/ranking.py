@@ -12,24 +12,27 @@ import numpy as np
 from ibid.catalog.manifest import Entry
 from ibid.index.bm25 import Mask, Numbers, Scores
 from ibid.index.chunks import Chunk
-from ibid.index.postings import label_term
+from ibid.index.postings import label_term, reference_term
 from ibid.index.scoring import Scoring
 from ibid.index.windows import pack, windows_of
 from ibid.models.interfaces import Embedder, unit_length
 from ibid.search.lexical import Lexical
 from ibid.search.naming.names import names_in
-from ibid.search.products import products_in
+from ibid.search.naming.printed import Shelf, Topic
+from ibid.search.products import products_in, titles_in
 from ibid.search.question import Question, understand
-from ibid.search.routing import Route
+from ibid.search.routing import OTHER_ORGANISATION, Route
 from ibid.search.view import View
 from ibid.search.wording import Wording
 from ibid.store.vectors import key_of
+from ibid.text.pointers import EXHIBITS, is_a_list_of_contents
 
 DEPTH = 100  # of each stage's list
 PAGE_SHARE = 0.5  # of a chunk's BM25 score that is its page's
 OTHER_PRODUCT = 0.6  # what is left of a document's weight when the question names another's product
 FAVOURED = 0.5  # of the best weight
 FEW_HOLDERS = 3  # chunks of one text; the more have an identifier, the less it points at each
+MENTION = 0.6  # of a figure or table whose caption is not found, against 1 for a caption
 
 # Chosen on the tuning halves of the question sets in docs/figures.md, all at once. The embedder's is its profile's.
 POINTS = {
@@ -73,7 +76,11 @@ class Ranker:
         self.texts = view.texts(allowed)
         about = view.texts(route.about)
         products = products_in(route.topic, view.bm25, self.texts & about)
+        products |= titles_in(text, route.topic, Shelf(view, allowed & route.about))
         weights = route.weights[self.shown] * self.texts * np.where(products.texts, 1, OTHER_PRODUCT)
+        self._mentions = list(map(Shelf(view, allowed).holders, self.names.mentioned))
+        if len(mentions := np.concatenate([np.zeros(0, np.int64), *self._mentions])):
+            weights *= np.where(np.isin(np.arange(len(weights)), view.bm25.owner[mentions]), 1, OTHER_ORGANISATION)
         self.route: Route = replace(
             route,
             weights=weights / weights.max(initial=1e-9),
@@ -211,19 +218,30 @@ class Ranker:
     @cached_property
     def _exact(self) -> "_Marked":
         """The chunks with what is asked for to the letter, each by how much of that it has."""
-        bm25, found = self.view.bm25, []
-        for term in self.question.exact:
-            holders = bm25.holders(term, self.texts & self.route.about)
-            in_text = np.bincount(bm25.owner[holders])[bm25.owner[holders]]
-            found += [_Marked(holders, np.minimum(FEW_HOLDERS / in_text, 1) ** 0.5)] if len(holders) else []
+        bm25, among = self.view.bm25, self.texts & self.route.about
+        holders = [*(bm25.holders(term, among) for term in self.question.exact), *self._mentions]
+        # By the text that has it most, or a passing mention would beat the document that is all about it.
+        found = [
+            _Marked.alike(own, min(FEW_HOLDERS / np.bincount(bm25.owner[own]).max(), 1) ** 0.5)
+            for own in holders
+            if len(own)
+        ]
         chunks = _joined(*found).chunks
         return _Marked(chunks, sum((one.of(chunks) for one in found), np.zeros(len(chunks))) / max(len(found), 1))
 
     @cached_property
     def _pointed(self) -> "_Marked":
         """The chunks of the pages, and with the captions, that are asked for by their numbers."""
-        among = self.texts & self.route.about
-        return _joined(*(_Marked.alike(self.view.bm25.holders(term, among), 1) for term in self.question.pointers))
+        return _joined(*map(self._at, self.question.pointers))
+
+    def _at(self, reference: str) -> "_Marked":
+        chunks = self.view.bm25.holders(reference_term(reference), self.texts & self.route.about)
+        if len(chunks) or reference.split()[0] not in EXHIBITS:
+            return _Marked.alike(chunks, 1)
+        # Its caption may be a part of the picture, or read like a sentence.
+        passages = Shelf(self.view, self.allowed & self.document_route.about).passages([reference], Topic())
+        mentions = sorted(passage.number for passage in passages if not is_a_list_of_contents(passage.chunk.text))
+        return _Marked.alike(np.array(mentions, np.int64), MENTION)
 
 
 @dataclass(frozen=True)

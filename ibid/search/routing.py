@@ -117,7 +117,8 @@ class Router:
             # Documents that are nobody's compete in age only if the question points at them, by title or by kind.
             owners = self._owners(among)
             competing = among & ((owners > 0) | (weights > 1) | cards.of_kinds(kinds.__contains__))
-            factors = recency(weights, np.where(competing, cards.times, np.nan), owners)
+            opinions = cards.of_kinds(lambda kind: kind == "research")
+            factors = recency(weights, np.where(competing, cards.times, np.nan), owners, opinions)
             weights, names = weights * factors, names + (latest if (factors < 1).any() else [])
 
         by_year = _not_empty(cards.years.among(about, [year]) for year in sorted(years, reverse=True))

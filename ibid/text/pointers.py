@@ -56,9 +56,13 @@ def captions_in(text: str, caption: str | None = None) -> list[str]:
         f"{kind} {_spelling(match[1])}": None
         for line in (caption or "", *re.split(r"\n|(?<!\S)\| ", text))
         for kind, opening in _CAPTIONS.items()
-        if (match := opening.match(line[:CAPTION_START])) and not _ENTRY_OF_A_LIST.search(line)
+        if (match := opening.match(line[:CAPTION_START])) and not is_a_list_of_contents(line)
     }
     return list(found) if len(found) <= MAX_CAPTIONS else []
+
+
+def is_a_list_of_contents(text: str) -> bool:
+    return _ENTRY_OF_A_LIST.search(text) is not None
 
 
 def pointers_in(folded: str) -> list[Pointer]:

@@ -12,7 +12,7 @@ MAX_NAME = 70  # characters
 LINES_ABOVE_LABEL = 3  # among which the name stands, where a logo or a rule comes between
 MIN_USES = 2  # of a name in its document, for it to be more than a word on the cover
 
-_WORDS = r"(?:[A-Z0-9][\w&.'’-]* (?:& |of )?){0,4}[A-Z0-9][\w&.'’-]*"
+_WORDS = r"(?:[A-Z0-9][\w&.'’-]*(?<!\d\.) (?:& |of )?){0,4}[A-Z0-9][\w&.'’-]*"
 _ENDING = rf",? (?:& )?(?=[A-Zp]){LEGAL_FORM}\b(?:,? (?=[A-Zp]){LEGAL_FORM}\b)?\.?"
 _COMPANY = re.compile(rf"(?<![\w&.'’-])({_WORDS}{_ENDING})")
 _LISTED = re.compile(

@@ -15,6 +15,7 @@ from ibid.text import HAN
 MAX_BRAND = 4  # characters
 MAX_SHORT_NAME = 10
 MAX_NAME = 24
+MAX_PLAIN_PLACE = 2  # characters; a longer place has an ending, or is listed
 CONTEXT = 12  # characters on either side that tell a name's role
 
 # The word splitter would read a joint or a request together with a name that follows it.
@@ -22,6 +23,7 @@ _RUN = re.compile(f"(?:(?<={KNOWN})[和与跟及比的]|(?<={TIME})的|(?:请问
 _PROPER = ("nr", "nt", "nz")  # how the word splitter's tags for people, organisations and other names begin
 _GRAMMAR = ("p", "c", "r", "u", "y", "e")  # and those for prepositions, conjunctions, pronouns and particles
 _SURE_TRADES = ("股份", "集团", "银行", "证券")  # with which even ordinary words are a company
+_PLACE_ENDING = re.compile("[省市县区州镇乡村国洲岛港湾江河湖海山洋角东西南北部]$")
 _LEGAL = re.compile("(?:股份)?有限(?:责任)?公司")
 _STOCK_CODE = re.compile(r"(?<![\w.,])(?:[036]\d{5}(?:\.(?:sh|sz))?|\d{4,5}\.hk)(?![\d.,]\d|[a-z\d])", re.ASCII)
 _OPENS = re.compile(rf"(?:^|[^\w{KNOWN}{TIME}]|{TIME}[末底初度的]?)\s*$")
@@ -50,7 +52,13 @@ class _Token:
 
     @property
     def is_place(self) -> bool:
-        return self.tag == "ns" or self.text in ("中国", "中华")
+        return (self.tag == "ns" and not self.is_transcribed) or self.text in ("中国", "中华")
+
+    @property
+    def is_transcribed(self) -> bool:
+        """The splitter takes many foreign names for places, whoever bears them."""
+        is_a_place = self.text in lexicon().places.chinese or _PLACE_ENDING.search(self.text)
+        return self.tag == "ns" and len(self.text) > MAX_PLAIN_PLACE and not is_a_place
 
     @property
     def is_topic(self) -> bool:
@@ -63,7 +71,8 @@ class _Token:
 
     @property
     def is_odd(self) -> bool:
-        return not (self.is_topic or self.is_place) and (self.tag.startswith(_PROPER) or self.is_coined)
+        is_a_name = self.tag.startswith(_PROPER) or self.is_coined or self.is_transcribed
+        return is_a_name and not (self.is_topic or self.is_place)
 
 
 def guesses_in(text: str) -> list[Guess]:

@@ -43,6 +43,10 @@ _NO_SLOT = re.compile(
     rf"|\b(?:an?|its|their|his|her|our|your|my|this|that|each|every)|['’]s|{KNOWN}|[(\"“]) ?$"
 )
 _WHOSE = re.compile(rf"(?:\b(?:for|of|at)|{TIME}) $")
+_OF_A_NAME = re.compile(
+    rf"\b(?P<first>\w+)(?: (?P<second>\w+|{TIME}+))? "
+    r"(?:(?:von|de|di|van) |d['’])(?P<name>[A-Z][\w&-]+(?: [A-Z][\w&-]+)?)"
+)
 _DETERMINER = re.compile(r"\b(?:the|an?|its|their|his|her|our|your|my|this|each|every|which|what|any|many|much) $")
 
 
@@ -79,9 +83,21 @@ def guesses_in(text: str) -> list[Guess]:
     """`text` has its known names and its periods marked."""
     words = _words(text)
     found = [guess for run in _runs(words, text) for guess in _in_run(run, text)]
+    if foreign := list(_foreign_owners(text)):
+        legal = [guess for guess in found if guess.shape == Shape.LEGAL]
+        return legal + [one for one in foreign if not any(other.start <= one.start < other.stop for other in legal)]
     if found and (language_of(text) != ENGLISH or _has_no_english(words)):  # whose nouns would all look like names
         return [guess for guess in found if guess.shape == Shape.LEGAL]
     return _with_shared_roles(found, text)
+
+
+def _foreign_owners(text: str) -> Iterator[Guess]:
+    """In other languages a name is told only after a figure, as in "Umsatz von X"."""
+    for match in _OF_A_NAME.finditer(text):
+        figures = {fold(word) for word in match.group("first", "second") if word}
+        if figures & lexicon().foreign_figures.english:
+            words = tuple(match["name"].split())
+            yield Guess(*match.span("name"), Shape.NAME, Role.OWNER, words, words)
 
 
 def longer_name(text: str, named: Named) -> int | None:

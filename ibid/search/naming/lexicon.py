@@ -37,6 +37,7 @@ class Lexicon:
     """The lists of data/naming.toml, which says what each is for."""
 
     figures: Words
+    foreign_figures: Words
     affairs: Words
     qualifiers: Words
     parts: Words

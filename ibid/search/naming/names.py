@@ -18,6 +18,7 @@ from ibid.search.naming.standards import Cited, cited_in
 from ibid.search.naming.times import Time, times_in
 from ibid.search.view import View
 from ibid.text import fold, has_han
+from ibid.text.languages import words_of
 
 MAX_GUESSES = 24  # that are looked up for one text; a question has a few
 MAX_NUMBERED = 12  # periods, and standards, likewise
@@ -37,6 +38,7 @@ class Names:
     known: list[Named]
     unknown: list[Unknown]
     beside_unknown: list[str]  # names that the documents answer for, in a list with an unknown one
+    mentioned: list[str]  # whose affairs are asked for, where only others' documents speak of them
     times: list[Time]
     standards: list[Cited]
     asks: Asks
@@ -71,13 +73,16 @@ def names_in(text: str, view: View, visible: Mask, embedder: Embedder | None = N
     judge = Judge(shelf, known, asks, marked)
     missing = [guess for guess in guesses if not meant[guess] and judge.is_missing(guess)]
     unknown = others + [Unknown(guess.start, guess.stop, text[guess.start : guess.stop]) for guess in missing]
-    answered = (guess for guess in guesses if guess.shape and not meant[guess] and guess not in missing)
+    answered = [guess for guess in guesses if guess.shape and not meant[guess] and guess not in missing]
     beside = [text[one.start : one.stop] for one in answered if any(_are_listed(one, other, text) for other in missing)]
+    needs_an_owner = bool(asks) and not known and shelf.is_of_companies
+    mentioned = [one.core_in(text) for one in answered if needs_an_owner and one.proper and one.role >= Role.OWNER]
     place = attrgetter("start")
     return Names(
         sorted(known, key=place),
         sorted(unknown, key=place),
         beside,
+        mentioned,
         times[:MAX_NUMBERED],
         standards[:MAX_NUMBERED],
         asks,
@@ -109,7 +114,11 @@ def _without_namesakes(named: list[Named], text: str, shelf: Shelf) -> tuple[lis
 def _named_in_part(guess: Guess, text: str, shelf: Shelf) -> Named | None:
     name = text[guess.start : guess.stop]
     is_telling = guess.proper or (has_han(name) and guess.role >= Role.OWNER and guess.shape > Shape.WORDS)
-    found = shelf.organisations.partly_called(guess.core_in(text)) if guess.role and is_telling else []
+    if not (guess.role and is_telling):
+        return None
+    # A ticker in small letters may be an ordinary word, and this is none.
+    by_ticker = shelf.organisations.called(name) if guess.proper else []
+    found = by_ticker or shelf.organisations.partly_called(guess.core_in(text))
     return Named(guess.start, guess.stop, tuple(found), is_short=True) if found else None
 
 
@@ -129,7 +138,8 @@ def _translated(guess: Guess, text: str, shelf: Shelf, embedder: Embedder | None
 
 
 def _asks(rest: str, shelf: Shelf, *, is_dated: bool) -> Asks:
-    if lexicon().figures.are_in(rest):
+    has_foreign_figure = not lexicon().foreign_figures.english.isdisjoint(words_of(rest))
+    if lexicon().figures.are_in(rest) or (has_foreign_figure and shelf.is_of_companies):
         return Asks.FIGURES
     names_a_report = bool(shelf.view.vocabulary.kinds.printed_in(rest))
     is_understood = has_han(rest) or lexicon().asking.are_in(rest) or lexicon().topics.are_in(rest)

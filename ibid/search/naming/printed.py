@@ -61,6 +61,7 @@ class Passage:
     """A chunk that prints a name."""
 
     chunk: Chunk
+    number: int  # in the view
     text: int  # its text's number in the view
     name: re.Pattern[str]  # for folded text
 
@@ -153,7 +154,7 @@ class Shelf:
         name = re.compile("|".join(map(pattern_of, spellings)))
         read = self.view.chunks(chunks.tolist()) if len(chunks) else {}
         return [
-            Passage(chunk, int(self.view.bm25.owner[number]), name)
+            Passage(chunk, number, int(self.view.bm25.owner[number]), name)
             for number, chunk in read.items()
             if name.search(fold("\n".join([*chunk.section[-3:], chunk.text])))
         ]
