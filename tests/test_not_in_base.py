@@ -168,7 +168,9 @@ def test_a_part_that_no_document_prints_gets_no_other_parts_figure(library):
     assert max(hit.score for hit in result.hits) <= 0.1
 
 
-@pytest.mark.parametrize("question", ["price of the xv20", "XV20C price", "top10 products", "see fig12", "on Dec31", "over USD400"])
+@pytest.mark.parametrize(
+    "question", ["price of the xv20", "XV20C price", "top10 products", "see fig12", "on Dec31", "over USD400"]
+)
 def test_a_variant_or_a_missing_space_is_no_unknown_part(library, question):
     assert library.search(question, rerank=False).note is None
 
