@@ -168,7 +168,7 @@ def test_a_newer_stage_reaches_old_documents_but_no_old_release_and_no_persons_f
     filled.set_facts("a21.md", {"year": "2020"})
     monkeypatch.setattr("ibid.ingest.pipeline.run", lambda *_: pytest.fail("It was parsed again."))
     monkeypatch.setattr("ibid.releases.config.MEANING_VERSION", MEANING_VERSION + 1)
-    monkeypatch.setattr("ibid.meaning.tables.read_facts", lambda *_: {"kind": "better", "year": "1999"})
+    monkeypatch.setattr("ibid.meaning.interpreting.read_facts", lambda *_: {"kind": "better", "year": "1999"})
     filled.build()
     assert facts_of(filled, "a21.md") == {"kind": "better", "year": "2020", "period": "FY2020"}
     assert facts_of(filled, "a21.md", "r2")["kind"] == "annual report"
