@@ -70,7 +70,7 @@ def test_an_overview_says_what_has_become_of_its_version(quick, write):
     assert get_marks(quick.readers, cell).table.rows[-1].cells[1].text == "8"
     quick.add(write("a.csv", "Part,Stock\nSeal,9\n"))
     assert standing() == "replaced"
-    assert get_marks(quick.readers, cell).table.rows[-1].cells[1].text == "7"
+    assert get_marks(quick.readers, cell).table.rows[-1].cells[1].text == "8"
     quick.remove("a.csv")
     assert standing() == "removed"
 

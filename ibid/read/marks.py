@@ -11,7 +11,7 @@ from ibid.index.chunks import Chunk, Unit, cell_places
 from ibid.read import spots
 from ibid.read.answers import Answer
 from ibid.read.flow import Rows
-from ibid.read.links import Link, spot_id
+from ibid.read.links import Fit, Link, spot_id
 from ibid.read.operations import Doc, Page, ReleaseName, operation
 from ibid.read.reader import Readers
 
@@ -62,7 +62,7 @@ def get_marks(
     link = Link.of(hit)
     reader = readers.at(release) if release else readers.active()
     if not reader or not (release or reader.fit(link)):
-        reader = readers.keeping(link)
+        reader = readers.keeping(link, enough=Fit.REVIEWED)
     entry, chunk = reader.hit(link)
     _, parsed = reader.open(entry.id)
     if spots.is_spot(link.where):

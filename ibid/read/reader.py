@@ -52,22 +52,25 @@ class Readers:
     def active(self) -> "Reader | None":
         return Reader(self, release) if (release := self.releases.active()) else None
 
-    def keeping(self, link: Link) -> "Reader":
-        """The release in which a link is shown: the active one if it can, or else the newest that fits best."""
+    def keeping(self, link: Link, enough: Fit = Fit.EXACT) -> "Reader":
+        """The release in which a link is shown: the active one if it can, or else the newest that fits best.
+
+        Where `Fit.REVIEWED` is enough, a cell is shown with its last corrections.
+        """
         if not link.pin:
             raise NotFoundError(
                 f"{str(link)!r} is not the whole id of a hit or a cell. Copy its url again.", "broken-link"
             )
         active = self.active()
         active_fit = active.fit(link) if active else Fit.NONE
-        if active and active_fit is Fit.EXACT:
+        if active and active_fit >= enough:
             return active
         with self.home.database.connection() as connection:
             kept = releases.versions_of(connection, printable(link.document))
         fits = {
             one.release: link.fit(one.entry.content, one.config) for one in kept if self.principal.may_read(one.readers)
         }
-        best = max(fits, key=lambda release: fits[release], default=None)
+        best = max(fits, key=lambda release: min(fits[release], enough), default=None)
         if best and fits[best] > active_fit:
             return self.at(f"r{best}")
         if active and active_fit:
