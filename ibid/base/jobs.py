@@ -106,7 +106,7 @@ def find(parts: Parts, principal: Principal, job: str) -> JobInfo:
 
 
 def cancel(parts: Parts, principal: Principal, job: str) -> JobInfo:
-    """Of one that has failed, the failure is no longer listed."""
+    """One that has failed is cancelled too: it keeps its cause, but the status no longer lists it."""
     own = find(parts, principal, job)
     if own.state == "failed":
         parts.publisher.publish(principal, DismissFailure(own.id))

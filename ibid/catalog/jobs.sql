@@ -54,7 +54,7 @@ WHERE id = %(id)s AND state IN ('queued', 'running', 'held');
 SELECT id, request AS upload FROM jobs WHERE state = 'held';
 
 -- name: cancel
-UPDATE jobs SET state = 'cancelled' WHERE id = %(id)s AND state IN ('queued', 'running');
+UPDATE jobs SET state = 'cancelled' WHERE id = %(id)s AND state IN ('queued', 'running', 'failed');
 
 -- name: cancel_at
 UPDATE jobs SET state = 'cancelled', error = 'The document was removed.', problem = '{"kind": "removed"}'

@@ -195,7 +195,7 @@ def get_job(base: Base, job: str) -> JobInfo:
 
 @routes.delete("/jobs/{job}")
 def cancel_job(base: Base, job: str) -> JobInfo:
-    """Cancel an upload, unless it has ended. One that has failed is no longer listed in the status."""
+    """Cancel an upload that waits, runs or has failed. The status no longer lists its failure."""
     return base.cancel_job(job)
 
 

@@ -153,6 +153,17 @@ def test_uploads_say_what_they_replace_and_keep_their_refusals_on_a_chinese_phon
     assert (violations(page), spills_sideways(page)) == ([], False)
 
 
+def test_a_failed_upload_is_dismissed(site, visit):
+    page = visit(site.url, site.token("ann"), "/#/upload")
+    page.locator("input[type=file]").set_input_files(file("blank.txt", " \n"))
+    page.get_by_role("button", name="Upload 1 file").click()
+    line = page.locator(".activity li", has_text="blank.txt")
+    expect(line).to_contain_text("Failed")
+    line.get_by_role("button", name="Dismiss blank.txt").click()
+    expect(line).to_contain_text("Cancelled")
+    assert site.base.status().failed == []
+
+
 def test_a_held_version_is_discarded_on_a_chinese_phone(site, visit):
     site.add("limits.txt", "The limit is 10 bar.")
     site.add("limits.txt", SPOILT)

@@ -82,13 +82,14 @@ function JobLine({ job }: { job: Job }) {
     await answer(api.DELETE("/v1/jobs/{job}", { params: { path: { job: job.id } } }));
     await refresh();
   });
+  const stopping = isRunning(job) ? t.cancel : job.state === "failed" && t.dismiss;
   return (
     <Line
       state={job.outcome ?? job.state}
       name={job.name}
       href={job.document && address(["document", job.document])}
       about={dotted(collectionsText(job.collections), job.state === "done" && job.release, dateTime(job.created_at))}
-      stop={isRunning(job) && [t.cancel(job.name), cancelling.run]}
+      stop={stopping ? [stopping(job.name), cancelling.run] : false}
     >
       <JobDetail job={job} />
       <Failure error={cancelling.error} />
