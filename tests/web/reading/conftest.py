@@ -43,6 +43,13 @@ def manual():
     return saved(document.save)
 
 
+def fees():
+    prose = f"The Plover toll is reviewed.\n\n其他{'说明' * 60}金额为1,234,567,890.12元，另有{'附注' * 40}。"
+    return (
+        f"# Tolls\n\n{prose}\n\n# Fees\n\n| Fee | 2024 | 2023 | 2022 |\n|---|---|---|---|\n| Curlew levy | 12 | — | |\n"
+    )
+
+
 def accounts(year, sales, earlier):
     rows = [f"(In millions)|{year}|{year - 1}", f"Net sales|$ {sales}|$ {earlier}", "Cost of sales|500|400"]
     rows += [f"Gross profit|{sales - 500}|{earlier - 400}", "Net income|$ 90|$ 80"]
@@ -85,7 +92,7 @@ def site(browser, tmp_path_factory, samples, models):
             {path.name: path.read_bytes() for path in (samples["en"], samples["zh"])}
             | {"mills-2023.pdf": accounts(2023, 800, 700), "mills-2024.pdf": accounts(2024, 950, 820)}
             | {"valves.pdf": continued_table(), "parts.xlsx": workbook(parts), "manual.docx": manual()}
-            | {"policy.md": policy(25)}
+            | {"policy.md": policy(25), "fees.md": fees()}
         )
         with proxied(base, folder) as url:
             yield Site(base, url, base.create_token("analyst", collections=["open"]), superseded)

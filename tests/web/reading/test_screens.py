@@ -27,6 +27,41 @@ def test_a_search_for_a_line_item_leads_with_the_number(read):
     expect(page.get_by_role("heading", name="987,000,000 USD")).to_be_visible()
 
 
+def test_back_from_a_document_shows_the_hit_that_was_chosen(read):
+    page = read("/#/search?q=net sales")
+    page.locator(".hit h2 button").last.click()
+    page.get_by_role("link", name="Open the document").last.click()
+    expect(page.locator(".document")).to_be_visible()
+    page.go_back()
+    expect(page.locator(".side .viewer")).to_be_visible()
+    expect(page.locator(".hit[aria-current]")).to_be_in_viewport()
+
+
+def test_a_nil_shows_its_dash_and_an_empty_cell_stays_empty(read):
+    page = read("/#/search?q=Curlew levy")
+    for table in (page.locator(".hit").first, page.locator(".flow")):
+        expect(table.locator("tr.marked td")).to_have_text(["Curlew levy", "12", "—", ""])
+
+
+def test_an_excerpt_does_not_end_inside_a_number(read):
+    page = read("/#/search?q=Plover toll reviewed")
+    expect(page.locator(".hit .prose").first).to_contain_text("1,234,567,890.12…")
+
+
+def test_a_number_that_has_slid_partly_under_the_names_cannot_be_misread(read):
+    page = read("/#/numbers?item=revenue&organisation=Example Pumps", viewport=PHONE)
+    first = page.locator(".digits").first
+    first.evaluate("""(digits) => {
+        const table = digits.closest("table");
+        table.style.width = "200%";
+        const [own, names] = [digits, table.querySelector("th")].map((one) => one.getBoundingClientRect());
+        table.parentElement.scrollLeft += own.left + own.width / 2 - names.right;
+    }""")
+    expect(first).to_have_css("filter", re.compile("blur"))
+    page.locator(".figures").evaluate("(table) => { table.parentElement.scrollLeft = 0 }")
+    expect(first).to_have_css("filter", "none")
+
+
 def test_numbers_are_gathered_charted_opened_and_downloaded(read):
     page = read("/#/numbers")
     tab_to(page, page.get_by_role("combobox", name="Items"))

@@ -126,3 +126,12 @@ def test_markdown_is_read_without_its_signs_and_its_text_stays_text(site, read):
     expect(text).to_contain_text("<img src=x>")
     expect(text).not_to_contain_text(re.compile("[#`]"))
     expect(text.locator("img")).to_have_count(0)
+
+
+def test_the_text_s_place_is_in_the_address_and_finding_starts_there(site, read):
+    page = read(f"/#/document/{site.document(REPORT)}?show=text", viewport={"width": 1300, "height": 400})
+    page.locator('[data-pages~="4"]').first.evaluate("(block) => block.scrollIntoView()")
+    page.wait_for_url("**page=4*")
+    page.keyboard.press("Control+f")
+    page.keyboard.type("net income\n")
+    expect(page.locator(".find")).to_contain_text("2 / 2")

@@ -5,6 +5,7 @@ import type { Schemas } from "../shared/api";
 import { CopyLink } from "../shared/CopyLink";
 import { dateTime, dotted, person, place } from "../shared/format";
 import { Warnings } from "../shared/Warnings";
+import { printed } from "../source/cells";
 import { Grid } from "../source/Grid";
 import { cellSpot, type Goal, type Marks, type Overview } from "./reading";
 import { TableDownloads } from "./TableDownloads";
@@ -96,7 +97,7 @@ function CellMeaning({ marks }: { marks: Marks }) {
   const cell = cellOf(marks);
   if (!cell) return null;
   const { text, value, amount, currency, unit, period } = cell;
-  if (typeof value !== "number") return <strong class="words">{text}</strong>;
+  if (typeof value !== "number") return <strong class="words">{printed(cell)}</strong>;
   return (
     <>
       <strong>{text}</strong>

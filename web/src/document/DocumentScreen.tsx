@@ -42,6 +42,11 @@ function Opened({ overview, marks, query }: Reading & { query: URLSearchParams }
   const pick = (at: string) =>
     setQuery({ at, mark: null, to: null }, { replace: Boolean(marks?.column || marks?.text) });
 
+  function onShow(next: Show) {
+    setQuery({ show: next }, { replace: true });
+    if (show === "text" && page && page !== marks?.page) turn({ page }); // the pages open where the text was read
+  }
+
   function onGoal(to: Goal) {
     turn(to);
     if (isNarrow) setHasContents(false);
@@ -60,16 +65,12 @@ function Opened({ overview, marks, query }: Reading & { query: URLSearchParams }
         <Find
           overview={overview}
           sought={sought}
+          page={page}
           onSeek={(find) => setQuery({ find }, { replace: true })}
           onPick={pick}
           hasShortcut
         />
-        <ShowChoice
-          overview={overview}
-          shows={shows}
-          show={show}
-          onShow={(show) => setQuery({ show }, { replace: true })}
-        />
+        <ShowChoice overview={overview} shows={shows} show={show} onShow={onShow} />
         <Actions overview={overview} />
       </header>
       <div class="document-warnings">

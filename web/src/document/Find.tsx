@@ -14,6 +14,8 @@ const MOST_FOUND = 1000;
 interface FindProps {
   overview: Overview;
   sought: string;
+  /** The page that is being read, from which on it looks first. */
+  page?: number;
   onSeek: (sought: string) => void;
   onPick: (at: string) => void;
   /** Whether it takes Ctrl+F, since the browser can only find what is drawn. */
@@ -21,7 +23,7 @@ interface FindProps {
 }
 
 /** The server looks, so no page needs loading, and scans are searched too. */
-export function Find({ overview: { document, release }, sought, onSeek, onPick, hasShortcut }: FindProps) {
+export function Find({ overview: { document, release }, sought, page = 0, onSeek, onPick, hasShortcut }: FindProps) {
   const input = useRef<HTMLInputElement>(null);
   const [draft, setDraft] = useDraft(sought);
   const [index, setIndex] = useState(-1);
@@ -55,7 +57,12 @@ export function Find({ overview: { document, release }, sought, onSeek, onPick, 
   useEffect(() => {
     if (!found.data || !isTyped.current) return;
     isTyped.current = false;
-    step(0);
+    step(
+      Math.max(
+        occurrences.findIndex((one) => (one.page ?? 0) >= page),
+        0,
+      ),
+    );
   }, [found.data]);
 
   useShortcut(input, ({ key, ctrlKey, metaKey }) => Boolean(hasShortcut) && key === "f" && (ctrlKey || metaKey));

@@ -20,12 +20,14 @@ interface FlowProps {
   goal?: Goal;
   /** The printed page that is being read, which the text follows. */
   beside?: number;
+  /** Where it stands alone: told the printed page of the text that is being read. */
+  onPage?: (page: number) => void;
   sought?: string;
   onPick: (spot: string) => void;
 }
 
 /** The parsed text, to be read like a page: headings, paragraphs, pictures and whole tables. */
-export function Flow({ overview, marks, goal, beside, sought, onPick }: FlowProps) {
+export function Flow({ overview, marks, goal, beside, onPage, sought, onPick }: FlowProps) {
   const view = useRef<HTMLDivElement>(null);
   const { parts, error, reach, extend } = useFlowParts(view, overview);
   const blocks = useMemo(() => withTablesJoined(parts.flatMap((part) => part.blocks)), [parts]);
@@ -37,8 +39,14 @@ export function Flow({ overview, marks, goal, beside, sought, onPick }: FlowProp
   useEffect(() => void (marked && (parts.length || first === marked) && reach(marked)), [marks?.url]);
   useEffect(() => void (beside && reach(marked && beside === marks?.page ? marked : { page: beside })), [beside]);
 
+  function onScroll() {
+    extend();
+    const page = onPage && pageInView(view.current as HTMLElement, marks);
+    if (page) onPage(page);
+  }
+
   return (
-    <div ref={view} class="flow" role="group" aria-label={t.parsedText} tabIndex={0} onScroll={extend}>
+    <div ref={view} class="flow" role="group" aria-label={t.parsedText} tabIndex={0} onScroll={onScroll}>
       {blocks.map((block, index) => (
         <Fragment key={block.key}>
           {partName(block) !== partName(blocks[index - 1]) && <p class="part-name">{partName(block)}</p>}
@@ -53,6 +61,20 @@ export function Flow({ overview, marks, goal, beside, sought, onPick }: FlowProp
       <Failure error={error} retry={parts.length ? extend : () => reach(first ?? {})} />
     </div>
   );
+}
+
+const SLIVER = 24; // pixels of a block at the top, which do not count as its being read
+
+/** That of the marked place while it is in sight, and else that of the first block. */
+function pageInView(view: HTMLElement, marks?: Marks): number | undefined {
+  const frame = view.getBoundingClientRect();
+  const isSeen = (element: Element) => {
+    const { top, bottom } = element.getBoundingClientRect();
+    return bottom > frame.top + SLIVER && top < frame.bottom;
+  };
+  if (marks?.page && [...view.querySelectorAll("mark, tr.marked")].some(isSeen)) return marks.page;
+  const first = [...view.querySelectorAll<HTMLElement>("[data-pages]")].find(isSeen);
+  return Number.parseInt(first?.dataset.pages ?? "", 10) || undefined;
 }
 
 function goalOf({ table, rows, words, page }: Marks): Goal {

@@ -66,6 +66,7 @@ export function Viewer({ overview, marks, show, goal, sought, onGoal, onPick, on
             marks={marks}
             goal={goal}
             beside={page}
+            onPage={hasPages ? undefined : onPage}
             sought={sought}
             onPick={pick}
           />

@@ -12,7 +12,7 @@ import { t } from "./texts";
 
 /** A number with all that is known of it, above its cell. The address says which, counting other reports' after its own. */
 export function FigurePane({ figure, query }: { figure: Figure; query: URLSearchParams }) {
-  const { nameOf: itemName, named } = useItems();
+  const { nameOf: itemName, named, inWords } = useItems();
   const item = itemName(figure.item);
   const onShow = (source: number) => setQuery({ source: source || null }, { replace: true });
   const others = figure.also_reported ?? [];
@@ -40,7 +40,7 @@ export function FigurePane({ figure, query }: { figure: Figure; query: URLSearch
             )}
           </span>
         </div>
-        {figure.formula && <p class="formula small">= {figure.formula}</p>}
+        {figure.formula && <p class="small">= {inWords(figure.formula)}</p>}
         {figure.warnings?.map((warning) => (
           <Notice key={warning} tone="warn">
             {worded(named(warning))}

@@ -27,6 +27,7 @@ export function NumberGrid({
   useLayoutEffect(() => {
     grid.current?.querySelector("[aria-current]")?.scrollIntoView({ block: "nearest", inline: "nearest" });
   }, [choosing.chosen]);
+  useLayoutEffect(() => flagCutNumbers(grid.current?.querySelector(".scroller") as HTMLElement), [groups]);
   return (
     <div ref={grid} class="stack">
       <Scroller label={t.numbers}>
@@ -78,6 +79,25 @@ export function NumberGrid({
   );
 }
 
+/** Partly under the names or past the edge, 3,832 would read as 832 or as 3. It returns what stops the watching. */
+function flagCutNumbers(scroller: HTMLElement): () => void {
+  function flag() {
+    const start = scroller.querySelector("th")?.getBoundingClientRect().right ?? 0;
+    const end = scroller.getBoundingClientRect().left + scroller.clientLeft + scroller.clientWidth;
+    for (const digits of scroller.querySelectorAll(".digits")) {
+      const { left, right } = digits.getBoundingClientRect();
+      digits.toggleAttribute("data-cut", (left < start && start < right) || (left < end && end < right));
+    }
+  }
+  const resizing = new ResizeObserver(flag);
+  resizing.observe(scroller);
+  scroller.addEventListener("scroll", flag);
+  return () => {
+    resizing.disconnect();
+    scroller.removeEventListener("scroll", flag);
+  };
+}
+
 const isRestated = (figure: Figure) => Boolean(figure.also_reported?.length);
 const isWarned = (figure: Figure) => Boolean(figure.warnings?.length);
 
@@ -93,7 +113,7 @@ function FigureButton({ figure, measure, chosen, onChoose }: Choosing & { figure
     >
       {isWarned(figure) && <TriangleAlert class="flag" />}
       {isRestated(figure) && <History class="flag" />}
-      {inMeasure(figure.amount, measure)}
+      <span class="digits">{inMeasure(figure.amount, measure)}</span>
       <span class="unseen"> {about}</span>
     </button>
   );

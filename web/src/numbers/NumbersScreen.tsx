@@ -15,7 +15,7 @@ import { Chart, plotsOf } from "./Chart";
 import { FigurePane } from "./FigurePane";
 import { useItems } from "./items";
 import { type Choosing, NumberGrid } from "./NumberGrid";
-import { type Figure, groupsOf, isYearly, keyOf } from "./pivot";
+import { type Figure, groupsOf, isYearly, keyOf, nameOf as ownerOf } from "./pivot";
 import { t } from "./texts";
 
 const BUDGET = 1_500_000; // characters, or about 3,000 numbers
@@ -123,19 +123,24 @@ function Found({
     () => groupsOf(numbers.filter((one) => length === "all" || isYearly(one) === (length === "years"))),
     [numbers, length],
   );
+  const shownNames = new Set(groups.flatMap(({ lines }) => lines.map(({ name }) => name)));
+  const leftOut = [...new Set(numbers.map(ownerOf))].filter((name) => !shownNames.has(name));
   const plots = plotsOf(groups, nameOf);
   const plot = plots.find((one) => one.key === query.get("chart")) ?? plots[0];
   return (
     <>
       {next_offset && <Notice tone="warn">{t.partial}</Notice>}
       {isMixed && (
-        <div>
+        <div class="row">
           <Choice
             label={t.periods}
             options={Object.entries(t.lengths)}
             value={length}
             onChange={(length) => setQuery({ length }, { replace: true })}
           />
+          {leftOut.length > 0 && (
+            <p class="quiet small">{(length === "years" ? t.onlyInterim : t.onlyYears)(leftOut)}</p>
+          )}
         </div>
       )}
       {plot && (

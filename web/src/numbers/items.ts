@@ -3,6 +3,10 @@ import type { Option } from "../shared/Combobox";
 import { language } from "../shared/language";
 import { useLoad } from "../shared/loading";
 
+// An id of one word may be a plain word too, so it counts only in quotation marks or where a message names an item.
+const ID_IN_MESSAGE =
+  /(?<=“)[a-z_]+(?=”)|\b[a-z]+(?:_[a-z]+)+\b|\b[a-z]+(?= is in doubt|, from which| (?:for|in another) (?:FY|TTM|\d|period))/g;
+
 /** The known line items, by their names in the reader's language. Anything else is called as it was typed. */
 export function useItems() {
   const items = useLoad((signal) => answer(api.GET("/v1/items", { signal })), []).data ?? [];
@@ -22,7 +26,8 @@ export function useItems() {
   }
 
   /** A message of the server's, with names in place of the ids that it quotes. */
-  const named = (message: string) => message.replace(/(?<=“)[a-z_]+(?=”)|\b[a-z]+(?:_[a-z]+)+\b/g, nameOf);
+  const named = (message: string) => message.replace(ID_IN_MESSAGE, nameOf);
+  const inWords = (formula: string) => formula.replace(/"[^"]*"|'[^']*'|\w+/g, nameOf);
 
-  return { nameOf, matching, named };
+  return { nameOf, matching, named, inWords };
 }

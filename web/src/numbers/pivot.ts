@@ -37,9 +37,21 @@ export function grouped<T>(things: T[], key: (thing: T) => string): T[][] {
   return [...groups.values()];
 }
 
-/** By their ends. Companies' fiscal years of one name share a column. */
+const PARTS_OF_YEAR = ["Q1", "Q2", "H1", "Q3", "9M", "Q4", "H2", ""];
+
+function placeByName(figure: Figure): string | undefined {
+  const [, year, forecast, part = ""] = /^FY(\d{4})(E?)(?: (Q[1-4]|H[12]|9M))?$/.exec(columnOf(figure)) ?? [];
+  return year && `${year} ${PARTS_OF_YEAR.indexOf(part)} ${forecast}`;
+}
+
+function placeByEnd({ period }: Figure): string {
+  return period ? `${period.end} ${String(period.months).padStart(3, "0")}` : "9";
+}
+
+/** Companies' fiscal periods of one name share a column. One's Q3 may end before another's Q2, so names come first. */
 export function columnsOf(figures: Figure[]): string[] {
-  const order = ({ period }: Figure) => (period ? `${period.end} ${String(period.months).padStart(3, "0")}` : "9");
+  const areNamed = figures.every(placeByName);
+  const order = (figure: Figure) => (areNamed && placeByName(figure)) || placeByEnd(figure);
   return [...new Set(figures.toSorted((a, b) => order(a).localeCompare(order(b))).map(columnOf))];
 }
 

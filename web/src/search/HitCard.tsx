@@ -1,5 +1,5 @@
 import { FileText } from "lucide-preact";
-import { useMemo, useState } from "preact/hooks";
+import { useState } from "preact/hooks";
 import { citeOf } from "../document/reading";
 import { address } from "../shared/address";
 import type { Schemas } from "../shared/api";
@@ -10,14 +10,15 @@ import { Notice } from "../shared/Notice";
 import { Stressed } from "../shared/Stressed";
 import { Warnings } from "../shared/Warnings";
 import { type Excerpt, markedUrl, shortened, whole } from "./excerpt";
+import { useNils } from "./nils";
 import { t } from "./texts";
 
 export const NO_ANSWER = 0.2; // a score below this, as docs/search.md has it
 
 export function HitCard({ hit, isChosen, onChoose }: { hit: Schemas["Hit"]; isChosen: boolean; onChoose: () => void }) {
   const [isWhole, setIsWhole] = useState(false);
-  const all = useMemo(() => whole(hit), [hit]);
-  const short = useMemo(() => shortened(all), [all]);
+  const all = useNils(hit, whole(hit));
+  const short = shortened(all);
   const { prose, spans, header, rows } = isWhole ? all : short;
   const url = markedUrl(hit);
 

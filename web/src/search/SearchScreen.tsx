@@ -157,7 +157,7 @@ function QuestionBox({ question, onAsk }: { question: string; onAsk: (question: 
       <input
         ref={input}
         type="search"
-        autofocus
+        autofocus={!question} // the focus would scroll a chosen hit out of view
         maxLength={2000}
         aria-label={t.question}
         placeholder={t.placeholder}

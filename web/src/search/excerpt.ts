@@ -68,12 +68,19 @@ function proseAround(prose: string, spans: Span[], leadsToTable: boolean): Pick<
       : [0, AFTER];
   const cut = Math.max(first - BEFORE, 0);
   const space = cut ? letters.slice(cut, first).findIndex((letter) => /\s/.test(letter)) : -1;
-  const [from, to] = [cut + space + 1, last + AFTER];
+  let [from, to] = [cut + space + 1, last + AFTER];
+  while (cutsWord(letters, from)) from--;
+  while (cutsWord(letters, to)) to++;
   const shift = from ? from - 1 : 0;
   return {
     prose: (from ? "…" : "") + letters.slice(from, to).join("") + (to < letters.length ? "…" : ""),
     spans: spans.map(({ start, stop }) => ({ start: start - shift, stop: stop - shift })),
   };
+}
+
+/** A part of a number would read as another number. */
+function cutsWord(letters: string[], at: number): boolean {
+  return at > 0 && /^[\w.,%-]{2}$/.test(letters.slice(at - 1, at + 1).join(""));
 }
 
 function rowsAround(rows: Excerpt["rows"]): Excerpt["rows"] {

@@ -1,6 +1,7 @@
 import "./grid.css";
 import { useState } from "preact/hooks";
 import type { Schemas } from "../shared/api";
+import { printed } from "./cells";
 import { t } from "./texts";
 
 type Cell = Schemas["Cell"];
@@ -51,7 +52,7 @@ export function Grid({ label, rows, headerRows, markedRows = [], markedColumn, o
         onClick={() => getSelection()?.isCollapsed && pick()}
         onKeyDown={(event) => (event.key === "Enter" ? pick() : moveFocus(event))}
       >
-        {cell.text}
+        {printed(cell)}
         {cell.origin === "corrected" && <span class="unseen"> ({t.corrected})</span>}
       </Tag>
     );
@@ -100,7 +101,7 @@ function placed(rows: GridRow[]): { number: number; cells: Placed[] }[] {
 }
 
 function classOf({ text = "", value, origin }: Cell): string {
-  const isFigure = typeof value === "number" || /^[-–—]+$/.test(text);
+  const isFigure = typeof value === "number" || !text;
   const shape = isFigure && text.length < 3 * SHORT ? "number" : text.length <= SHORT ? "short" : "words";
   return origin === "corrected" ? `${shape} corrected` : shape;
 }

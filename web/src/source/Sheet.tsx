@@ -99,7 +99,12 @@ function Drawn({ file: { key, url }, page, width, sought, onFail }: DrawnProps) 
     };
   }, [key, url, page, width, onFail]);
   useSought(holder, sought, layers);
-  return <div ref={holder} class="drawn" aria-busy={!layers} />;
+  return (
+    <>
+      {!layers && <p class="spinner">{t.drawing}</p>}
+      <div ref={holder} class="drawn" aria-busy={!layers} />
+    </>
+  );
 }
 
 function Picture({ url, page }: { url: string; page: number }) {
