@@ -87,12 +87,12 @@ class Checker:
         name = " ".join([*(topic.words for topic, words in topics if words <= bound), claim.measure.name]).strip()
         if not name:
             return Unchecked("The text does not say what it measures.")
-        where = "statements and summaries" if self._naming.said(name).is_an_item else "documents"
+        where = "The statements and summaries of" if self._naming.said(name).is_an_item else "The documents of"
         return (
             outcome
             or self._by_its_core(claim, dossier)
             or self._without_its_other_words(claim, dossier, name)
-            or Unchecked(f"The {where} of {dossier.subject.name} give no “{name}” for that period, by these words.")
+            or Unchecked(f"{where} {dossier.subject.name} give no “{name}” for that period, by these words.")
         )
 
     def _by_its_core(self, claim: NumericClaim, dossier: Dossier) -> Outcome | None:

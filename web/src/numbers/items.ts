@@ -5,7 +5,7 @@ import { useLoad } from "../shared/loading";
 
 // An id of one word may be a plain word too, so it counts only in quotation marks or where a message names an item.
 const ID_IN_MESSAGE =
-  /(?<=“)[a-z_]+(?=”)|\b[a-z]+(?:_[a-z]+)+\b|\b[a-z]+(?= is in doubt|, from which| (?:for|in another) (?:FY|TTM|\d|period))/g;
+  /(?<=“)[a-z_]+(?=”)|\b[a-z]+(?:_[a-z]+)+\b|\b[a-z]+(?= is in doubt|, from which|, which the documents| (?:for|in another) (?:FY|TTM|\d|period))/g;
 
 /** The known line items, by their names in the reader's language. Anything else is called as it was typed. */
 export function useItems() {
