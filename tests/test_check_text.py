@@ -59,6 +59,7 @@ The following table presents debt in our pump operations (in millions of US doll
 ## People
 
 As of December 31, 2024, the Company had approximately 16,400 employees. The Company operated 212 service centers.
+A total of 32 of our stores are abroad.
 """
 BALANCE = """
 ## Consolidated Balance Sheets
@@ -333,6 +334,8 @@ def test_what_is_not_understood_is_neither_confirmed_nor_contradicted(shelf, tex
         "Acme did well in 2024. The Korean giant amassed revenue of $3.91 billion.",
         "Acme did well in 2024. During the strike, revenue was $3.91 billion.",
         "示例股份2024年表现稳健。完美实现营业收入57.80亿元。",
+        "Acme had 234 stores at the end of 2024.",
+        "Acme had 32 stores at the end of 2024.",
         "示例股份2024年批发收入57.80亿元。",
         "示例股份2024年营业收入未必有57.80亿元。",
         "示例股份2024年营业收入跳水至57.80亿元。",

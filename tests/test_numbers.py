@@ -178,6 +178,11 @@ def test_another_collection_s_organisation_is_like_one_that_does_not_exist(repor
     assert "Hidden" not in public.get_numbers(["revenue"]).model_dump_json()
 
 
+def test_a_datasheet_is_not_missing_a_revenue_unless_it_is_named(reports):
+    assert reports.get_numbers(["revenue"]).missing == []
+    assert reports.get_numbers(["revenue"], documents=["sheet.md"]).missing[0].organisation == "sheet.md"
+
+
 def test_an_earlier_release_has_its_own_figures(reports):
     assert ask(reports, "revenue", "2023", release="r1").numbers[0].amount == 950 * MILLION
 

@@ -38,7 +38,7 @@ def numbers_text(found: Numbers) -> str:
         f"Missing: {', '.join(filter(None, [one.organisation, one.item, one.period]))}. {one.reason}"
         for one in found.missing
     ]
-    return "\n\n".join([listed_numbers(found.numbers), "\n".join(gaps)]).strip() or "There are no documents."
+    return "\n\n".join([listed_numbers(found.numbers), "\n".join(gaps)]).strip() or "No document has line items."
 
 
 def listed_numbers(numbers: list[Number]) -> str:

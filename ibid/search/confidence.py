@@ -5,6 +5,7 @@ import numpy as np
 from ibid.models.interfaces import sigmoid
 from ibid.search.ranking import Ranker, Ranking
 
+REFUTED = 0.01  # the reranker's score; a right hit in another language has had 0.05
 HALVING = 6  # points behind the best hit, at which a score is halved
 LEADING = 5  # of a stage's chunks
 EXACT = 0.9  # as a share of the question's words: what the leading exact matches count as
@@ -24,6 +25,11 @@ def scores_of(ranker: Ranker, ranking: Ranking, order: list[int]) -> list[float]
     points = np.minimum.accumulate([ranking.scores.get(chunk, -np.inf) for chunk in order])
     behind = points[0] - points if order[0] in ranking.scores else np.zeros(len(order))
     return (levels * 0.5 ** (behind / HALVING)).round(4).tolist()
+
+
+def is_refuted(ranking: Ranking, chunk: int) -> bool:
+    """It has no word of the question, and the reranker has read it and seen nothing."""
+    return ranking.reranked.get(chunk, 1) < REFUTED and not ranking.coverage.get(chunk)
 
 
 def _worded(ranker: Ranker, ranking: Ranking, chunk: int) -> float:

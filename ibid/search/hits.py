@@ -10,7 +10,7 @@ from ibid.errors import UsageError
 from ibid.index.bm25 import Mask, Numbers
 from ibid.index.chunks import Chunk
 from ibid.models.interfaces import Reranker
-from ibid.search.confidence import scores_of
+from ibid.search.confidence import is_refuted, scores_of
 from ibid.search.passages import best_units
 from ibid.search.ranking import DEPTH, Ranker, Ranking
 from ibid.search.reranking import LARGE, rerank
@@ -33,6 +33,8 @@ def find(ranker: Ranker, query: Query, reranker: Reranker | None, url: Callable[
         if reranker:
             rerank(ranker, ranking, reranker, candidates)
         order = choose(ranker, ranking, texts, count)
+        if query.per_document:  # each document has a nearest chunk, however far it is
+            order = [chunk for chunk in order if not is_refuted(ranking, chunk)]
         scores = scores_of(ranker, ranking, order)
         return [
             _hit(ranker, ranking, chunk, int(shown[view.bm25.owner[chunk]]), score, url, explain=query.explain)

@@ -1,5 +1,6 @@
 """What a document's sentences state for a name. They are read just as the text that is being checked was."""
 
+import re
 from collections import defaultdict
 from collections.abc import Callable
 from decimal import Decimal
@@ -16,6 +17,7 @@ from ibid.meaning.periods.years import moved
 MAX_BLOCKS = 30  # that are read for one name
 MAX_BLOCK = 4000  # characters
 
+_SOME_OF = re.compile(r"(?i)(?:\d|illion) of (?:our|its|their|the|these|those|which)\b")  # "322 of our stores"
 _LIMITS = ("at_most", "at_least", "less_than", "more_than")
 
 
@@ -39,7 +41,12 @@ class NamedProse:
         found: dict[tuple[bool, bool], list[Known]] = defaultdict(list)
         for block in self._blocks_with(name, words_in(said))[:MAX_BLOCKS]:
             for claim, spot in self._claims_of(block):
-                if self._states(claim, name, forecast=forecast) and (known := self._known(claim, spot)):
+                is_a_part = _SOME_OF.search(spot.text)
+                if (
+                    not is_a_part
+                    and self._states(claim, name, forecast=forecast)
+                    and (known := self._known(claim, spot))
+                ):
                     found[claim.is_change, known.is_fraction].append(known)
         return [
             Series(said, tuple(figures), of_changes=is_change, is_firm=_is_of_one_mind(figures))

@@ -59,7 +59,9 @@ def get_numbers(
 
     def results() -> Iterator[Number | Missing]:
         for shelf in shelves.of(_texts(organisations, "organisations", MAX_NAMED)):
-            for one in wanted:
+            # Among all documents, a manual that has no figures at all is not worth a line for each item.
+            is_unrelated = not (documents or shelf.organisation or any(one.ledger.figures for one in shelf.reports))
+            for one in (one for one in wanted if one.kind == "label" or not is_unrelated):
                 yield from Answering(shelf, one, asked).results()
 
     shown, more = _within(islice(results(), offset, None), budget)
