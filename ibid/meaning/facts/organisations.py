@@ -124,7 +124,7 @@ class Organisations:
         }
 
     def named_in(self, text: str) -> list[Named]:
-        """In the text's order. Where names overlap, the first and longest counts: 平安 in 平安银行 is no company."""
+        """In the text's order. Where names overlap, the first and longest counts: 示例 in 示例银行 is no company."""
         words, found = words_of(text), list[Named]()
         for first, word in enumerate(words):
             if not (found and word.start < found[-1].stop):

@@ -14,7 +14,7 @@ JOINT = re.compile(r"(?i)(?:['’]s)? ?(?:,|,? ?and|,? ?or|vs\.?|versus|[/、和
 
 
 class Shape(IntEnum):
-    WORDS = 0  # ordinary ones, as "best buy" and "export sales" both are
+    WORDS = 0  # ordinary ones, as "fresh market" and "export sales" both are
     NAME = 1  # of somebody or something
     COMPANY = 2  # it ends with a trade
     LEGAL = 3  # or with a legal form

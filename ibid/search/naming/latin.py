@@ -278,7 +278,7 @@ def _is_verb_after_helper(word: str, before: str) -> bool:
 
 
 def _is_verb(word: _Word, subject: list[_Word], text: str) -> bool:
-    """The "buy" of "did best buy report" is none, since another follows."""
+    """The "pay" of "did easy pay report" is none, since another follows."""
     following = _NEXT_WORDS.match(text[word.stop : word.stop + CONTEXT].lower())
     is_last = not (following and following[1] in lexicon().doing)
     return is_last and _role(text, subject[0].start, subject[-1].stop) == Role.OWNER

@@ -1,4 +1,4 @@
-"""How much a Chinese name sounds like one in Latin letters, as 亚马逊 does like Amazon."""
+"""How much a Chinese name sounds like one in Latin letters, as 维罗纳 does like Verona."""
 
 import re
 from functools import lru_cache
