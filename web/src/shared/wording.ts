@@ -13,7 +13,7 @@ export function withoutCommands(message: string): string {
 
 const PATTERNS = SENTENCES.map(([english, chinese]) => {
   const literals = english.split("{}").map((part) => part.replace(/[.()?]/g, "\\$&"));
-  // A value stays within its sentence, though a name such as "Apple Inc." has a full stop.
+  // A value stays within its sentence, though a name such as "Example Inc." has a full stop.
   return { pattern: new RegExp(`^${literals.join("((?:(?!\\. [A-Z“]).)+?)")}(?: (?=[A-Z“])|$)`), chinese };
 });
 
