@@ -69,7 +69,7 @@ def _with_numbers(table: Table, meaning: TableMeaning) -> Table:
     ]
     for row, column, value, sense in meaning.numbers:
         factor = meaning.senses[sense].factor
-        amount = {} if factor is None else {"amount": _times(value, factor)}
+        amount = {} if factor is None else {"amount": plain_number(Decimal(str(value)) * factor)}
         rows[row][column] = rows[row][column].model_copy(update={"value": value, **amount, **fields[sense]})
     return table.but(rows=rows)
 
@@ -79,6 +79,5 @@ def _as_printed(cell: Cell) -> Cell:
     return cell.model_copy(update=dict.fromkeys(_MEANT))
 
 
-def _times(value: float, factor: Decimal) -> int | float:
-    exact = Decimal(str(value)) * factor
+def plain_number(exact: Decimal) -> int | float:
     return int(exact) if exact == exact.to_integral_value() else float(exact)

@@ -146,8 +146,7 @@ class Book:
             )
         same = [one for one in sure if _same(one, sure[0]) and not one.figure.doubt]
         best = min(same, key=lambda one: (one.figure.step, one.figure.standing))
-        others = tuple(one for one in found if not _same(one, best) and not one.figure.doubt)
-        return replace(best, others=others) if others else best
+        return _beside(best, found)
 
     def _reaches(self, span: Span) -> bool:
         first, last = self._extent
@@ -159,8 +158,7 @@ class Book:
         return (min(ends), max(ends)) if ends else (date.min + NEAR, date.max - NEAR)
 
     def _with_others(self, one: Reported) -> Reported:
-        found = self._at(one.item, Span(one.period.end, one.period.months))
-        return replace(one, others=tuple(other for other in found if not _same(one, other) and not other.figure.doubt))
+        return _beside(one, self._at(one.item, Span(one.period.end, one.period.months)))
 
     def _ways_to(self, name: str, item: Item | None, span: Span) -> Iterator[Callable[[], Term]]:
         if item and name not in self._deriving:
@@ -247,6 +245,12 @@ def _plans(length: int) -> list[list[_Part]]:
     trailing = [[_Part("+", 0, last), _Part("+", last, 12), _Part("-", 12, last)] for last in QUARTERS if length == 12]
     quarters = [[_Part("+", back, 3) for back in range(0, length, 3)]] if length in (9, 12) else []
     return differences + sums + trailing + quarters
+
+
+def _beside(one: Reported, found: list[Reported]) -> Reported:
+    """With those of them that differ from it and are not in doubt."""
+    others = tuple(other for other in found if not _same(one, other) and not other.figure.doubt)
+    return one if others == one.others else replace(one, others=others)
 
 
 def _same(one: Reported, other: Reported) -> bool:

@@ -3,7 +3,6 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
-from decimal import Decimal
 from functools import cache
 from typing import NamedTuple
 
@@ -21,7 +20,7 @@ from ibid.meaning.line_items.signs import signed
 from ibid.meaning.line_items.statements import ANCHORS, Read
 from ibid.meaning.notes.rows import notes_of_table
 from ibid.meaning.periods import period_ending
-from ibid.meaning.record import About, Meaning
+from ibid.meaning.record import About, Meaning, plain_number
 from ibid.meaning.tables.lines import Line
 from ibid.text import shorten
 
@@ -81,10 +80,6 @@ def _ledger(taken: dict[str, dict[When, Taken]], document: Document, calendar: C
             )
             figures[name].append(figure)
     return Ledger(periods=list(periods), figures=figures)
-
-
-def plain_number(exact: Decimal) -> int | float:
-    return int(exact) if exact == exact.to_integral_value() else float(exact)
 
 
 def _tables(document: Document, meaning: Meaning, lines: list[list[Line]], names: ItemNames) -> Iterator[_Table]:

@@ -9,11 +9,11 @@ from ibid.meaning.line_items.books import Book
 from ibid.meaning.line_items.by_label import Found
 from ibid.meaning.line_items.ledger import Figure, Standing, agree
 from ibid.meaning.line_items.numbers import DocumentName, Input, Number, Price, Reading, Source
-from ibid.meaning.line_items.reading import plain_number
 from ibid.meaning.line_items.terms import Reported, Term, UnknownError
 from ibid.meaning.line_items.timeline import Span, labelled
 from ibid.meaning.line_items.wanted import Wanted
 from ibid.meaning.line_items.wording import source_in_words
+from ibid.meaning.record import plain_number
 from ibid.read.numbers.shelves import Shelf
 
 DIGITS = 10  # significant ones, of a quotient
